@@ -17,6 +17,7 @@ lint: .venv/has-dev
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
+	$(BIN)/lint-imports --no-cache --no-logo
 
 bench: .venv/has-bench
 	$(BIN)/python -m tests.benchmarks $(ONLY)

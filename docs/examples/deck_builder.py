@@ -84,7 +84,7 @@ def draw_hand(state: State, rules: Rules, chance: Chance) -> None:
 
 @rule
 def legal(state: State, rules: Rules, actions: Actions) -> None:
-    """Pass, or buy a card. Two alike in the market make one entry."""
+    """Pass, or buy a card. Two alike in the market make one move."""
     actions.append(PASS)
     if state.deck_size[state.seat] < LARGEST_DECK:
         for place in range(rules.market_size):

@@ -1,6 +1,6 @@
 """What a game is written with. Only the names in `__all__` are public; the modules behind them are internal."""
 
-from evenhand_kernels.contract import (
+from evenhand_kernels.core.contract import (
     MAX_CARDS,
     MAX_SEATS,
     NOBODY,
@@ -13,15 +13,15 @@ from evenhand_kernels.contract import (
     hidden,
     tally,
 )
-from evenhand_kernels.names import Names
-from evenhand_kernels.options import card_column, option
-from evenhand_kernels.records import Ints
-from evenhand_kernels.rule import rule
-from evenhand_kernels.toolkit.actions import best_action, card_kind, pair, unpair
-from evenhand_kernels.toolkit.bags import bag_size, count_in, kinds_in, one_of
-from evenhand_kernels.toolkit.chance import Chance, below, draw, pick, shuffle
-from evenhand_kernels.toolkit.outcome import break_tie, end_game, end_game_won_by, end_round, leaders, play_on
-from evenhand_kernels.toolkit.sets import first, has, highest, lowest, members, next_seat, nth, only, set_size
+from evenhand_kernels.core.names import Names
+from evenhand_kernels.core.options import card_column, option
+from evenhand_kernels.core.records import Ints
+from evenhand_kernels.core.rule import rule
+from evenhand_kernels.core.toolkit.actions import best_action, card_kind, pair, unpair
+from evenhand_kernels.core.toolkit.bags import bag_size, count_in, kinds_in, one_of
+from evenhand_kernels.core.toolkit.chance import Chance, below, draw, pick, shuffle
+from evenhand_kernels.core.toolkit.outcome import break_tie, end_game, end_game_won_by, end_round, leaders, play_on
+from evenhand_kernels.core.toolkit.sets import first, has, highest, lowest, members, next_seat, nth, only, set_size
 
 __all__ = [
     "MAX_CARDS",

@@ -1,11 +1,14 @@
 """Is my game fair? What a notebook needs. Only the names in `__all__` are public; the modules are internal."""
 
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from evenhand.api import InputError, RunError, charts, compare, findings, simulate
 
 __all__ = ["InputError", "RunError", "charts", "compare", "findings", "simulate"]
+
+DEFAULT_DATA = Path("data/results")
 
 
 def __getattr__(name: str) -> Any:

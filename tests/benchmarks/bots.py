@@ -4,12 +4,12 @@ import time
 from unittest.mock import patch
 
 from evenhand.analysis import Totals
-from evenhand.analysis.findings import findings
 from evenhand.runs import Workers, play_unstored
-from evenhand_kernels.bots.mind import new_mind
+from evenhand_kernels.bots.memory import new_search_memory
 from tests.benchmarks.figures import on_one_core, show
 from tests.benchmarks.kernels import TURNS, games_for_a_turn, timed
 from tests.kernels.games.harness import match_of
+from tests.pipeline.analysis.tables import findings_in
 
 # The multiple of a fair share to win against random, and the games for a table with search.
 GAMES = {
@@ -27,9 +27,9 @@ def strength(game_id, bot, others, games, workers):
     players = match_of(game_id).layout.players
     match = match_of(game_id, bots=",".join([bot, *[others] * (players - 1)]))
     first, *rest = (Totals.of(rows, match.layout) for _, rows in play_unstored([(match, range(games))], workers))
-    rows = findings(sum(rest, first), 0.02, None, None)
-    (row,) = (row for row in rows if row[:2] == ("win_rate_bot", match.table.bots[0].text))
-    return [rate * players for rate in row[2:5]]
+    rows = findings_in(sum(rest, first))
+    (row,) = (row for row in rows if (row.metric, row.subject) == ("win_rate_bot", str(match.line_up[0])))
+    return [rate * players for rate in (row.estimate, row.low, row.high)]
 
 
 def show_strength(game_id, bot, others, games, workers, at_least=None):
@@ -42,14 +42,17 @@ def show_strength(game_id, bot, others, games, workers, at_least=None):
 
 def playout_turns_a_second(game_id):
     """With all that a simulation costs: the copy, the redeal, the tree and the heuristic's moves."""
-    minds = []
+    memories = []
     match = match_of(game_id, bots="search")
     match.compile()
-    with patch("evenhand_kernels.match.new_mind", lambda *given: minds.append(new_mind(*given)) or minds[-1]):
+    with patch(
+        "evenhand_kernels.engine.match.new_search_memory",
+        lambda *given: memories.append(new_search_memory(*given)) or memories[-1],
+    ):
         start = time.thread_time()
         while time.thread_time() - start < 0.1:
-            match.play(len(minds), 1)
-    return sum(mind.plan.turns for mind in minds) / (time.thread_time() - start)
+            match.play(len(memories), 1)
+    return sum(memory.plan.turns for memory in memories) / (time.thread_time() - start)
 
 
 @on_one_core()

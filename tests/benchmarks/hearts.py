@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pyspiel
 
-from evenhand_kernels.playthrough import Playthrough
+from evenhand_kernels.engine.playthrough import Playthrough
 from tests.benchmarks.figures import on_one_core, show
 from tests.kernels.games import harness
 

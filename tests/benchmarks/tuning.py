@@ -8,7 +8,7 @@ from pathlib import Path
 
 from evenhand.runs import Workers
 from evenhand.study import Overrides, Tune, load_study
-from evenhand.tuning import tune
+from evenhand.tuning.tuner import tune
 from tests.benchmarks.figures import show
 
 PLAYERS = ["players=2,3,4"]

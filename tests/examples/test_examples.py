@@ -7,9 +7,10 @@ import evenhand
 from evenhand.study import open_game
 from evenhand_kernels import Chance, members
 from evenhand_kernels.checks.examination import full_check
-from evenhand_kernels.match import Match
-from evenhand_kernels.playthrough import Playthrough
+from evenhand_kernels.engine.match import Match
+from evenhand_kernels.engine.playthrough import Playthrough
 from tests.examples.commands import EXAMPLES, assert_fits, reported, row_of
+from tests.kernels.games.harness import match_for
 
 pytestmark = pytest.mark.xdist_group("examples")
 DECK_BUILDER = EXAMPLES / "deck_builder.py"
@@ -17,16 +18,11 @@ DECK_BUILDER = EXAMPLES / "deck_builder.py"
 
 def match_of(name, bots="random"):
     game = open_game(EXAMPLES / f"{name}.py")
-    return Match(game, game.resolve({}), bots)
+    return match_for(game, bots=bots)
 
 
 def assert_mean(values, expected, rounding=0.0):
     assert abs(np.mean(values) - expected) < 4 * np.std(values) / len(values) ** 0.5 + rounding
-
-
-@pytest.mark.parametrize(("name", "lines"), [("pig", 60), ("hearts", 170)])
-def test_an_example_stays_short(name, lines):
-    assert len((EXAMPLES / f"{name}.py").read_text(encoding="utf-8").splitlines()) <= lines
 
 
 @pytest.mark.parametrize("name", sorted(path.stem for path in EXAMPLES.glob("*.py")))

@@ -3,9 +3,9 @@
 import pandas as pd
 import pytest
 
-from evenhand_kernels import driver
+from evenhand_kernels.engine import driver
 from evenhand_kernels.errors import InputError, RunError
-from evenhand_kernels.loading import load_game
+from evenhand_kernels.model.loading import load_game
 from tests.kernels.games.harness import match_of, rows_of
 
 GAME = """

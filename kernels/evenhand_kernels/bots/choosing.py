@@ -1,25 +1,29 @@
-"""Puts together the function by which the driver asks a table's bots, from only the parts that the table needs."""
+"""Puts together the function by which the driver asks the bots, from only the parts that the line-up needs."""
 
 from typing import Any
 
-from evenhand_kernels.bots.mind import Mind
+from evenhand_kernels.bots.line_up import ALL_RANDOM, BOTS, Bot, LineUp, kind_avoided
+from evenhand_kernels.bots.memory import SearchMemory
 from evenhand_kernels.bots.search import make_search
-from evenhand_kernels.bots.simple import any_entry, make_list_entries, make_random, make_restrict
-from evenhand_kernels.bots.table import HEURISTIC, RANDOM, SEARCH, Table
-from evenhand_kernels.contract import NOTHING, Actions, GameRules, GameState
-from evenhand_kernels.game import Game
-from evenhand_kernels.records import Ints
-from evenhand_kernels.rule import Rule, rule
-from evenhand_kernels.toolkit.chance import Chance
+from evenhand_kernels.bots.simple import any_move, make_list_moves, make_random, make_restrict
+from evenhand_kernels.core.contract import NOTHING, Actions, GameRules, GameState
+from evenhand_kernels.core.records import Ints
+from evenhand_kernels.core.rule import Rule, rule
+from evenhand_kernels.core.toolkit.chance import Chance
+from evenhand_kernels.model.game import Game
 
 STYLE, WITHOUT, SIMS = range(3)  # the numbers that stand for a bot in compiled code
+RANDOM, HEURISTIC, SEARCH = range(len(BOTS))  # the styles
 Needs = tuple[bool, bool]
 
 
-def needs_of(table: Table) -> Needs:
-    """Whether the table needs more than plain random play, and whether it needs search. Each compiles apart."""
-    plain = all(bot.style == RANDOM and bot.without == NOTHING for bot in table.bots)
-    return not plain, any(bot.style == SEARCH for bot in table.bots)
+def needs_of(line_up: LineUp) -> Needs:
+    """Whether it needs more than plain random play, and whether it needs search. Each compiles apart."""
+    return line_up != ALL_RANDOM, line_up.searches
+
+
+def numbers_for(bot: Bot, game: Game) -> tuple[int, int, int]:
+    return BOTS.index(bot.name), kind_avoided(bot, game), bot.sims
 
 
 def make_choose(game: Game, needs: Needs) -> Rule:
@@ -28,36 +32,38 @@ def make_choose(game: Game, needs: Needs) -> Rule:
 
         @rule
         def all_random(
-            state: GameState, rules: GameRules, actions: Actions, luck: Chance, bot: Ints, mind: Mind
+            state: GameState, rules: GameRules, actions: Actions, luck: Chance, bot: Ints, memory: SearchMemory
         ) -> Any:
             return at_random(state, rules, actions, luck)
 
         return all_random
 
-    list_entries, restrict = make_list_entries(game), make_restrict(game)
-    heuristic = game.heuristic or any_entry
+    list_moves, restrict = make_list_moves(game), make_restrict(game)
+    heuristic = game.heuristic or any_move
     search = make_search(game) if needs[1] else no_search
 
     @rule
-    def choose(state: GameState, rules: GameRules, actions: Actions, luck: Chance, bot: Ints, mind: Mind) -> Any:
+    def choose(
+        state: GameState, rules: GameRules, actions: Actions, luck: Chance, bot: Ints, memory: SearchMemory
+    ) -> Any:
         if bot[STYLE] == RANDOM and bot[WITHOUT] == NOTHING:
             return at_random(state, rules, actions, luck)
-        list_entries(state, rules, actions)
+        list_moves(state, rules, actions)
         restrict(state, rules, actions, bot[WITHOUT])
-        listed = actions._entries[: actions._count]
+        listed = actions._moves[: actions._count]
         if len(listed) == 1:
             return listed[0]
         if bot[STYLE] == HEURISTIC:
             return heuristic(state, rules, listed, luck)
         if bot[STYLE] == SEARCH:
-            return search(state, rules, listed, luck, bot[WITHOUT], bot[SIMS], mind)
-        return any_entry(state, rules, listed, luck)
+            return search(state, rules, listed, luck, bot[WITHOUT], bot[SIMS], memory)
+        return any_move(state, rules, listed, luck)
 
     return choose
 
 
 @rule
 def no_search(
-    state: GameState, rules: GameRules, listed: Ints, luck: Chance, without: int, sims: int, mind: Mind
+    state: GameState, rules: GameRules, listed: Ints, luck: Chance, without: int, sims: int, memory: SearchMemory
 ) -> int:
     return NOTHING

@@ -9,16 +9,16 @@ import math
 import numpy as np
 from numpy.typing import NDArray
 
-from evenhand_kernels.bots.mind import Mind
-from evenhand_kernels.bots.simple import any_entry
+from evenhand_kernels.bots.memory import SearchMemory
+from evenhand_kernels.bots.simple import any_move
 from evenhand_kernels.bots.simulation import VISITS_TO_BRANCH, make_simulate
 from evenhand_kernels.bots.tree import tree_size
-from evenhand_kernels.contract import GameRules, GameState
-from evenhand_kernels.game import Game
-from evenhand_kernels.memory import is_raised
-from evenhand_kernels.records import Ints
-from evenhand_kernels.rule import Rule, rule
-from evenhand_kernels.toolkit.chance import Chance, below, mix, shuffle
+from evenhand_kernels.core.contract import GameRules, GameState
+from evenhand_kernels.core.memory import is_raised
+from evenhand_kernels.core.records import Ints
+from evenhand_kernels.core.rule import Rule, rule
+from evenhand_kernels.core.toolkit.chance import Chance, below, mix, shuffle
+from evenhand_kernels.model.game import Game
 
 SUM, SQUARES = range(2)
 LEAST_GUIDED_STEPS, GUIDED_PART = 3, 8  # the heuristic is slow, so it plays only the first eighth of a simulation
@@ -26,26 +26,26 @@ SIMS_FOR_EQUAL_WEIGHTS = 100  # with more, wins count for more than margins
 
 
 def make_search(game: Game) -> Rule:
-    simulate, heuristic, guided = make_simulate(game), game.heuristic or any_entry, game.heuristic is not None
+    simulate, heuristic, guided = make_simulate(game), game.heuristic or any_move, game.heuristic is not None
 
     @rule
     def search(
-        state: GameState, rules: GameRules, moves: Ints, luck: Chance, without: int, sims: int, mind: Mind
+        state: GameState, rules: GameRules, moves: Ints, luck: Chance, without: int, sims: int, memory: SearchMemory
     ) -> int:
-        plan, gains = mind.plan, mind.gains
+        plan, gains = memory.plan, memory.gains
         put_first(moves, heuristic(state, rules, moves, luck), luck)
         left, stages = affordable(len(moves), sims)
-        begin(mind, left, without, sims)
+        begin(memory, left, without, sims)
         key, deal, budget = below(luck, 1 << 62), 0, sims
         for stages_left in range(stages, 0, -1):
             for _ in range(budget // stages_left // left):
-                if is_raised(mind.stop):
+                if is_raised(memory.stop):
                     break
                 plan.uses_tree = deal >= VISITS_TO_BRANCH
                 plan.guided_steps = max(LEAST_GUIDED_STEPS, plan.last_length // GUIDED_PART) if guided else 0
                 usual = 0.0
                 for place in range(left):
-                    reward = simulate(state, rules, moves, moves[place], mix(key, deal), mind)
+                    reward = simulate(state, rules, moves, moves[place], mix(key, deal), memory)
                     usual = reward if place == 0 else usual
                     gains[place, SUM] += reward - usual
                     gains[place, SQUARES] += (reward - usual) ** 2
@@ -78,14 +78,14 @@ def affordable(moves: int, sims: int) -> tuple[int, int]:
 
 
 @rule
-def begin(mind: Mind, candidates: int, without: int, sims: int) -> None:
-    plan = mind.plan
+def begin(memory: SearchMemory, candidates: int, without: int, sims: int) -> None:
+    plan = memory.plan
     plan.without, plan.tree_size, plan.last_length = without, tree_size(sims), 0
     plan.margin_weight = 1 / (1 + math.sqrt(sims / SIMS_FOR_EQUAL_WEIGHTS))
     for slot in range(plan.tree_size):
-        mind.nodes[slot].visits = 0
+        memory.nodes[slot].visits = 0
     for place in range(candidates):
-        mind.gains[place, SUM] = mind.gains[place, SQUARES] = 0.0
+        memory.gains[place, SUM] = memory.gains[place, SQUARES] = 0.0
 
 
 @rule

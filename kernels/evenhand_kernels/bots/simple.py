@@ -1,11 +1,11 @@
 """The list of a decision, restricted play, and the random bot."""
 
-from evenhand_kernels.contract import MAX_ACTIONS, NOTHING, Actions, GameRules, GameState
-from evenhand_kernels.faults import EMPTY_DECISION, LONG_DECISION, RulesFault
-from evenhand_kernels.game import Game
-from evenhand_kernels.records import Ints
-from evenhand_kernels.rule import Rule, rule
-from evenhand_kernels.toolkit.chance import Chance, below
+from evenhand_kernels.core.contract import MAX_ACTIONS, NOTHING, Actions, GameRules, GameState
+from evenhand_kernels.core.mistakes import EMPTY_DECISION, LONG_DECISION, RulesMistake
+from evenhand_kernels.core.records import Ints
+from evenhand_kernels.core.rule import Rule, rule
+from evenhand_kernels.core.toolkit.chance import Chance, below
+from evenhand_kernels.model.game import Game
 
 
 @rule
@@ -15,23 +15,23 @@ def nothing(state: GameState, rules: GameRules, unused: object) -> int:
 
 
 @rule
-def any_entry(state: GameState, rules: GameRules, listed: Ints, luck: Chance) -> int:
+def any_move(state: GameState, rules: GameRules, listed: Ints, luck: Chance) -> int:
     return int(listed[below(luck, len(listed))])
 
 
-def make_list_entries(game: Game) -> Rule:
+def make_list_moves(game: Game) -> Rule:
     legal = game.legal
 
     @rule
-    def list_entries(state: GameState, rules: GameRules, actions: Actions) -> None:
+    def list_moves(state: GameState, rules: GameRules, actions: Actions) -> None:
         actions._count = 0
         legal(state, rules, actions)
         if actions._count == 0:
-            raise RulesFault(EMPTY_DECISION)
+            raise RulesMistake(EMPTY_DECISION)
         if actions._count > MAX_ACTIONS:
-            raise RulesFault(LONG_DECISION)
+            raise RulesMistake(LONG_DECISION)
 
-    return list_entries
+    return list_moves
 
 
 def make_restrict(game: Game) -> Rule:
@@ -39,12 +39,12 @@ def make_restrict(game: Game) -> Rule:
 
     @rule
     def restrict(state: GameState, rules: GameRules, actions: Actions, without: int) -> None:
-        """Keep the entries of any other kind, or all of them if that leaves none."""
+        """Keep the moves of any other kind, or all of them if that leaves none."""
         if without != NOTHING:
             kept = 0
             for place in range(actions._count):
-                if kind(state, rules, actions._entries[place]) != without:
-                    actions._entries[kept] = actions._entries[place]
+                if kind(state, rules, actions._moves[place]) != without:
+                    actions._moves[kept] = actions._moves[place]
                     kept += 1
             actions._count = kept if kept > 0 else actions._count
 
@@ -52,14 +52,14 @@ def make_restrict(game: Game) -> Rule:
 
 
 def make_random(game: Game) -> Rule:
-    shortcut, list_entries = game.random_action or nothing, make_list_entries(game)
+    shortcut, list_moves = game.random_action or nothing, make_list_moves(game)
 
     @rule
     def at_random(state: GameState, rules: GameRules, actions: Actions, luck: Chance) -> int:
         action: int = shortcut(state, rules, luck)
         if action == NOTHING:
-            list_entries(state, rules, actions)
-            action = actions._entries[below(luck, actions._count)]
+            list_moves(state, rules, actions)
+            action = actions._moves[below(luck, actions._count)]
         return action
 
     return at_random

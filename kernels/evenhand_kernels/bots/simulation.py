@@ -1,16 +1,16 @@
 """One game that the search bot imagines, from a given first move to the end."""
 
-from evenhand_kernels.bots.mind import MAX_DEPTH, Mind
-from evenhand_kernels.bots.simple import any_entry, make_list_entries, make_random, make_restrict
+from evenhand_kernels.bots.memory import MAX_DEPTH, SearchMemory
+from evenhand_kernels.bots.simple import any_move, make_list_moves, make_random, make_restrict
 from evenhand_kernels.bots.tree import descend
-from evenhand_kernels.contract import MAX_SEATS, NOTHING, GameRules, GameState
-from evenhand_kernels.game import Game
-from evenhand_kernels.memory import copy_into, is_raised
-from evenhand_kernels.records import Ints
-from evenhand_kernels.rule import Rule, rule
-from evenhand_kernels.toolkit.chance import Chance, mix
-from evenhand_kernels.toolkit.outcome import LOWEST_NUMBER, leaders, side_of
-from evenhand_kernels.toolkit.sets import first, has, lowest, members
+from evenhand_kernels.core.contract import MAX_SEATS, NOTHING, GameRules, GameState
+from evenhand_kernels.core.memory import copy_into, is_raised
+from evenhand_kernels.core.records import Ints
+from evenhand_kernels.core.rule import Rule, rule
+from evenhand_kernels.core.toolkit.chance import Chance, mix
+from evenhand_kernels.core.toolkit.outcome import LOWEST_NUMBER, leaders, side_of
+from evenhand_kernels.core.toolkit.sets import first, has, lowest, members
+from evenhand_kernels.model.game import Game
 
 MAX_STEPS = 20_000
 VISITS_TO_BRANCH = 16  # a node seen less often tells less than the heuristic does
@@ -18,8 +18,8 @@ VISITS_TO_BRANCH = 16  # a node seen less often tells less than the heuristic do
 
 def make_simulate(game: Game) -> Rule:
     resample, seen_as, apply = game.resample or _nothing_hidden, game.seen_as or _in_plain_sight, game.apply
-    list_entries, restrict, at_random = make_list_entries(game), make_restrict(game), make_random(game)
-    heuristic = game.heuristic or any_entry
+    list_moves, restrict, at_random = make_list_moves(game), make_restrict(game), make_random(game)
+    heuristic = game.heuristic or any_move
 
     @rule
     def is_secret(state: GameState, rules: GameRules, listed: Ints, action: int) -> bool:
@@ -30,13 +30,15 @@ def make_simulate(game: Game) -> Rule:
         return bool(seen_as(state, rules, action) != action)
 
     @rule
-    def simulate(real: GameState, rules: GameRules, listed: Ints, action: int, deal: int, mind: Mind) -> float:
+    def simulate(
+        real: GameState, rules: GameRules, listed: Ints, action: int, deal: int, memory: SearchMemory
+    ) -> float:
         """The searching seat's reward. `deal` decides all the luck, so that two first moves can share it."""
-        plan, state, actions, chance, path = mind.plan, mind.state, mind.actions, mind.chance, mind.path
-        nodes, searcher = mind.nodes[: plan.tree_size], real.seat
+        plan, state, actions, chance, path = memory.plan, memory.state, memory.actions, memory.chance, memory.path
+        nodes, searcher = memory.nodes[: plan.tree_size], real.seat
         chance._position = deal
         for seat in range(rules.players):
-            mind.lucks[seat]._position = mix(deal, seat)
+            memory.lucks[seat]._position = mix(deal, seat)
         copy_into(state, real)
         resample(state, rules, searcher, chance)
         in_tree = plan.uses_tree != 0
@@ -48,17 +50,17 @@ def make_simulate(game: Game) -> Rule:
                 history = mix(history, action)
             apply(state, rules, action, chance)
             steps += 1
-            if state.over or steps == MAX_STEPS or is_raised(mind.stop):
+            if state.over or steps == MAX_STEPS or is_raised(memory.stop):
                 break
             seat = state.seat
-            luck, guided = mind.lucks[seat], steps <= plan.guided_steps
+            luck, guided = memory.lucks[seat], steps <= plan.guided_steps
             without = plan.without if seat == searcher else NOTHING
             if not (in_tree or guided or without != NOTHING):
                 action = at_random(state, rules, actions, luck)
                 continue
-            list_entries(state, rules, actions)
+            list_moves(state, rules, actions)
             restrict(state, rules, actions, without)
-            listed = actions._entries[: actions._count]
+            listed = actions._moves[: actions._count]
             if in_tree and len(listed) > 1:
                 action, slot = descend(nodes, mix(history, point_of_view(state, seat)), listed, luck)
                 path[depth, 0], path[depth, 1] = slot, seat
@@ -67,7 +69,7 @@ def make_simulate(game: Game) -> Rule:
             elif guided and len(listed) > 1:
                 action = heuristic(state, rules, listed, luck)
             else:
-                action = any_entry(state, rules, listed, luck)
+                action = any_move(state, rules, listed, luck)
         for step in range(depth):
             node = nodes[path[step, 0]]
             node.visits += 1

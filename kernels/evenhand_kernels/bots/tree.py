@@ -5,9 +5,9 @@ from typing import Any
 
 import numpy as np
 
-from evenhand_kernels.records import Ints, Record
-from evenhand_kernels.rule import rule
-from evenhand_kernels.toolkit.chance import Chance, below, mix
+from evenhand_kernels.core.records import Ints, Record
+from evenhand_kernels.core.rule import rule
+from evenhand_kernels.core.toolkit.chance import Chance, below, mix
 
 EXPLORATION = 0.7
 
@@ -38,12 +38,12 @@ def find(nodes: Any, name: int) -> int:
 
 
 @rule
-def descend(nodes: Any, parent: int, entries: Ints, luck: Chance) -> tuple[int, int]:
-    """The entry with the highest upper confidence bound, or an untried one, and the slot of its node."""
+def descend(nodes: Any, parent: int, moves: Ints, luck: Chance) -> tuple[int, int]:
+    """The move with the highest upper confidence bound, or an untried one, and the slot of its node."""
     best, best_slot, most = 0, 0, -np.inf
-    start = below(luck, len(entries))
-    for step in range(len(entries)):
-        action = entries[start + step - len(entries)]
+    start = below(luck, len(moves))
+    for step in range(len(moves)):
+        action = moves[start + step - len(moves)]
         slot = find(nodes, mix(parent, action))
         node = nodes[slot]
         if node.visits == 0:

@@ -1,1 +1,1 @@
-"""Tests a game against the contract. A game may hang, so these are meant for a process of their own: see `__main__`."""
+"""Tests a game against the contract. A game may hang, so `client` has that done in a process of its own."""

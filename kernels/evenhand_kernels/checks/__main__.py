@@ -11,8 +11,8 @@ from evenhand_kernels.checks.request import Request
 from evenhand_kernels.errors import InputError
 
 
-def main(letter: Path) -> None:
-    request: Request = pickle.loads(letter.read_bytes())
+def main(mailbox: Path) -> None:
+    request: Request = pickle.loads(mailbox.read_bytes())
     # Whoever asked will end this process at the time limit, unless they have been ended themselves.
     last_resort = threading.Timer(request.seconds + 5, os._exit, [1])
     last_resort.daemon = True
@@ -22,7 +22,7 @@ def main(letter: Path) -> None:
         answer = request.answer()
     except (Fault, InputError) as found:
         answer = found
-    letter.write_bytes(pickle.dumps(answer))
+    mailbox.write_bytes(pickle.dumps(answer))
     os._exit(0)  # a thread may be stuck in the rules
 
 

@@ -6,17 +6,17 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from time import process_time
 
-from evenhand_kernels.bots.table import SEARCH
+from evenhand_kernels.bots.line_up import ALL_RANDOM, RANDOM, SEARCH, Bot, LineUp
+from evenhand_kernels.checks.compiled_play import check_agreement, play_many
 from evenhand_kernels.checks.fault import Scene
-from evenhand_kernels.checks.inspector import Crash, Inspector, Played, fault_from
+from evenhand_kernels.checks.inspector import Crash, InspectedGame, Inspector, fault_from
 from evenhand_kernels.checks.ranges import changes_over_ranges
 from evenhand_kernels.checks.secrets import check_resample_exists
 from evenhand_kernels.checks.uniformity import Uniformity
-from evenhand_kernels.checks.volume import check_agreement, play_many
+from evenhand_kernels.engine.match import Match
 from evenhand_kernels.errors import InputError
-from evenhand_kernels.match import Match
 
-BRIEF_SEARCH = "search:sims=8"
+BRIEF_SEARCH = Bot(SEARCH, sims=8)
 LONGEST_PLAIN_GAME = 3000
 POSITIONS_DRAWN_FROM = 300
 NO_TURNS = "`state.turns` stayed at 0, so reports will give no length. Add 1 to it for each turn."
@@ -54,7 +54,7 @@ class Summary:
 
 def quick_check(matches: Sequence[Match]) -> Summary:
     """What a run needs: that these very matches stay in bounds, end, and follow from their seed."""
-    inspector = Inspector(matches[0].game, thorough=False, searching=any(map(_searches, matches)))
+    inspector = Inspector(matches[0].game, thorough=False, searching=any(each.line_up.searches for each in matches))
     return _examine(inspector, [(match, QUICK.shared_by(len(matches))) for match in matches])
 
 
@@ -67,9 +67,9 @@ def full_check(matches: Sequence[Match], games: int, seconds: float) -> Summary:
     half = Effort(games // 2 + 1, seconds / 40, games // 25 + 1, seconds / 80)
     plan: list[tuple[Match, Effort]] = []
     for group in filter(None, (matches, others)):
-        tables = ["random", *["heuristic"] * bool(game.heuristic)]
-        alike = _distinct([*group, *(replace(match, bots=bots) for match in group for bots in tables)])
-        searching = _distinct([replace(match, bots=BRIEF_SEARCH) for match in group])
+        quick = [LineUp([Bot(name)]) for name in game.quick_bots]
+        alike = _distinct([*group, *(replace(match, line_up=each) for match in group for each in quick)])
+        searching = _distinct([replace(match, line_up=LineUp([BRIEF_SEARCH])) for match in group])
         plan += [(match, half.shared_by(len(alike))) for match in alike]
         plan += [(match, Effort(half.games // 50 + 1, half.seconds, 0, 0).shared_by(len(group))) for match in searching]
     return replace(_examine(Inspector(game, thorough=True, searching=True), plan), refused=refused)
@@ -89,7 +89,7 @@ def _examine(inspector: Inspector, plan: list[tuple[Match, Effort]]) -> Summary:
         inspector.secrets.check_all_were_redealt()
     summary = Summary(decisions_inspected=sum(len(each.actions) for each in played), notes=inspector.secrets.notes())
     counts_turns = False
-    for match, effort in sorted(plan, key=lambda entry: _searches(entry[0])):
+    for match, effort in sorted(plan, key=lambda step: step[0].line_up.searches):
         turns = _play_compiled(inspector, _with_search_as(BRIEF_SEARCH, match), effort)
         summary.games += len(turns)
         counts_turns |= any(turns)
@@ -97,16 +97,16 @@ def _examine(inspector: Inspector, plan: list[tuple[Match, Effort]]) -> Summary:
         if each.row and any(each.match is match for match, _ in plan):  # what stood in for search is not compiled
             check_agreement(inspector, each)
     _check_uniformity(inspector)
-    summary.settings = len(_distinct([replace(match, bots="random") for match, _ in plan]))
-    summary.bots = list(dict.fromkeys(bot.text.partition(":")[0] for match, _ in plan for bot in match.table.bots))
+    summary.settings = len(_distinct([replace(match, line_up=ALL_RANDOM) for match, _ in plan]))
+    summary.bots = list(dict.fromkeys(bot.name for match, _ in plan for bot in match.line_up))
     if summary.games and not counts_turns:
         summary.notes.append(NO_TURNS)
     return summary
 
 
-def _inspect(inspector: Inspector, match: Match, effort: Effort) -> Iterator[Played]:
+def _inspect(inspector: Inspector, match: Match, effort: Effort) -> Iterator[InspectedGame]:
     """Whole games, as faults gather at the end of one; but a slow game is left after a few times its share."""
-    match, start, decisions, index = _with_search_as("random", match), process_time(), 0, 0
+    match, start, decisions, index = _with_search_as(Bot(RANDOM), match), process_time(), 0, 0
 
     def enough(moves: int) -> bool:
         return moves >= LONGEST_PLAIN_GAME or process_time() - start > 4 * effort.plain_seconds
@@ -119,8 +119,8 @@ def _inspect(inspector: Inspector, match: Match, effort: Effort) -> Iterator[Pla
 def _play_compiled(inspector: Inspector, match: Match, effort: Effort) -> list[int]:
     match.compile()
     turns = play_many(inspector, match, effort.games, effort.seconds)
-    if not turns and _searches(match):  # too slow to end a game, or else no game ends
-        return _play_compiled(inspector, _with_search_as("random", match), effort)
+    if not turns and match.line_up.searches:  # too slow to end a game, or else no game ends
+        return _play_compiled(inspector, _with_search_as(Bot(RANDOM), match), effort)
     return turns
 
 
@@ -138,7 +138,7 @@ def _over_ranges(match: Match) -> tuple[list[Match], int]:
     for changes in changes_over_ranges(game, match.options):
         with _as_fault(match, Scene(match.seed, 0, "random", changes)):
             try:
-                found.append(replace(match, options=game.resolve(changes), bots="random"))
+                found.append(replace(match, options=game.resolve(changes), line_up=ALL_RANDOM))
             except InputError:
                 refused += 1
     return _distinct([each for each in found if each.options != match.options]), refused
@@ -155,19 +155,11 @@ def _as_fault(match: Match, scene: Scene | None = None) -> Iterator[None]:
 
 
 def _distinct(matches: list[Match]) -> list[Match]:
-    return list({(repr(match.options), match.table): match for match in matches}.values())
+    return list({(repr(match.options), match.line_up): match for match in matches}.values())
 
 
-def _searches(match: Match) -> bool:
-    return any(bot.style == SEARCH for bot in match.table.bots)
-
-
-def _with_search_as(stand_in: str, match: Match) -> Match:
-    if not _searches(match):
+def _with_search_as(stand_in: Bot, match: Match) -> Match:
+    if not match.line_up.searches:
         return match
-    without = ["".join(bot.text.partition(":without=")[1:]) for bot in match.table.bots]
-    bots = [
-        stand_in + rest if bot.style == SEARCH else bot.text
-        for bot, rest in zip(match.table.bots, without, strict=True)
-    ]
-    return replace(match, bots=",".join(bots))
+    bots = (stand_in._replace(without=bot.without) if bot.name == SEARCH else bot for bot in match.line_up)
+    return replace(match, line_up=LineUp(bots))

@@ -1,12 +1,11 @@
 """What a check finds, and all that it takes to see it again."""
 
-import json
 from dataclasses import dataclass, field
 
-from evenhand_kernels.compiler.source import Place
-from evenhand_kernels.game import Game
-from evenhand_kernels.match import Match
-from evenhand_kernels.options import Value
+from evenhand_kernels.core.options import Value, assignments
+from evenhand_kernels.engine.match import Match
+from evenhand_kernels.model.game import Game
+from evenhand_kernels.model.source import Place
 
 MOVES_SHOWN = 20
 
@@ -31,16 +30,10 @@ class Scene:
 
     @classmethod
     def of(cls, match: Match, game_index: int, moves: list[str]) -> "Scene":
-        return cls(match.seed, game_index, match.table.text, changes_in(match.game, dict(match.options)), list(moves))
-
-    @property
-    def settings(self) -> list[str]:
-        """The options, as `--set` takes them."""
-        as_typed = {name: json.dumps(value, separators=(",", ":")) for name, value in self.options.items()}
-        return [f"{name}={value if isinstance(value, str) else as_typed[name]}" for name, value in self.options.items()]
+        return cls(match.seed, game_index, str(match.line_up), changes_in(match.game, dict(match.options)), list(moves))
 
     def __str__(self) -> str:
-        options = ", ".join(self.settings) or "the default options"
+        options = ", ".join(assignments(self.options)) or "the default options"
         lines = [f"This was game {self.game_index} of seed {self.seed}, played by {self.bots}, with {options}."]
         if not self.moves:
             return f"{lines[0]} There were no moves so far."

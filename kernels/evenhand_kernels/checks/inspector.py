@@ -12,15 +12,15 @@ from evenhand_kernels.checks.position import Position, stream
 from evenhand_kernels.checks.secrets import Secrets
 from evenhand_kernels.checks.tripwires import Tripwires
 from evenhand_kernels.checks.watch import watched
-from evenhand_kernels.columns import Columns
 from evenhand_kernels.compiler.diagnosis import KEEP_IN_STATE
-from evenhand_kernels.compiler.source import authors_places, place_of
-from evenhand_kernels.contract import NOTHING, GameRules, GameState
-from evenhand_kernels.faults import RulesFault
-from evenhand_kernels.game import Game
-from evenhand_kernels.match import GameFault, Match
-from evenhand_kernels.records import Ints, words_in
-from evenhand_kernels.toolkit.chance import Chance
+from evenhand_kernels.core.contract import NOTHING, GameRules, GameState
+from evenhand_kernels.core.mistakes import RulesMistake
+from evenhand_kernels.core.records import Ints, words_in
+from evenhand_kernels.core.toolkit.chance import Chance
+from evenhand_kernels.engine.columns import Columns
+from evenhand_kernels.engine.match import GameFailure, Match
+from evenhand_kernels.model.game import Game
+from evenhand_kernels.model.source import authors_places, place_of
 
 PATIENCE = 3.0  # seconds for one move
 SHARE_LOOKED_AT_CLOSELY, SHARE_DESCRIBED = 0.25, 0.05  # of positions
@@ -39,7 +39,7 @@ class _Enough(Exception):
 
 
 @dataclass
-class Played:
+class InspectedGame:
     match: Match
     game_index: int
     actions: list[int] = field(default_factory=list)
@@ -54,16 +54,16 @@ class Inspector:
     def __init__(self, game: Game, thorough: bool, searching: bool) -> None:
         self.game, self.thorough, self.searching = game, thorough, searching
         self.tripwires, self.secrets = Tripwires(game), Secrets(game)
-        self.samples: list[tuple[Position, Played, int]] = []  # with the number of moves before each
+        self.samples: list[tuple[Position, InspectedGame, int]] = []  # with the number of moves before each
         self._luck, self._steps = random.Random(0), 0
         self._inspected = functools.cache(self._with_own_rules)  # each game has a driver to be made
         self._now: Position
-        self._played: Played
+        self._played: InspectedGame
         self._enough: Callable[[int], bool]
 
-    def play(self, match: Match, game_index: int, enough: Callable[[int], bool]) -> Played:
+    def play(self, match: Match, game_index: int, enough: Callable[[int], bool]) -> InspectedGame:
         """Play a game to its end, or until `enough(decisions so far)`. Raises a Fault at the first breach."""
-        played = self._played = Played(match, game_index)
+        played = self._played = InspectedGame(match, game_index)
         self._enough = enough
         inspected = replace(match, game=self._inspected(match.game), debug=True)
         try:
@@ -110,7 +110,7 @@ class Inspector:
         position = self._now if state is self._now.state else Position(self.game, state, rules)
         action = position.ask("random_action", luck)
         if action != NOTHING:
-            position.check_choice("random_action", action, position.entries)
+            position.check_choice("random_action", action, position.moves)
         return action
 
     def _look_at(self, position: Position, made_by: str) -> None:
@@ -127,8 +127,8 @@ class Inspector:
 
     def _look_closely(self, position: Position) -> None:
         if self.thorough:
-            self._try_other_action(position, self._luck.choice(position.entries))
-            if self.game.random_action and len(position.entries) > 1:
+            self._try_other_action(position, self._luck.choice(position.moves))
+            if self.game.random_action and len(position.moves) > 1:
                 self.samples.append((position.copy(), self._played, len(self._played.moves)))
         if self.game.resample and self.thorough:
             self.secrets.check_closely(position)
@@ -141,18 +141,18 @@ class Inspector:
         if self.game.seen_as:
             position.ask("seen_as", action)
         if self.game.heuristic and kind != NOTHING:
-            others = [each for each in position.entries if position.kind_of(each) != kind]
+            others = [each for each in position.moves if position.kind_of(each) != kind]
             if len(others) > 1:
                 position.heuristic_choice(others, stream(self._steps))
 
 
 def fault_from(error: BaseException, game: Game, scene: Scene | None) -> Fault:
-    if isinstance(error, GameFault) and error.__cause__:
+    if isinstance(error, GameFailure) and error.__cause__:
         error = error.__cause__
     place = [place_of(game.apply), *authors_places(traceback.extract_tb(error.__traceback__))][-1]
     if isinstance(error, Breach):
         return Fault(str(error), error.place or place, scene)
-    if isinstance(error, RulesFault):
+    if isinstance(error, RulesMistake):
         return Fault(str(error), place, scene)
     if isinstance(error, ValueError) and "read-only" in str(error):
         return Fault(WRITTEN, place, scene)

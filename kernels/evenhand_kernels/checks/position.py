@@ -10,17 +10,17 @@ import numpy as np
 
 from evenhand_kernels.checks.fault import Breach
 from evenhand_kernels.checks.tripwires import read_only
-from evenhand_kernels.compiler.source import place_of
-from evenhand_kernels.contract import MAX_ACTIONS, NOTHING, Actions, GameRules, GameState
-from evenhand_kernels.driver import seed_stream
-from evenhand_kernels.faults import EMPTY_DECISION, LONG_DECISION, NO_SUCH_SEAT
-from evenhand_kernels.game import Game
-from evenhand_kernels.memory import copy_into
-from evenhand_kernels.records import words_in
-from evenhand_kernels.toolkit.actions import card_kind
-from evenhand_kernels.toolkit.chance import Chance
+from evenhand_kernels.core.contract import MAX_ACTIONS, NOTHING, Actions, GameRules, GameState
+from evenhand_kernels.core.memory import copy_into
+from evenhand_kernels.core.mistakes import EMPTY_DECISION, LONG_DECISION, NO_SUCH_SEAT
+from evenhand_kernels.core.records import words_in
+from evenhand_kernels.core.toolkit.actions import card_kind
+from evenhand_kernels.core.toolkit.chance import Chance
+from evenhand_kernels.engine.driver import seed_stream
+from evenhand_kernels.model.game import Game
+from evenhand_kernels.model.source import place_of
 
-ENTRIES_SHOWN = 12
+MOVES_LISTED = 12
 
 
 @dataclass(frozen=True)
@@ -43,12 +43,12 @@ class Position:
         return Breach(problem, place_of(getattr(self.game, name)))
 
     @cached_property
-    def entries(self) -> list[int]:
+    def moves(self) -> list[int]:
         actions = Actions()
         self.ask("legal", actions)
         if actions._count > MAX_ACTIONS:
             raise self.blame("legal", LONG_DECISION)
-        listed: list[int] = actions._entries[: actions._count].tolist()
+        listed: list[int] = actions._moves[: actions._count].tolist()
         return listed
 
     def resampled(self, chance: Chance) -> "Position":
@@ -60,15 +60,15 @@ class Position:
     def check_decision(self, made_by: str) -> None:
         if not 0 <= self.state.seat < self.rules.players:
             raise self.blame(made_by, f"{NO_SUCH_SEAT} `{made_by}` left it at {self.state.seat}.")
-        if not self.entries:
+        if not self.moves:
             raise self.blame("legal", f"A decision is empty. {EMPTY_DECISION}")
-        if min(self.entries) < 0:
-            raise self.blame("legal", f"`legal` listed {min(self.entries)}. An action is a whole number from 0 up.")
-        if len(set(self.entries)) < len(self.entries):
-            action, times = Counter(self.entries).most_common(1)[0]
+        if min(self.moves) < 0:
+            raise self.blame("legal", f"`legal` listed {min(self.moves)}. An action is a whole number from 0 up.")
+        if len(set(self.moves)) < len(self.moves):
+            action, times = Counter(self.moves).most_common(1)[0]
             raise self.blame(
                 "legal",
-                f"A decision has a repeated entry: `legal` listed {action} {times} times, which would make the random "
+                f"A decision has a repeated move: `legal` listed {action} {times} times, which would make the random "
                 "bot favour it. List each action once, even for two cards that are alike.",
             )
 
@@ -109,5 +109,5 @@ def stream(number: int) -> Chance:
     return chance
 
 
-def shown(entries: list[int]) -> str:
-    return f"[{', '.join(map(str, entries[:ENTRIES_SHOWN]))}{', …' * (len(entries) > ENTRIES_SHOWN)}]"
+def shown(moves: list[int]) -> str:
+    return f"[{', '.join(map(str, moves[:MOVES_LISTED]))}{', …' * (len(moves) > MOVES_LISTED)}]"

@@ -5,9 +5,9 @@ from collections.abc import Iterator, Mapping
 from itertools import groupby, islice
 
 from evenhand_kernels.checks.fault import changes_in
+from evenhand_kernels.core.options import Option, Value
 from evenhand_kernels.errors import InputError
-from evenhand_kernels.game import Game
-from evenhand_kernels.options import Option, Value
+from evenhand_kernels.model.game import Game
 
 Changes = dict[str, Value]
 MIXTURES, MIXTURES_TRIED = 30, 300

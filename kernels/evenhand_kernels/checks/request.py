@@ -3,13 +3,14 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
+from evenhand_kernels.bots.line_up import LineUp
 from evenhand_kernels.checks.examination import Summary, full_check, quick_check
 from evenhand_kernels.checks.fault import Fault
-from evenhand_kernels.compiler.source import place_of
-from evenhand_kernels.game import Game
-from evenhand_kernels.loading import load_game
-from evenhand_kernels.match import Match
-from evenhand_kernels.options import Value
+from evenhand_kernels.core.options import Value
+from evenhand_kernels.engine.match import Match
+from evenhand_kernels.model.game import Game
+from evenhand_kernels.model.loading import load_game
+from evenhand_kernels.model.source import place_of
 
 NOT_THE_SAME = (
     "The rules were not the same when the game was loaded a second time. If you have just edited it, run the command "
@@ -25,12 +26,12 @@ class Case:
     id: str
     cards: Mapping[str, Mapping[str, Value]]
     options: Mapping[str, Value]
-    bots: str
+    line_up: LineUp
     seed: int
 
     @classmethod
     def of(cls, match: Match) -> "Case":
-        return cls(match.id, match.game.cards, dict(match.options), match.bots, match.seed)
+        return cls(match.id, match.game.cards, dict(match.options), match.line_up, match.seed)
 
 
 @dataclass(frozen=True)
@@ -48,7 +49,7 @@ class Request:
     def _matches(self, game: Game) -> list[Match]:
         # Cases that shared a card list still do after pickling, and so can share a game and its driver.
         games = {id(case.cards): replace(game, cards=case.cards) for case in self.cases}
-        matches = [Match(games[id(case.cards)], case.options, case.bots, case.seed) for case in self.cases]
+        matches = [Match(games[id(case.cards)], case.options, case.line_up, case.seed) for case in self.cases]
         try:
             same = all(match.id == case.id for match, case in zip(matches, self.cases, strict=True))
         except KeyError:  # an option has come or gone

@@ -9,12 +9,12 @@ from numpy.typing import NDArray
 
 from evenhand_kernels.checks.fault import Breach
 from evenhand_kernels.checks.position import Position, shown, stream
-from evenhand_kernels.compiler.source import Place, place_of, syntax_of
-from evenhand_kernels.contract import MAX_SEATS
-from evenhand_kernels.game import Game
-from evenhand_kernels.records import fields_of, words_in
-from evenhand_kernels.toolkit.outcome import side_of
-from evenhand_kernels.toolkit.sets import first, members, only
+from evenhand_kernels.core.contract import MAX_SEATS
+from evenhand_kernels.core.records import fields_of, words_in
+from evenhand_kernels.core.toolkit.outcome import side_of
+from evenhand_kernels.core.toolkit.sets import first, members, only
+from evenhand_kernels.model.game import Game
+from evenhand_kernels.model.source import Place, place_of, syntax_of
 
 ALWAYS_SEEN = ("seat", "over", "rounds")
 ENOUGH_REDEALS = 100  # to say that a field never changes
@@ -37,7 +37,7 @@ class Secrets:
         for name in ALWAYS_SEEN:
             if getattr(twin.state, name) != getattr(position.state, name):
                 raise position.blame("resample", f"`resample` changed `state.{name}`, which every seat can see.")
-        before, after = sorted(position.entries), sorted(twin.entries)
+        before, after = sorted(position.moves), sorted(twin.moves)
         if before != after:
             raise position.blame(
                 "resample",
@@ -55,7 +55,7 @@ class Secrets:
             if before != after:
                 self._never_changed.remove(name)
         self._note_rows(position, twin)
-        if self.game.heuristic and len(position.entries) > 1:
+        if self.game.heuristic and len(position.moves) > 1:
             self._check_heuristic(position, twin)
         # Each comparison is dear, so they grow ever further apart.
         if self._comparisons < MOST_COMPARISONS and self._redeals >= 2**self._comparisons:
@@ -96,7 +96,7 @@ class Secrets:
 
     def _check_heuristic(self, position: Position, twin: Position) -> None:
         number = next(self._numbers)
-        one, other = (each.heuristic_choice(position.entries, stream(number)) for each in (position, twin))
+        one, other = (each.heuristic_choice(position.moves, stream(number)) for each in (position, twin))
         if one != other:
             raise position.blame(
                 "heuristic",

@@ -1,4 +1,4 @@
-"""Rewrites the author's rules, for plain Python alone, so that a silent slip raises on its own line."""
+"""Rewrites the author's rules, for plain Python alone, so that a silent mistake raises on its own line."""
 
 import ast
 from collections.abc import Iterator
@@ -10,11 +10,10 @@ import numpy as np
 
 from evenhand_kernels.checks.fault import Breach
 from evenhand_kernels.compiler.diagnosis import KEEP_IN_STATE
-from evenhand_kernels.compiler.source import authors_rules, definition_of, place_of, syntax_of
-from evenhand_kernels.fingerprint import reached_from
-from evenhand_kernels.game import Game
-from evenhand_kernels.loading import OPTIONAL_RULES, REQUIRED_RULES
-from evenhand_kernels.rule import Rule, is_rule
+from evenhand_kernels.core.rule import Rule, is_rule
+from evenhand_kernels.model.fingerprint import reached_from
+from evenhand_kernels.model.game import Game
+from evenhand_kernels.model.source import authors_rules, definition_of, place_of, syntax_of
 
 LUCK_MODULES = ("random", "numpy.random", "secrets", "time")
 OUTSIDE_LUCK = (
@@ -28,10 +27,9 @@ NEGATIVE = " NOBODY, NOTHING and a `draw` from an empty pile are all -1. To wrap
 class Tripwires:
     def __init__(self, game: Game) -> None:
         self.certain: list[Breach] = []  # lines that are wrong whether or not a game reaches them
-        entries = [entry for name in REQUIRED_RULES | OPTIONAL_RULES if (entry := getattr(game, name))]
-        self._tables = [each for entry in entries for each in reached_from(entry) if isinstance(each, np.ndarray)]
+        self._tables = [each for rule in game.rules for each in reached_from(rule) if isinstance(each, np.ndarray)]
         self._code: dict[FunctionType, CodeType] = {}
-        rules = authors_rules(*entries)
+        rules = authors_rules(*game.rules)
         for file in dict.fromkeys(each.__code__.co_filename for each in rules):
             self._rewrite(file, [each for each in rules if each.__code__.co_filename == file])
 

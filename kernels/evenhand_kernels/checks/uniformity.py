@@ -5,13 +5,13 @@ import math
 import numpy as np
 
 from evenhand_kernels.checks.position import Position, stream
-from evenhand_kernels.contract import NOTHING, GameRules, GameState
-from evenhand_kernels.game import Game
-from evenhand_kernels.records import Ints, compiled_view
-from evenhand_kernels.rule import Rule, rule
-from evenhand_kernels.toolkit.chance import Chance
+from evenhand_kernels.core.contract import NOTHING, GameRules, GameState
+from evenhand_kernels.core.records import Ints, compiled_view
+from evenhand_kernels.core.rule import Rule, rule
+from evenhand_kernels.core.toolkit.chance import Chance
+from evenhand_kernels.model.game import Game
 
-FEWEST_DRAWS, DRAWS_AN_ENTRY, SURE_Z = 100_000, 200, 7
+FEWEST_DRAWS, DRAWS_A_MOVE, SURE_Z = 100_000, 200, 7
 
 
 class Uniformity:
@@ -28,17 +28,17 @@ class Uniformity:
         self._compiled: Rule | None = None
 
     def check(self, position: Position) -> None:
-        drawn = self._draws(position, max(FEWEST_DRAWS, DRAWS_AN_ENTRY * len(position.entries)))
+        drawn = self._draws(position, max(FEWEST_DRAWS, DRAWS_A_MOVE * len(position.moves)))
         actions, times = np.unique(drawn[drawn != NOTHING], return_counts=True)
         for action in actions.tolist():
-            position.check_choice("random_action", action, position.entries)
-        counts = dict.fromkeys(position.entries, 0) | dict(zip(actions.tolist(), times.tolist(), strict=True))
+            position.check_choice("random_action", action, position.moves)
+        counts = dict.fromkeys(position.moves, 0) | dict(zip(actions.tolist(), times.tolist(), strict=True))
         total, fair = int(times.sum()), 1 / len(counts)
         worst = max(counts, key=lambda action: abs(counts[action] - fair * total))
         if abs(counts[worst] - fair * total) > SURE_Z * max(math.sqrt(total * fair * (1 - fair)), SURE_Z):
             raise position.blame(
                 "random_action",
-                f"`random_action` is not uniform: of {len(counts)} entries it chose {worst} in "
+                f"`random_action` is not uniform: of {len(counts)} moves it chose {worst} in "
                 f"{counts[worst] / total:.1%} of {total:,} draws, where each should have {fair:.1%}. "
                 "Mend it, or remove it: it is only a shortcut.",
             )

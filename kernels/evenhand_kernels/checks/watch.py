@@ -10,7 +10,7 @@ from time import process_time
 from typing import TypeVar
 
 from evenhand_kernels.checks.fault import Breach
-from evenhand_kernels.compiler.source import Place, authors_places, syntax_of
+from evenhand_kernels.model.source import Place, authors_places, syntax_of
 
 Result = TypeVar("Result")
 SECONDS_BETWEEN_LOOKS = 0.05

@@ -17,10 +17,10 @@ from evenhand_kernels.compiler.cache import cache_folder
 from evenhand_kernels.compiler.diagnosis import diagnose
 from evenhand_kernels.compiler.inlining import InlinedRule
 from evenhand_kernels.compiler.intrinsics import arguments_never_overlap
-from evenhand_kernels.fingerprint import digest, fingerprint, reached_from
-from evenhand_kernels.rule import Rule, is_rule, source_digest
+from evenhand_kernels.core.rule import Rule, is_rule, source_digest
+from evenhand_kernels.model.fingerprint import digest, fingerprint, reached_from
 
-# Checking every index costs a few per cent at most, and then no slip in any rule can corrupt memory.
+# Checking every index costs a few per cent at most, and then no mistake in any rule can corrupt memory.
 RULE_OPTIONS = {"pipeline_class": InlinedRule, "boundscheck": True}
 
 # Loading cached code imports each function's module. This is Numba's name for one that cannot be, as a designer's file.
@@ -59,7 +59,7 @@ def _compile(function: Rule, signature: tuple[Any, ...], key: str) -> Rule:
             except OSError:  # from the cache: a full disk only costs another compile next time
                 if not dispatcher.signatures:
                     raise
-            except Exception as error:  # Numba lets errors of many kinds out for a slip in the rules
+            except Exception as error:  # Numba lets errors of many kinds out for a mistake in the rules
                 if counts_references:
                     raise diagnose(error, function) from error
             if dispatcher.signatures:

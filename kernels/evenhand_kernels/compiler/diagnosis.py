@@ -7,12 +7,12 @@ from collections.abc import Iterator
 from pathlib import Path
 from types import FunctionType
 
-from evenhand_kernels.compiler.source import Place, authors_rules, definition_of, is_authors, place_of
-from evenhand_kernels.contract import GameRules, GameState
+from evenhand_kernels.core.contract import GameRules, GameState
+from evenhand_kernels.core.names import Names
+from evenhand_kernels.core.records import fields_of
+from evenhand_kernels.core.rule import Rule
 from evenhand_kernels.errors import InputError, suggestion
-from evenhand_kernels.names import Names
-from evenhand_kernels.records import fields_of
-from evenhand_kernels.rule import Rule
+from evenhand_kernels.model.source import Place, authors_rules, definition_of, is_authors, place_of
 
 KEEP_IN_STATE = "would be left over from one game for the next. Keep all that changes in `State`."
 AS_ARRAY = "Make it a NumPy array, `np.array([...])`, or a tuple of numbers. `Names` gives numbers to words."
@@ -54,10 +54,10 @@ HINTS = {
 }
 
 
-def diagnose(error: Exception, entry: Rule) -> InputError:
-    """Why `entry` cannot be compiled. Numba's own words stay in the error's cause."""
+def diagnose(error: Exception, kernel: Rule) -> InputError:
+    """Why `kernel` cannot be compiled. Numba's own words stay in the error's cause."""
     text = re.sub(r"\x1b\[[\d;]*m", "", str(error))
-    rules = authors_rules(entry)
+    rules = authors_rules(kernel)
     place, hint = next(_misspellings(text, rules), None) or (_first_place(text), _hint(text))
     where = f"\n{place}" if place else ""
     return InputError(f"The rules cannot be compiled.{where}\n{hint}")

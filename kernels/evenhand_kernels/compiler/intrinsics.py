@@ -11,10 +11,10 @@ from numba.core.typing.arraydecl import RecordAttribute
 from numba.core.typing.templates import AbstractTemplate, infer_global
 from numba.extending import lower_builtin, models, overload_method, register_model
 
-from evenhand_kernels import memory
-from evenhand_kernels.contract import Actions
-from evenhand_kernels.rule import Rule
-from evenhand_kernels.toolkit import bags, chance, sets
+from evenhand_kernels.core import memory
+from evenhand_kernels.core.contract import Actions
+from evenhand_kernels.core.rule import Rule
+from evenhand_kernels.core.toolkit import bags, chance, sets
 
 WORD, WIDE, FLAG = ir.IntType(64), ir.IntType(128), ir.IntType(1)
 NUMBER, RECORD, ARRAY = types.Integer, types.Record, types.Array
@@ -169,7 +169,7 @@ def mark_arguments(context: Any, builder: Any) -> None:
 
 
 def append(self: Any, action: Any) -> Any:
-    return Actions.append if "_entries" in self.fields and isinstance(action, NUMBER | types.Boolean) else None
+    return Actions.append if "_moves" in self.fields and isinstance(action, NUMBER | types.Boolean) else None
 
 
 overload_method(RECORD, "append", strict=False)(append)

@@ -1,22 +1,26 @@
-"""Stored games in, findings out. Nothing here reads a file or draws a chart."""
+"""Stored games in, findings out. Only `workflow` knows where they are stored."""
 
 from evenhand.analysis.balance import games_for_precision
 from evenhand.analysis.blocks import Source
 from evenhand.analysis.metrics import BALANCE_METRICS
 from evenhand.analysis.reading import add_up
-from evenhand.analysis.results import Results
+from evenhand.analysis.results import Difference, Finding, Results, frame
 from evenhand.analysis.studies import analyse
-from evenhand.analysis.summaries import disagreements, ranking
+from evenhand.analysis.summaries import disagreements, ranking, unfair_runs
 from evenhand.analysis.totals import Totals
 
 __all__ = [
     "BALANCE_METRICS",
+    "Difference",
+    "Finding",
     "Results",
     "Source",
     "Totals",
     "add_up",
     "analyse",
     "disagreements",
+    "frame",
     "games_for_precision",
     "ranking",
+    "unfair_runs",
 ]

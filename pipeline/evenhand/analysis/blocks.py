@@ -9,7 +9,7 @@ import pandas as pd
 import pyarrow as pa
 from numpy.typing import NDArray
 
-from evenhand_kernels.layout import LEADER_COLUMNS, Layout
+from evenhand_kernels.facade import LEADER_COLUMNS, Layout
 
 Column = NDArray[Any]
 

@@ -6,12 +6,14 @@ from dataclasses import dataclass
 import numpy as np
 
 from evenhand.analysis.balance import Distances
-from evenhand.analysis.findings import Row, in_minutes, rows
+from evenhand.analysis.findings import New, in_minutes, rows
 from evenhand.analysis.intervals import MATTERS, NEGLIGIBLE, Floats, mean_reach, rate_difference_reach, size, verdicts
 from evenhand.analysis.metrics import BALANCE_METRICS, CARD_METRICS, OTHER_COMPARED_METRICS, WIN_METRICS
+from evenhand.analysis.results import Difference
 from evenhand.analysis.samples import excess
 from evenhand.analysis.sums import Key, PairedSums
-from evenhand_kernels.layout import Layout
+from evenhand.study.model import Study
+from evenhand_kernels.facade import Layout
 
 
 def paired_metrics(before: Layout, after: Layout) -> Collection[str]:
@@ -22,29 +24,28 @@ def paired_metrics(before: Layout, after: Layout) -> Collection[str]:
 
 @dataclass(frozen=True)
 class Comparison:
+    new: New[Difference]
     sums: PairedSums
-    tolerance: float
-    target_win_rate: float | None = None
-    seconds_per_turn: float | None = None
+    study: Study
     same_rules: bool = False  # then no game can ever differ, and no interval need allow for one
 
-    def differences(self) -> list[Row]:
+    def differences(self) -> list[Difference]:
         seen = {*self.sums.before.seen(WIN_METRICS + OTHER_COMPARED_METRICS)} & {*self.sums.after.seen()}
         keys = [key for key in self.sums.crossed.keys if key in seen]
         cards = [key for key in keys if key[0] in CARD_METRICS]
         others = [key for key in keys if key[0] not in CARD_METRICS]
         found = [*self._imbalance(), *self._family(others), *self._family(cards)]
-        return found + in_minutes(found, self.seconds_per_turn)
+        return found + in_minutes(self.new, found, self.study.seconds_per_turn)
 
-    def _family(self, keys: list[Key]) -> list[Row]:
+    def _family(self, keys: list[Key]) -> list[Difference]:
         before, after = self.sums.before[keys], self.sums.after[keys]
         change = after.estimate - before.estimate
         is_mean = np.array([metric == "mean" for metric, _ in keys], dtype=bool)
-        tolerance = self.tolerance * np.where(is_mean, np.abs(before.estimate), 1)
+        tolerance = self.study.tolerance * np.where(is_mean, np.abs(before.estimate), 1)
         reach, wider = self._reach(keys, 1), self._reach(keys, len(keys))
         limit = np.where(is_mean, np.inf, 1)
         low, high = np.maximum(change - reach, -limit), np.minimum(change + reach, limit)
-        found = rows(keys, change, low, high, np.minimum(before.games, after.games))
+        found = rows(self.new, keys, change, low, high, np.minimum(before.games, after.games))
         judged = verdicts(change - wider, change + wider, tolerance, NEGLIGIBLE, MATTERS)
         return [row._replace(verdict=verdict) for row, verdict in zip(found, judged, strict=True)]
 
@@ -58,8 +59,10 @@ class Comparison:
         reach[means] = mean_reach(variance[means], games[means], claims)
         return reach
 
-    def _imbalance(self) -> Iterator[Row]:
-        before, after = (Distances.of(s, target=self.target_win_rate) for s in (self.sums.before, self.sums.after))
+    def _imbalance(self) -> Iterator[Difference]:
+        before, after = (
+            Distances.of(s, target=self.study.target_win_rate) for s in (self.sums.before, self.sums.after)
+        )
         if not (before.keys and after.keys):
             return
         # These intervals hold all at once: every distance before, every one after, and every change in one.
@@ -70,9 +73,9 @@ class Comparison:
         old, new = before.interval(claims), after.interval(claims)
         low = 0.0 - _greatest_rise(new, old, -change, reach)
         high = _greatest_rise(old, new, change, reach)
-        [verdict] = verdicts(np.array([low]), np.array([high]), self.tolerance, NEGLIGIBLE, MATTERS)
+        [verdict] = verdicts(np.array([low]), np.array([high]), self.study.tolerance, NEGLIGIBLE, MATTERS)
         estimate = float(np.abs(after.distance).max() - np.abs(before.distance).max())
-        yield Row("imbalance", "", estimate, low, high, int(before.games.max()), verdict)
+        yield self.new("imbalance", "", estimate, low, high, int(before.games.max()), verdict)
 
 
 def _greatest_rise(old: tuple[Floats, Floats], new: tuple[Floats, Floats], change: Floats, reach: Floats) -> float:

@@ -1,30 +1,69 @@
-"""What analysis hands to the report."""
+"""What analysis finds: the rows of `findings.csv` and `differences.csv`."""
 
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
 
 import pandas as pd
 
 from evenhand.study.model import Study
+from evenhand_kernels.facade import LineUp
 
-FINDING_COLUMNS = ["variant", "players", "bots", "metric", "subject", "estimate", "low", "high", "games", "verdict"]
-DIFFERENCE_COLUMNS = [
-    "baseline",
-    "variant",
-    "bots",
-    "metric",
-    "subject",
-    "difference",
-    "low",
-    "high",
-    "games",
-    "verdict",
-]
+
+class Finding(NamedTuple):
+    """`subject` and `verdict` are empty where there is none."""
+
+    variant: str
+    players: int
+    bots: LineUp
+    metric: str
+    subject: str
+    estimate: float
+    low: float
+    high: float
+    games: int
+    verdict: str = ""
+
+
+class Difference(NamedTuple):
+    baseline: str
+    variant: str
+    bots: LineUp
+    metric: str
+    subject: str
+    difference: float
+    low: float
+    high: float
+    games: int
+    verdict: str = ""
+
+    @property
+    def measure(self) -> tuple[str, str]:
+        return self.metric, self.subject
+
+
+FINDING_COLUMNS, DIFFERENCE_COLUMNS = list(Finding._fields), list(Difference._fields)
+NUMBER_TYPES = {"players": "int64", "games": "int64"} | dict.fromkeys(("estimate", "difference", "low", "high"), float)
 
 
 @dataclass(frozen=True)
 class Results:
-    """A study's numbers. `subject` and `verdict` are text, and empty where there is none."""
-
     study: Study
-    findings: pd.DataFrame
-    differences: pd.DataFrame  # no rows if the study has one variant
+    findings: Sequence[Finding]
+    differences: Sequence[Difference]  # none if the study has one variant
+
+    @cached_property
+    def findings_frame(self) -> pd.DataFrame:
+        return frame(self.findings, FINDING_COLUMNS)
+
+    @cached_property
+    def differences_frame(self) -> pd.DataFrame:
+        return frame(self.differences, DIFFERENCE_COLUMNS)
+
+
+def frame(rows: Iterable[tuple[object, ...]], columns: Sequence[str] = ()) -> pd.DataFrame:
+    """Named tuples as a frame of numbers and text, each row once. `columns` are needed only if there may be no rows."""
+    found = pd.DataFrame(list(rows), columns=list(columns) or None)
+    found["bots"] = found["bots"].map(str)
+    return found.astype({name: NUMBER_TYPES.get(str(name), str) for name in found}).drop_duplicates(ignore_index=True)

@@ -13,7 +13,7 @@ from evenhand.analysis.histograms import Histogram, coarse_histogram, histogram
 from evenhand.analysis.samples import Sample
 from evenhand.analysis.sums import Sums
 from evenhand.analysis.wins import win_samples
-from evenhand_kernels.layout import Layout
+from evenhand_kernels.facade import Layout
 
 
 @dataclass(frozen=True)

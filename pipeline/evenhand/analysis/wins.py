@@ -9,7 +9,7 @@ from evenhand.analysis.blocks import Block, Column
 from evenhand.analysis.intervals import Floats
 from evenhand.analysis.metrics import ONE_SIDE
 from evenhand.analysis.samples import Groups, Sample, one_hot
-from evenhand_kernels.layout import SHARED
+from evenhand_kernels.facade import SHARED
 
 
 @dataclass(frozen=True)

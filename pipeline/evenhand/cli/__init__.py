@@ -8,7 +8,7 @@ import typer
 
 from evenhand.cli import authoring, games, playing, reporting, runs, tuning
 from evenhand.cli.flags import with_flag_groups
-from evenhand.cli.slips import HelpfulCommand
+from evenhand.cli.mistakes import HelpfulCommand
 from evenhand.cli.terminal import prepare_streams, tell
 
 app = typer.Typer(

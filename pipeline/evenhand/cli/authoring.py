@@ -11,15 +11,14 @@ from evenhand.cli.flags import Json, RulesFlags, SheetFlags, Target, study_from
 from evenhand.cli.terminal import print_json, tell
 
 if TYPE_CHECKING:
-    from evenhand_kernels.checks.examination import Summary
-    from evenhand_kernels.checks.fault import Fault
+    from evenhand_kernels.facade import Fault, Summary
 
 A_DAY = 86_400
 
 
 def new(name: Annotated[str, Argument(metavar="NAME", help="The game's name, such as my_game.")]) -> None:
     """Write NAME.py, a small working game to edit."""
-    from evenhand.authoring import new_game
+    from evenhand.study import new_game
 
     file = shlex.quote(str(new_game(name)))
     print(f"Wrote {file}. Edit it, and then run:\n    evenhand check {file}\n    evenhand report {file}")
@@ -35,19 +34,19 @@ def check(
 ) -> None:
     """Test a game against the contract, with every bot and over its options' ranges."""
     study = study_from(target, rules, columns)
-    from evenhand import authoring
-    from evenhand_kernels.checks.fault import Fault
-    from evenhand_kernels.match import Match
+    from evenhand_kernels import facade
 
     title = study.game.about.title
     tell(f"Checking {title}. New or edited rules are compiled for each bot, which takes a while.")
-    matches = [Match(each.game, each.options, bots, study.seed) for each in study.variants for bots in each.games]
-    found = authoring.check(matches, games, time_limit)
-    if isinstance(found, Fault):
+    matches = [
+        facade.Match(each.game, each.options, bots, study.seed) for each in study.variants for bots in each.games
+    ]
+    found = facade.check(matches, games, time_limit)
+    if isinstance(found, facade.Fault):
         if as_json:
             print_json({"passed": False, "fault": _as_json(found)})
         else:
-            print(authoring.fault_in_words(study.game, found))
+            print(facade.fault_in_words(study.game, found))
         raise typer.Exit(1)
     if as_json:
         print_json({"passed": True, **asdict(found)})

@@ -12,13 +12,14 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Argument, Option
 
+from evenhand import DEFAULT_DATA
 from evenhand.cli.terminal import progress_bar, tell
-from evenhand.defaults import DATA
 
 if TYPE_CHECKING:
     from evenhand.runs import Workers
     from evenhand.study.model import Study
 
+OUT = Path("reports")
 INTERRUPTED = 130
 TARGET_HELP = "A game id, a study (.toml), a game of your own (.py) or a report's folder."
 
@@ -50,7 +51,7 @@ class RulesFlags:
     bots: Annotated[
         list[str] | None,
         Option(
-            metavar="TABLE", help="One bot for all seats, or one a seat: search:sims=50,heuristic,random. Repeatable."
+            metavar="LINE-UP", help="One bot for all seats, or one a seat: search:sims=50,heuristic,random. Repeatable."
         ),
     ] = None
     seed: Annotated[int | None, Option(metavar="N", help="The same seed gives the same games. [default: 1]")] = None
@@ -58,7 +59,7 @@ class RulesFlags:
 
 @dataclass(frozen=True)
 class SizeFlags:
-    games: Annotated[int | None, Option(metavar="N", help="Games for each variant and table of bots.")] = None
+    games: Annotated[int | None, Option(metavar="N", help="Games for each variant and line-up.")] = None
     precision: Annotated[float | None, Option(metavar="P", help="Play until every win rate is known to ±P.")] = None
 
 
@@ -77,7 +78,7 @@ class ReportFlags:
 class MachineFlags:
     workers: Annotated[int | None, Option(metavar="N", help="Threads to play on. [default: all cores]")] = None
     scheduler: Annotated[str | None, Option(metavar="ADDRESS", help="Play on this Dask cluster.")] = None
-    data: Data = DATA
+    data: Data = DEFAULT_DATA
 
     @contextmanager
     def working(self) -> Iterator["Workers"]:

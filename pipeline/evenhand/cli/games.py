@@ -10,8 +10,7 @@ from evenhand.cli.flags import Json, SheetFlags
 from evenhand.cli.terminal import print_json, print_table, print_wrapped
 
 if TYPE_CHECKING:
-    from evenhand_kernels.game import Game
-    from evenhand_kernels.options import Option
+    from evenhand_kernels.facade import Game, Option
 
 
 def games(
@@ -20,7 +19,7 @@ def games(
 ) -> None:
     """List the games, or one game's options, ranges and assumptions."""
     from evenhand.study import open_game
-    from evenhand_kernels.loading import builtin_ids
+    from evenhand_kernels.facade import builtin_ids
 
     described = [_described(open_game(each)) for each in ([game] if game else builtin_ids())]
     if as_json:
@@ -62,7 +61,7 @@ def _described(game: "Game") -> dict[str, Any]:
             for name, each in game.options.items()
         },
         "assumptions": list(game.about.assumptions),
-        "bots": ["random", *["heuristic"] * bool(game.heuristic), "search"],
+        "bots": [*game.quick_bots, "search"],
         "kinds": game.kinds,
         "counters": game.counters,
     }

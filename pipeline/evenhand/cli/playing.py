@@ -4,9 +4,9 @@ from typing import Annotated
 
 from typer import Option
 
+from evenhand import DEFAULT_DATA
 from evenhand.cli.flags import Data, Debug, Json, MachineFlags, RulesFlags, SheetFlags, SizeFlags, Target, study_from
 from evenhand.cli.terminal import output_kept_clean, print_json, print_table
-from evenhand.defaults import DATA
 
 
 def simulate(
@@ -20,13 +20,13 @@ def simulate(
 ) -> None:
     """Play games and store them as Parquet. Games that are already stored are not played again."""
     study = study_from(target, rules, size, columns)
-    from evenhand.workflow import play
+    from evenhand.analysis.workflow import play
 
     with output_kept_clean(as_json), machine.working() as workers:
         runs = play(study, machine.data, workers, debug)
     options = {variant.name: dict(variant.options) for variant in study.variants}
     listed = [
-        {"variant": variant, "bots": bots, "options": options[variant], "seed": study.seed}
+        {"variant": variant, "bots": str(bots), "options": options[variant], "seed": study.seed}
         | {"games": run.games, "simulated": run.simulated, "path": str(run.path.resolve())}
         for (variant, bots), run in runs.items()
     ]
@@ -44,13 +44,13 @@ def replay(
     columns: SheetFlags,
     variant: Annotated[str | None, Option(metavar="NAME", help="The study's variant. [default: the baseline]")] = None,
     games: Annotated[int | None, Option(metavar="N", help="The size of the run, which the game must be in.")] = None,
-    data: Data = DATA,
+    data: Data = DEFAULT_DATA,
     debug: Debug = False,
     as_json: Json = False,
 ) -> None:
-    """Tell one game move by move, as the first table of bots played it."""
+    """Tell one game move by move, as the first line-up played it."""
     study = study_from(target, rules, columns)
-    from evenhand.workflow import tell_game
+    from evenhand.analysis.workflow import tell_game
     from evenhand_kernels.errors import InputError
 
     if games is not None and game_index >= games:

@@ -10,6 +10,7 @@ import typer
 from typer import Argument, Option
 
 from evenhand.cli.flags import (
+    OUT,
     TARGET_HELP,
     Debug,
     Json,
@@ -23,12 +24,12 @@ from evenhand.cli.flags import (
     study_from,
 )
 from evenhand.cli.terminal import output_kept_clean, print_json, print_nested, print_wrapped, records, tell
-from evenhand.defaults import OUT
 
 if TYPE_CHECKING:
     from evenhand.analysis import Results
     from evenhand.report import Extras
     from evenhand.study.model import Study
+    from evenhand.tuning import Sensitivity, Tuned
 
 
 class Verdict(StrEnum):
@@ -89,14 +90,14 @@ def compare(
 ) -> None:
     """Set each variant against the baseline, on the same seeds: a table here, and the report."""
     study = study_from(target, rules, size, columns, judging, comparing=True)
+    from evenhand.analysis.workflow import require_variants
     from evenhand.report import comparison, headlines, write_report
-    from evenhand.workflow import require_variants
 
     require_variants(study)
     results = _results(study, machine, debug, as_json)
     page = write_report(results, out, extras_for(results, out))
     if as_json:
-        print_json({"differences": records(results.differences)})
+        print_json({"differences": records(results.differences_frame)})
     else:
         table = comparison(results)
         print(table.title)
@@ -141,18 +142,20 @@ def export(
         print(f"Wrote {len(files)} file{'s' * (len(files) != 1)} in {folder}")
 
 
-def extras_for(results: "Results", out: Path) -> "Extras":
+def extras_for(results: "Results", out: Path, tuning: "Tuned | Sensitivity | None" = None) -> "Extras":
     """A report's folder is itself a target, so the command that reproduces the report names it."""
+    from evenhand.analysis.workflow import example_games
     from evenhand.report import Extras
     from evenhand.study import study_files
-    from evenhand.workflow import example_games
+    from evenhand.tuning import recalled
 
     target = shlex.quote((out / results.study.name).as_posix())
     elsewhere = f" --out {shlex.quote(out.as_posix())}" if out != OUT else ""
     files = study_files(results.study, out / results.study.name)
+    tuning = tuning or recalled(out / results.study.name, results)
     with output_kept_clean(True):
         replays = example_games(results)
-    return Extras(files, f"evenhand report {target}{elsewhere}", replays, target)
+    return Extras(files, f"evenhand report {target}{elsewhere}", replays, target, tuning)
 
 
 def print_summary(title: str, sentences: Sequence[str], page: Path) -> None:
@@ -168,7 +171,7 @@ def _holds_another_study(folder: Path, extras: "Extras") -> bool:
 
 
 def _results(study: "Study", machine: MachineFlags, debug: bool, as_json: bool) -> "Results":
-    from evenhand.workflow import results_of
+    from evenhand.analysis.workflow import results_of
 
     with output_kept_clean(as_json), machine.working() as workers:
         return results_of(study, machine.data, workers, debug)
@@ -186,10 +189,10 @@ def _require_own_folders(studies: Sequence["Study"]) -> None:
 
 
 def _judge(all_results: Sequence["Results"], fail_on: Verdict | None) -> None:
-    from evenhand.workflow import unfair_tables
+    from evenhand.analysis import unfair_runs
 
-    unfair = [(results.study.title, *table) for results in all_results if fail_on for table in unfair_tables(results)]
-    for title, variant, bots in unfair:
-        tell(f"Unfair: {title}, {variant}, played by {bots}.")
+    unfair = [(each.study.title, row) for each in all_results if fail_on for row in unfair_runs(each.findings)]
+    for title, row in unfair:
+        tell(f"Unfair: {title}, {row.variant}, played by {row.bots}.")
     if unfair:
         raise typer.Exit(1)

@@ -1,6 +1,5 @@
 """`evenhand runs`."""
 
-import json
 import textwrap
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Annotated, Any
@@ -9,9 +8,9 @@ import typer
 from rich.filesize import decimal
 from typer import Option
 
+from evenhand import DEFAULT_DATA
 from evenhand.cli.flags import Data, Json
 from evenhand.cli.terminal import output_kept_clean, print_json, print_table, tell
-from evenhand.defaults import DATA
 
 if TYPE_CHECKING:
     from evenhand.runs import StoredRun
@@ -20,7 +19,7 @@ LONGEST_OPTIONS = 60
 
 
 def runs(
-    data: Data = DATA,
+    data: Data = DEFAULT_DATA,
     prune: Annotated[bool, Option("--prune", help="Remove the outdated runs, after asking.")] = False,
     yes: Annotated[bool, Option("--yes", help="With --prune, do not ask.")] = False,
     as_json: Json = False,
@@ -89,11 +88,9 @@ def _print_runs(stored: Sequence["StoredRun"]) -> None:
 
 
 def _changes(run: "StoredRun") -> str:
-    typed = (
-        f"{name}={value if isinstance(value, str) else json.dumps(value, separators=(',', ':'))}"
-        for name, value in run.changes.items()
-    )
-    return textwrap.shorten(", ".join(typed), LONGEST_OPTIONS, placeholder=" …")
+    from evenhand_kernels.facade import assignments
+
+    return textwrap.shorten(", ".join(assignments(run.changes)), LONGEST_OPTIONS, placeholder=" …")
 
 
 def _amount(stored: Sequence["StoredRun"]) -> str:

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Annotated
 from typer import Option
 
 from evenhand.cli.flags import (
+    OUT,
     Json,
     MachineFlags,
     Out,
@@ -20,7 +21,6 @@ from evenhand.cli.flags import (
 )
 from evenhand.cli.reporting import extras_for, print_summary
 from evenhand.cli.terminal import output_kept_clean, print_json, print_nested, print_wrapped, records
-from evenhand.defaults import OUT
 
 if TYPE_CHECKING:
     from evenhand.report import Table
@@ -70,17 +70,19 @@ def sensitivity(
     """Move each lever one step each way, and show what that does to imbalance, ties and length."""
     study = _named(study_from(target, rules, size, columns, judging), "sensitivity", judging)
     from evenhand import tuning
-    from evenhand.tuning.sensitivity_page import SensitivityPage
+    from evenhand.report import write_report
+    from evenhand.report.facts import Facts
+    from evenhand.report.sections.sensitivity import Levers
 
     with output_kept_clean(as_json):
         with machine.working() as workers:
             found = tuning.sensitivity(study, lever or (), machine.data, workers)
-        report = SensitivityPage(found)
-        page = report.write(out, extras_for(found.results, out))
+        page = write_report(found.results, out, extras_for(found.results, out, found))
     if as_json:
-        print_json({"effects": records(found.effects), "path": str(page.parent.resolve())})
+        print_json({"effects": records(found.frame), "path": str(page.parent.resolve())})
     else:
-        _print(report.table(), study, report.headlines(), page)
+        levers = Levers(found, Facts(found.results))
+        _print(levers.table(), study, levers.headlines(), page)
 
 
 def tune(
@@ -99,20 +101,21 @@ def tune(
 ) -> None:
     """Search the levers for the smallest change that meets the goals, and confirm it on fresh games."""
     study = _named(study_from(target, rules, SizeFlags(games), columns, judging), "tuning", judging)
-    from evenhand import tuning
-    from evenhand.tuning import tuned_page
+    from evenhand.report import write_report
+    from evenhand.report.sections import tuning
+    from evenhand.tuning import tuner
 
     with output_kept_clean(as_json):
         with machine.working() as workers:
-            tuned = tuning.tune(replace(study, tune=wanted.over(study.tune)), machine.data, workers, games)
-        page = tuned_page.write_tuned(tuned, out, extras_for(tuned.results, out))
+            tuned = tuner.tune(replace(study, tune=wanted.over(study.tune)), machine.data, workers, games)
+        page = write_report(tuned.results, out, extras_for(tuned.results, out, tuned))
     if as_json:
         counts = {name: getattr(tuned, name) for name in ("candidates", "games", "simulated", "out_of_budget")}
         finalists = {"before": _described(tuned.before), "finalists": list(map(_described, tuned.finalists))}
         place = {"seed": tuned.results.study.seed, "path": str(page.parent.resolve())}
         print_json(_described(tuned.best) | finalists | counts | place)
     else:
-        _print(tuned_page.table(tuned), study, tuned_page.headlines(tuned), page)
+        _print(tuning.table(tuned), study, tuning.headlines(tuned), page)
 
 
 def _named(study: "Study", suffix: str, judging: ReportFlags) -> "Study":
@@ -124,9 +127,9 @@ def _named(study: "Study", suffix: str, judging: ReportFlags) -> "Study":
 
 
 def _described(candidate: "Confirmed") -> dict[str, object]:
-    import pandas as pd
+    from evenhand.analysis import frame
 
-    goals = records(pd.DataFrame(candidate.worst))
+    goals = records(frame(candidate.worst))
     return {"met": candidate.met, "options": candidate.options, "changes": candidate.changes, "goals": goals}
 
 

@@ -3,10 +3,9 @@
 from evenhand.report.compose import charts, comparison, headlines
 from evenhand.report.document import Chart, Table
 from evenhand.report.extras import Extras
-from evenhand.report.output import DEFAULT_DPI, FORMATS, check_export, export, write_report
+from evenhand.report.output import FORMATS, check_export, export, write_report
 
 __all__ = [
-    "DEFAULT_DPI",
     "FORMATS",
     "Chart",
     "Extras",

@@ -8,7 +8,7 @@ import pandas as pd
 
 from evenhand.analysis import Results
 from evenhand.report import words
-from evenhand.report.document import Chart, Document, Section, Sentence, Table
+from evenhand.report.document import Answer, Chart, Document, Section, Sentence, Table
 from evenhand.report.extras import Extras
 from evenhand.report.facts import Facts
 from evenhand.report.names import distinct
@@ -21,10 +21,14 @@ from evenhand.report.sections import (
     disagreement,
     length,
     one_side,
+    sensitivity,
     skill,
     ties,
+    tuning,
     variants,
 )
+from evenhand.tuning import Tuned
+from evenhand_kernels.facade import ALL_RANDOM
 
 MOST_HEADLINES = 6
 
@@ -33,7 +37,9 @@ def compose(results: Results, extras: Extras) -> Document:
     everything = Facts(results)
     parts = _parts(everything)
     main, contests = parts[0], [part for part in parts if not part.one_side]
+    answer = _answer(everything, extras)
     sections = [
+        *([answer.section] if answer else []),
         *((one_side if part.one_side else balance).section(part) for part in parts),
         *([variants.section(main)] if len(main.variants) > 1 else []),
         cards.section(main, _target(everything, extras)),
@@ -42,16 +48,19 @@ def compose(results: Results, extras: Extras) -> Document:
         course.section(main),
         *map(skill.section, contests),
         about.rules(everything, extras),
-        about.method(everything, extras, [*sheets(results), *extras.files]),
+        about.method(everything, extras, [*(answer.sheets if answer else ()), *sheets(results), *extras.files]),
     ]
     kept = _finished([section for section in sections if section.blocks], everything.game.about.title)
-    return Document(results.study.title, _subtitle(everything), _headlines(everything, main), kept)
+    opening = answer.headlines if answer else _headlines(everything, main)
+    return Document(
+        results.study.title, _subtitle(everything), opening, kept, answer and replace(answer, section=kept[0])
+    )
 
 
 def sheets(results: Results) -> dict[str, pd.DataFrame]:
     """All the numbers, by the name of their file."""
-    compared = {"differences.csv": results.differences} if len(results.study.variants) > 1 else {}
-    return {"findings.csv": results.findings, **compared}
+    compared = {"differences.csv": results.differences_frame} if len(results.study.variants) > 1 else {}
+    return {"findings.csv": results.findings_frame, **compared}
 
 
 def charts(results: Results) -> list[Chart]:
@@ -70,9 +79,15 @@ def comparison(results: Results) -> Table:
     return changes.table(Facts(results))
 
 
+def _answer(facts: Facts, extras: Extras) -> Answer | None:
+    if isinstance(extras.tuning, Tuned):
+        return tuning.answer(extras.tuning, facts)
+    return sensitivity.Levers(extras.tuning, facts).answer() if extras.tuning else None
+
+
 def _target(facts: Facts, extras: Extras) -> str:
-    """The study, as a command would name it to seat a mixed table, which fits only one number of players."""
-    target = extras.target or shlex.quote(str(facts.game.path or facts.game.id))
+    """The study, as a command would name it to seat a mixed line-up, which fits only one number of players."""
+    target = extras.target or shlex.quote(facts.game.target)
     return target + f" --vary players={facts.players[facts.baseline]}" * (facts.players_vary and not facts.one_side)
 
 
@@ -86,8 +101,9 @@ def _parts(facts: Facts) -> list[Facts]:
     for solo in groups:
         kept = tuple(each for each in results.study.variants if facts.has_one_side(each.name) == solo)
         names = [each.name for each in kept]
-        frames = (rows[rows["variant"].isin(names)] for rows in (results.findings, results.differences))
-        parts.append(Facts(Results(replace(results.study, variants=kept), *frames)))
+        findings = [row for row in results.findings if row.variant in names]
+        differences = [row for row in results.differences if row.variant in names]
+        parts.append(Facts(Results(replace(results.study, variants=kept), findings, differences)))
     return parts
 
 
@@ -96,7 +112,7 @@ def _headlines(everything: Facts, facts: Facts) -> list[Sentence]:
     usual = length.headline(facts)
     if not facts.one_side:
         usual = replace(usual, text=f"{usual.text} {ties.headline(facts)}", tag="Length, ties")
-    about_skill = facts.tables == facts.mixed_tables and not facts.one_side  # then that is what was asked
+    about_skill = facts.line_ups == facts.mixed_line_ups and not facts.one_side  # then that is what was asked
     capped = length.capped(everything)
     found = chain(
         skill.headlines(facts) if about_skill else (),
@@ -109,7 +125,7 @@ def _headlines(everything: Facts, facts: Facts) -> list[Sentence]:
         () if facts.one_side or about_skill else skill.headlines(facts),
     )
     first, *rest = [*list(found)[: MOST_HEADLINES - 1], usual]
-    if facts.tables == ["random"]:
+    if facts.line_ups == [ALL_RANDOM]:
         better = "heuristic" if facts.game.heuristic else "search"
         caution = f"That rests on random bots alone, and better play may change it: try --bots {better}."
         first = replace(first, text=f"{first.text} {caution}")
@@ -117,7 +133,7 @@ def _headlines(everything: Facts, facts: Facts) -> list[Sentence]:
 
 
 def _subtitle(facts: Facts) -> str:
-    games = sum(facts.played(variant, bots) for variant in facts.variants for bots in facts.all_tables)
+    games = sum(facts.played(variant, bots) for variant in facts.variants for bots in facts.all_line_ups)
     parts = [facts.game.about.title] * (facts.game.about.title not in facts.study.title)
     parts += [words.counted(len(facts.variants), "variant")] * (len(facts.variants) > 1)
     return " · ".join([*parts, f"{words.counted(games, 'game')} played by bots"])

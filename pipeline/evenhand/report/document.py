@@ -3,7 +3,7 @@
 Every string is plain text: whatever shows it does the escaping.
 """
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Literal
 
@@ -86,6 +86,21 @@ class Section:
     title: str
     blocks: Sequence[Block]
 
+    @property
+    def charts(self) -> list[Chart]:
+        return [block for block in self.blocks if isinstance(block, Chart)]
+
+
+@dataclass(frozen=True)
+class Answer:
+    """What `tune` or `sensitivity` puts at the top of a report. Its files outlast a later report in the same folder."""
+
+    name: str
+    headlines: Sequence[Sentence]
+    section: Section
+    sheets: Mapping[str, pd.DataFrame]
+    files: Mapping[str, bytes] = field(default_factory=dict)
+
 
 @dataclass(frozen=True)
 class Document:
@@ -93,7 +108,8 @@ class Document:
     subtitle: str
     headlines: Sequence[Sentence]
     sections: Sequence[Section]
+    answer: Answer | None = field(default=None, repr=False)  # its section is the first
 
     @property
     def charts(self) -> list[Chart]:
-        return [block for section in self.sections for block in section.blocks if isinstance(block, Chart)]
+        return [chart for section in self.sections for chart in section.charts]

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 from evenhand.report.names import distinct, slug
+from evenhand.tuning import Sensitivity, Tuned
 
 
 @dataclass(frozen=True)
@@ -12,6 +13,7 @@ class Extras:
     command: str = ""  # reproduces the report
     replays: Mapping[str, str] = field(default_factory=dict)  # by label
     target: str = ""  # the shell words that name the study in a suggested command; by default the game
+    tuning: Tuned | Sensitivity | None = None
 
     @property
     def replay_paths(self) -> dict[str, str]:

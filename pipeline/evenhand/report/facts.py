@@ -4,58 +4,15 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
-from typing import NamedTuple
 
-import pandas as pd
-
-from evenhand.analysis import BALANCE_METRICS, Results, ranking
+from evenhand.analysis import BALANCE_METRICS, Difference, Finding, Results, ranking
 from evenhand.report import words
 from evenhand.report.drawing.style import Key, nth_key
 from evenhand.study.model import BASELINE
+from evenhand_kernels.facade import LineUp
 
-SKILL = ("random", "heuristic", "search")
 MOST_VARIANTS = 32  # that a chart or table lists in full
 EXTREMES = 8  # of more, this many from each end
-
-
-class Finding(NamedTuple):
-    variant: str
-    players: int
-    bots: str
-    metric: str
-    subject: str
-    estimate: float
-    low: float
-    high: float
-    games: int
-    verdict: str
-
-
-class Difference(NamedTuple):
-    baseline: str
-    variant: str
-    bots: str
-    metric: str
-    subject: str
-    difference: float
-    low: float
-    high: float
-    games: int
-    verdict: str
-
-    @property
-    def measure(self) -> tuple[str, str]:
-        return self.metric, self.subject
-
-
-def frame(rows: Iterable[Finding] | Iterable[Difference]) -> pd.DataFrame:
-    return pd.DataFrame(list(rows)).drop_duplicates(ignore_index=True)
-
-
-def skill(bots: str) -> tuple[bool, int]:
-    """A key that sorts tables by how much their play is like people's."""
-    name = bots.partition(",")[0].partition(":")[0]
-    return "without=" not in bots, SKILL.index(name) if name in SKILL else 0
 
 
 class Facts:
@@ -69,31 +26,31 @@ class Facts:
         self.variants = list(self.players)
         if all("=" in variant for variant in self.variants):  # a sweep reads best in the order of its values
             self.variants.sort(key=_natural)
-        self._found: dict[tuple[str, str, str], dict[str, Finding]] = defaultdict(dict)
+        self._found: dict[tuple[str, LineUp, str], dict[str, Finding]] = defaultdict(dict)
         self._subjects: dict[str, dict[str, None]] = defaultdict(dict)
-        for row in map(Finding._make, _rows(results.findings)):
+        for row in results.findings:
             self._found[row.variant, row.bots, row.metric][row.subject] = row
             self._subjects[row.metric][row.subject] = None
-        self.differences: dict[tuple[str, str], list[Difference]] = defaultdict(list)
-        for change in map(Difference._make, _rows(results.differences)):
+        self.differences: dict[tuple[str, LineUp], list[Difference]] = defaultdict(list)
+        for change in results.differences:
             self.differences[change.variant, change.bots].append(change)
 
         self.one_side = self.has_one_side(self.baseline)
-        self.all_tables = list(dict.fromkeys(bots for _, bots, _ in self._found))
-        self.mixed_tables = list(dict.fromkeys(bots for _, bots, metric in self._found if metric == "win_rate_bot"))
-        even = [bots for bots in self.all_tables if bots not in self.mixed_tables]
-        self.tables = even or self.all_tables  # those that show what the game is like
-        self.baseline_tables = [bots for bots in self.tables if self.played(self.baseline, bots)]
+        self.all_line_ups = list(dict.fromkeys(bots for _, bots, _ in self._found))
+        self.mixed_line_ups = [bots for bots in self.all_line_ups if bots.is_mixed]
+        even = [bots for bots in self.all_line_ups if not bots.is_mixed]
+        self.line_ups = even or self.all_line_ups  # those that show what the game is like
+        self.baseline_line_ups = [bots for bots in self.line_ups if self.played(self.baseline, bots)]
 
-    def all(self, metric: str, variant: str, bots: str) -> Mapping[str, Finding]:
+    def all(self, metric: str, variant: str, bots: LineUp) -> Mapping[str, Finding]:
         """By subject."""
         return self._found.get((variant, bots, metric), {})
 
-    def get(self, metric: str, subject: str, variant: str, bots: str) -> Finding | None:
+    def get(self, metric: str, subject: str, variant: str, bots: LineUp) -> Finding | None:
         return self.all(metric, variant, bots).get(subject)
 
     def everywhere(self, metric: str, subject: str = "") -> list[Finding]:
-        found = (self.get(metric, subject, variant, bots) for variant in self.variants for bots in self.tables)
+        found = (self.get(metric, subject, variant, bots) for variant in self.variants for bots in self.line_ups)
         return [row for row in found if row]
 
     def subjects(self, metric: str) -> list[str]:
@@ -102,19 +59,19 @@ class Facts:
     def has_one_side(self, variant: str) -> bool:
         return self.game.about.cooperative or self.players[variant] == 1
 
-    def played(self, variant: str, bots: str) -> int:
+    def played(self, variant: str, bots: LineUp) -> int:
         row = self.get("mean", "turns", variant, bots)
         return row.games if row else 0
 
     @cached_property
-    def lead(self) -> str:
-        """The table to speak of where one must do: the most skilled of those that played the most variants."""
+    def lead(self) -> LineUp:
+        """The line-up to speak of where one must do: the most skilled of those that played the most variants."""
         return max(
-            self.baseline_tables,
-            key=lambda bots: (sum(self.played(variant, bots) > 0 for variant in self.variants), skill(bots)),
+            self.baseline_line_ups,
+            key=lambda bots: (sum(self.played(variant, bots) > 0 for variant in self.variants), bots.skill),
         )
 
-    def fair(self, variant: str, bots: str) -> float | None:
+    def fair(self, variant: str, bots: LineUp) -> float | None:
         """The win rate that a seat should have; with one side, the study's target if it has one."""
         share = self.get("fair_share", "", variant, bots)
         return share.estimate if share else self.study.target_win_rate
@@ -130,7 +87,7 @@ class Facts:
 
         return max(rows, key=gravity)
 
-    def win_rates(self, variant: str, bots: str) -> list[Finding]:
+    def win_rates(self, variant: str, bots: LineUp) -> list[Finding]:
         return [row for metric in self.balance_metrics for row in self.all(metric, variant, bots).values()]
 
     @cached_property
@@ -145,18 +102,18 @@ class Facts:
         return [m for m in BALANCE_METRICS if m in self._subjects and not (same and m == "win_rate_order")]
 
     @cached_property
-    def judges(self) -> list[str]:
-        """The tables that variants are ranked by: only those that played them all, so that like is set against like."""
+    def judges(self) -> list[LineUp]:
+        """The line-ups that variants are ranked by: those that played them all, so that like is set against like."""
         if self.one_side:  # against the game, poor play is meant to miss the target
             return [self.lead]
-        return [bots for bots in self.tables if all(self.played(each, bots) for each in self.variants)] or self.tables
+        return [
+            bots for bots in self.line_ups if all(self.played(each, bots) for each in self.variants)
+        ] or self.line_ups
 
     @cached_property
     def ranked(self) -> list[Finding]:
         """Each variant's worst imbalance, the fairest first."""
-        findings = self.results.findings
-        order = ranking(findings[(findings["metric"] == "imbalance") & findings["bots"].isin(self.judges)])
-        return [self.all("imbalance", *run)[""] for run in zip(order["variant"], order["bots"], strict=True)]
+        return ranking(row for row in self.results.findings if row.bots in self.judges)
 
     def few(self, ordered: Sequence[str]) -> list[str]:
         """All these variants if they are few, else the baseline and those at either end."""
@@ -195,11 +152,11 @@ class Facts:
             return f"with {players}"
         return f"in {self.name(variant)}" + f", with {players}" * (variant == BASELINE)
 
-    def opening(self, bots: str) -> str:
-        """How a sentence about the baseline opens, where there is one for each table."""
+    def opening(self, bots: LineUp) -> str:
+        """How a sentence about the baseline opens, where there is one for each line-up."""
         if self._is_alone:
-            return f"With {words.table(bots)}"
-        return f"In {self.name(self.baseline)}, with {words.table(bots)}"
+            return f"With {words.line_up(bots)}"
+        return f"In {self.name(self.baseline)}, with {words.line_up(bots)}"
 
     @property
     def _is_alone(self) -> bool:
@@ -213,7 +170,3 @@ class Facts:
 
 def _natural(name: str) -> list[str | int]:
     return [int(part) if number % 2 else part for number, part in enumerate(re.split(r"([0-9]+)", name))]
-
-
-def _rows(table: pd.DataFrame) -> Iterable[tuple[object, ...]]:
-    return zip(*(column.tolist() for _, column in table.items()), strict=True)

@@ -1,29 +1,42 @@
 """A document as one web page, which holds its charts and so opens offline, or sent on its own."""
 
 from base64 import b64encode
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from functools import cache
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
-from evenhand.report.document import Document
+from evenhand.report.document import Chart, Document
 from evenhand.report.drawing.canvas import picture
-from evenhand.report.drawing.frame import NARROW
+from evenhand.report.drawing.frame import NARROW, WIDE
 from evenhand.report.names import slug
 from evenhand.report.sheets import csv
 
 SIGNATURE = '<meta name="generator" content="evenhand">'
 
 
-def web_files(document: Document) -> dict[str, bytes]:
-    """The page, and beside it each chart and its numbers. The page comes last, to be put in place last."""
-    files, pictures = {}, {}
-    for chart in document.charts:
-        wide, narrow = picture(chart.figure(), "svg"), picture(chart.figure(NARROW), "svg")
-        files[f"charts/{chart.name}.svg"] = wide
-        files[f"charts/{chart.name}.csv"] = csv(chart.rows)
-        pictures[chart.name] = [f"data:image/svg+xml;base64,{b64encode(svg).decode()}" for svg in (wide, narrow)]
-    return files | {"index.html": _render("page.html", document=document, pictures=pictures)}
+class WebPage:
+    def __init__(self, document: Document) -> None:
+        self.document = document
+        self._pictures = {
+            chart.name: [picture(chart.figure(width), "svg") for width in (WIDE, NARROW)] for chart in document.charts
+        }
+
+    def files(self) -> dict[str, bytes]:
+        """The page, and beside it each chart and its numbers. The page comes last, to be put in place last."""
+        files = {}
+        for chart in self.document.charts:
+            files[f"charts/{chart.name}.svg"] = self._pictures[chart.name][0]
+            files[f"charts/{chart.name}.csv"] = csv(chart.rows)
+        return files | {"index.html": self.html()}
+
+    def html(self, exported: Collection[Chart] = ()) -> bytes:
+        """The links under the `exported` charts lead to `export/`."""
+        pictures = {
+            name: [f"data:image/svg+xml;base64,{b64encode(svg).decode()}" for svg in svgs]
+            for name, svgs in self._pictures.items()
+        }
+        return _render("page.html", document=self.document, pictures=pictures, exported=exported)
 
 
 def overview(summaries: Mapping[str, object]) -> bytes:

@@ -5,16 +5,15 @@ from pathlib import Path, PurePosixPath
 
 from evenhand.analysis import Results
 from evenhand.report.compose import compose, sheets
-from evenhand.report.drawing.canvas import picture
 from evenhand.report.extras import Extras
 from evenhand.report.folder import Folder, writing_in
 from evenhand.report.pdf import pdf
-from evenhand.report.publish import publish
+from evenhand.report.publish import DEFAULT_DPI, chart_files, lasting_files, publish
 from evenhand.report.sheets import csv, xlsx
 from evenhand_kernels.errors import InputError, suggestion
 
 FORMATS = ("png", "svg", "pdf", "csv", "xlsx")
-DEFAULT_DPI, LEAST_DPI, MOST_DPI = 200, 30, 1200
+LEAST_DPI, MOST_DPI = 30, 1200
 EXPORT_MANIFEST = ".evenhand-export.json"
 NO_EXTRAS = Extras()
 
@@ -42,21 +41,20 @@ def export(
     """Write these formats into `folder`. What an earlier export left there in other formats stays."""
     check_export(formats, dpi)
     document = compose(results, extras)
-    files: dict[str, bytes] = {}
-    for chart in document.charts:
-        if "png" in formats:
-            files[f"{chart.name}.png"] = picture(chart.figure(), "png", dpi)
-        if "svg" in formats:
-            files[f"{chart.name}.svg"] = picture(chart.figure(), "svg")
-        if "csv" in formats:
-            files[f"{chart.name}.csv"] = csv(chart.rows)
+    answer, numbers = document.answer, sheets(results)
+    lasting = chart_files(answer.section.charts if answer else (), formats, dpi)
+    files = chart_files((chart for part in document.sections[bool(answer) :] for chart in part.charts), formats, dpi)
+    numbers |= answer.sheets if answer else {}
     if "csv" in formats:
-        files |= {name: csv(rows) for name, rows in sheets(results).items()}
+        files |= {name: csv(rows) for name, rows in numbers.items()}
     if "xlsx" in formats:
-        whole = [(name.removesuffix(".csv"), "Every figure", rows) for name, rows in sheets(results).items()]
+        whole = [(name.removesuffix(".csv"), "Every figure", rows) for name, rows in numbers.items()]
         files["numbers.xlsx"] = xlsx([*((chart.name, chart.title, chart.rows) for chart in document.charts), *whole])
     if "pdf" in formats:
         files["report.pdf"] = pdf(document)
     with writing_in(folder):
         Folder(folder, EXPORT_MANIFEST).publish(files, {}, lambda name: PurePosixPath(name).suffix[1:] in formats)
-    return [folder / name for name in files]
+        if answer:
+            within = {f"{folder.name}/{name}": content for name, content in lasting.items()}
+            lasting_files(folder.parent, answer).publish(within, {}, lambda name: False)
+    return [folder / name for name in (*lasting, *files)]

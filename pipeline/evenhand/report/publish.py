@@ -1,32 +1,62 @@
 """Writing a document into its folder, and keeping the list of all reports up to date."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import asdict
 from functools import cache
 from hashlib import sha256
 from pathlib import Path
+from typing import Literal
 
 import matplotlib
 
-from evenhand.report.document import Document
+from evenhand.report.document import Answer, Chart, Document
+from evenhand.report.drawing.canvas import picture
 from evenhand.report.folder import Folder, log, writing_in
-from evenhand.report.html import SIGNATURE, overview, web_files
+from evenhand.report.html import SIGNATURE, WebPage, overview
+from evenhand.report.sheets import csv
 
 MANIFEST = ".evenhand.json"
+CHART_FORMATS: tuple[Literal["png", "svg", "csv"], ...] = ("png", "svg", "csv")
+DEFAULT_DPI = 200
 
 
 def publish(document: Document, files: Mapping[str, bytes], out: Path, name: str) -> Path:
     """Write the page, its charts and `files` into `out/name`, unless they are there already. Gives the page's path."""
-    folder = Folder(out / name, MANIFEST)
-    fingerprint = _fingerprint(document, files)
+    folder, answer = Folder(out / name, MANIFEST), document.answer
+    fingerprint = _fingerprint(document, {**files, **(answer.files if answer else {})})
     with writing_in(out):
-        if folder.notes().get("fingerprint") != fingerprint or not folder.is_intact():
+        intact = folder.is_intact() and (not answer or lasting_files(folder.path, answer).is_intact())
+        if folder.notes().get("fingerprint") != fingerprint or not intact:
             first_and_last = [*document.headlines[:1], *document.headlines[1:][-1:]]
             headlines = [asdict(headline) for headline in first_and_last]
             summary = {"title": document.title, "subtitle": document.subtitle, "headlines": headlines}
-            folder.publish({**files, **web_files(document)}, {"fingerprint": fingerprint, "summary": summary})
+            page = WebPage(document)
+            folder.publish({**files, **page.files()}, {"fingerprint": fingerprint, "summary": summary})
+            if answer:
+                _publish_answer(answer, page, folder.path)
         _refresh_overview(out)
     return folder.path / "index.html"
+
+
+def lasting_files(report: Path, answer: Answer) -> Folder:
+    """They have a manifest of their own, so that no later report replaces them."""
+    return Folder(report, f".evenhand-{answer.name}.json")
+
+
+def chart_files(charts: Iterable[Chart], formats: Collection[str], dpi: int = DEFAULT_DPI) -> dict[str, bytes]:
+    return {
+        f"{chart.name}.{kind}": csv(chart.rows) if kind == "csv" else picture(chart.figure(), kind, dpi)
+        for chart in charts
+        for kind in CHART_FORMATS
+        if kind in formats
+    }
+
+
+def _publish_answer(answer: Answer, page: WebPage, report: Path) -> None:
+    charts = answer.section.charts
+    files = {f"export/{name}": content for name, content in chart_files(charts, CHART_FORMATS).items()}
+    files |= {name: csv(rows) for name, rows in answer.sheets.items()}
+    lasting_files(report, answer).publish({**files, **answer.files, f"{answer.name}.html": page.html(charts)}, {})
 
 
 def _refresh_overview(out: Path) -> None:

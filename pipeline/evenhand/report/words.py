@@ -5,12 +5,14 @@ from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from math import floor, isfinite, log10
 from typing import Protocol
 
+from evenhand_kernels.facade import Bot, LineUp
+
 ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth", "tenth")
 
 
 class Measured(Protocol):
     @property
-    def bots(self) -> str: ...
+    def bots(self) -> LineUp: ...
     @property
     def games(self) -> int: ...
     @property
@@ -109,38 +111,34 @@ def place(subject: str) -> str:
     return ORDINALS[int(subject) - 1] if int(subject) <= len(ORDINALS) else f"no. {subject}"
 
 
-def table(bots: str) -> str:
-    """A table of bots: "random bots", or "1 search bot and 3 random bots"."""
-    seats = Counter(bots.split(","))
-    if len(seats) == 1:
-        return _bot(bots.partition(",")[0], "bots")
-    return listed([f"{count} {_bot(bot, 'bot' if count == 1 else 'bots')}" for bot, count in seats.items()])
+def line_up(bots: LineUp) -> str:
+    """As in "random bots", or "1 search bot and 3 random bots"."""
+    if not bots.is_mixed:
+        return _bot(bots[0], "bots")
+    return listed([f"{count} {_bot(bot, 'bot' if count == 1 else 'bots')}" for bot, count in Counter(bots).items()])
 
 
-def _bot(bot: str, noun: str) -> str:
-    settings = bot.split(":")
-    kinds = [quoted(each.removeprefix("without=")) for each in settings if each.startswith("without=")]
-    name = ":".join(each for each in settings if not each.startswith("without="))
-    return f"{name} {noun}" + f" without {listed(kinds, joint='or')}" * bool(kinds)
+def _bot(bot: Bot, noun: str) -> str:
+    return f"{bot.unrestricted} {noun}" + (f" without {quoted(bot.without)}" if bot.without else "")
 
 
-def at(bots: str, among: Collection[str]) -> str:
-    """Which table a figure is from, to end a title that has several to choose from."""
-    return f" ({table(bots)})" if len(among) > 1 else ""
+def at(bots: LineUp, among: Collection[LineUp]) -> str:
+    """Which line-up a figure is from, to end a title that has several to choose from."""
+    return f" ({line_up(bots)})" if len(among) > 1 else ""
 
 
 def basis(rows: Iterable[Measured]) -> str:
     """Which bots played, and how many games the rows rest on."""
-    games: dict[str, list[int]] = {}
+    games: dict[LineUp, list[int]] = {}
     for row in rows:
         games.setdefault(row.bots, []).append(row.games)
-    tables: dict[str, list[str]] = {}
+    alike: dict[str, list[LineUp]] = {}
     for bots, counts in games.items():
         amount = f"{span(min(counts), max(counts))} {'game' if max(counts) == 1 else 'games'}"
-        tables.setdefault(amount, []).append(bots)
-    return "; ".join(f"{_tables(names)}, {amount}{' each' * (len(names) > 1)}" for amount, names in tables.items())
+        alike.setdefault(amount, []).append(bots)
+    return "; ".join(f"{_line_ups(names)}, {amount}{' each' * (len(names) > 1)}" for amount, names in alike.items())
 
 
-def _tables(tables: Sequence[str]) -> str:
-    plain = not any("," in bots or "without=" in bots for bots in tables)
-    return f"{listed(tables)} bots" if plain else " / ".join(map(table, tables))
+def _line_ups(line_ups: Sequence[LineUp]) -> str:
+    plain = not any(bots.is_mixed or bots[0].without for bots in line_ups)
+    return f"{listed(list(map(str, line_ups)))} bots" if plain else " / ".join(map(line_up, line_ups))

@@ -9,8 +9,7 @@ import pyarrow as pa
 
 from evenhand.runs.parts import encode, most_games
 from evenhand.runs.rows import to_table
-from evenhand_kernels.layout import Layout
-from evenhand_kernels.match import Match, Stop
+from evenhand_kernels.facade import Layout, LineUp, Match, Stop
 
 LONGEST_SECONDS = 0.5  # about what a crash loses of each thread's work
 SHORTEST_SECONDS = 0.05  # a shorter chunk is not worth handing out
@@ -39,7 +38,7 @@ class Chunk:
 
 
 @dataclass(frozen=True)
-class Played:
+class ChunkResult:
     rows: bytes | pa.Table  # a whole part, or loose rows
     seconds: float
 
@@ -52,7 +51,7 @@ class Pool(Protocol):
 
     def compile(self, match: Match) -> list[Future[None]]: ...
 
-    def submit(self, chunk: Chunk, stop: Stop) -> Future[Played]: ...
+    def submit(self, chunk: Chunk, stop: Stop) -> Future[ChunkResult]: ...
 
     def explain(self, error: Exception) -> Exception:
         """What to raise for a future that failed."""
@@ -64,21 +63,21 @@ def fills_a_file(games: int, layout: Layout) -> bool:
     return games >= most_games(layout) // 4
 
 
-def play(match: Match, games: range, part_of: str | None, stop: Stop | None = None) -> Played:
+def play(match: Match, games: range, part_of: str | None, stop: Stop | None = None) -> ChunkResult:
     start = time.perf_counter()
     columns = match.play(games.start, len(games), stop)
     seconds = time.perf_counter() - start
     table = to_table(columns, match.layout)
-    return Played(encode(table, part_of) if part_of else table, seconds)
+    return ChunkResult(encode(table, part_of) if part_of else table, seconds)
 
 
 class Pace:
     """Cuts chunks to the speed of recent ones, which can be a million games a second or less than one."""
 
     def __init__(self) -> None:
-        self._recent: dict[tuple[str, str, bool], tuple[float, float]] = {}
+        self._recent: dict[tuple[str, LineUp, bool], tuple[float, float]] = {}
 
-    def note(self, chunk: Chunk, played: Played) -> None:
+    def note(self, chunk: Chunk, played: ChunkResult) -> None:
         kind = _kind(chunk.order.match)
         games, seconds = self._recent.get(kind, (0, 0))
         self._recent[kind] = games / 2 + len(chunk.games), seconds / 2 + played.seconds
@@ -91,6 +90,6 @@ class Pace:
         return max(1, min(int(wanted), most_games(match.layout)))
 
 
-def _kind(match: Match) -> tuple[str, str, bool]:
+def _kind(match: Match) -> tuple[str, LineUp, bool]:
     """Variants play at much the same speed, and a sweep has no time to measure each."""
-    return match.game.id, match.table.text, match.debug
+    return match.game.id, match.line_up, match.debug

@@ -12,11 +12,10 @@ from weakref import WeakKeyDictionary
 import distributed
 from distributed.comm import get_address_host_port
 
-from evenhand.runs.chunks import Chunk, Played
-from evenhand.runs.parcel import Parcel, pack_game, refusal
+from evenhand.runs.chunks import Chunk, ChunkResult
+from evenhand.runs.remote import RemoteMatch, pack_game, refusal
 from evenhand_kernels.errors import InputError, RunError
-from evenhand_kernels.game import Game
-from evenhand_kernels.match import Match, Stop
+from evenhand_kernels.facade import Game, Match, Stop
 
 CONNECT_SECONDS = 5
 COUNT_EVERY_SECONDS = 1
@@ -59,7 +58,7 @@ class Cluster:
         self._require_evenhand()
         return [self._send(self._pack(match).compile) for _ in range(max(1, self.slots()))]
 
-    def submit(self, chunk: Chunk, stop: Stop) -> Future[Played]:
+    def submit(self, chunk: Chunk, stop: Stop) -> Future[ChunkResult]:
         """`stop` cannot reach another machine, where a chunk that has begun runs to its end."""
         return self._send(self._pack(chunk.order.match).play, chunk.games, chunk.part_of)
 
@@ -79,7 +78,7 @@ class Cluster:
     def _require_evenhand(self) -> None:
         """A worker without it would not fail a chunk, but die of it."""
         try:
-            answers = self._client.run(pkgutil.resolve_name, f"{Parcel.__module__}:SOFTWARE", on_error="return")
+            answers = self._client.run(pkgutil.resolve_name, f"{RemoteMatch.__module__}:SOFTWARE", on_error="return")
         except Exception as error:
             raise self.explain(error) from error
         for worker, answer in answers.items():
@@ -99,10 +98,10 @@ class Cluster:
 
         return asyncio.run_coroutine_threadsafe(fetch(), self._client.loop.asyncio_loop)
 
-    def _pack(self, match: Match) -> Parcel:
+    def _pack(self, match: Match) -> RemoteMatch:
         if match.game not in self._games:
             self._games[match.game] = pack_game(match.game)
-        return Parcel.of(match, self._games[match.game])
+        return RemoteMatch.of(match, self._games[match.game])
 
     def _lost(self) -> RunError:
         return RunError(f"The connection to the Dask scheduler at {self._address} was lost. {GO_ON}")

@@ -10,13 +10,11 @@ from typing import Any, Literal
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from evenhand.runs.filling import DEBUG
 from evenhand.runs.folder import LOCK, RunFolder
 from evenhand.runs.manifest import MANIFEST, Manifest, NewerFormat, read_manifest
+from evenhand.runs.top_up import DEBUG
 from evenhand_kernels.errors import InputError
-from evenhand_kernels.game import Game
-from evenhand_kernels.loading import load_game
-from evenhand_kernels.match import Match
+from evenhand_kernels.facade import Game, Match, load_game, read_line_up
 
 Status = Literal["current", "outdated", "debug", "game not loaded", "damaged", "newer format"]
 
@@ -96,10 +94,11 @@ def _status(game: Game, manifest: Manifest) -> Status:
     try:
         if cards := manifest["columns"]["cards"]:
             game = game.with_cards({card: {} for card in cards})  # their cells are among the options
-        todays = Match(game, game.resolve(manifest["options"]), manifest["bots"], manifest["seed"]).id
+        line_up = read_line_up(manifest["bots"], game)
+        todays = Match(game, game.resolve(manifest["options"]), line_up, manifest["seed"]).id
     except InputError:  # these options or bots are no more
         return "outdated"
-    except Exception:  # a slip in the game's `prepare`
+    except Exception:  # a mistake in the game's `prepare`
         return "game not loaded"
     return "current" if todays == manifest["run"] else "outdated"
 

@@ -8,7 +8,7 @@ from typing import Any
 
 from evenhand.runs.parts import FORMAT
 from evenhand_kernels.errors import InputError
-from evenhand_kernels.match import Match
+from evenhand_kernels.facade import Match
 
 MANIFEST = "_run.json"
 
@@ -33,7 +33,7 @@ def describe(match: Match, folder: Path) -> Manifest:
         "game_file": game.path and _way_to(game.path, folder),
         "fingerprint": match.fingerprint,
         "options": dict(match.options),
-        "bots": match.table.text,
+        "bots": str(match.line_up),
         "seed": match.seed,
         "columns": vars(match.layout),
         "words": words,

@@ -11,7 +11,7 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from evenhand.runs.rows import CATEGORY, FLAG, NUMBER, TALLY, cells_in_a_row
-from evenhand_kernels.layout import Layout
+from evenhand_kernels.facade import Layout
 
 FORMAT = 1
 

@@ -8,8 +8,7 @@ import pandas as pd
 import pyarrow as pa
 from numpy.typing import NDArray
 
-from evenhand_kernels.columns import Columns
-from evenhand_kernels.layout import LEADER_COLUMNS, Layout
+from evenhand_kernels.facade import LEADER_COLUMNS, Columns, Layout
 
 # Narrower numbers would take as much disk and time, and could wrap round in a user's arithmetic.
 NUMBER = pa.int64()

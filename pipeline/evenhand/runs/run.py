@@ -12,7 +12,7 @@ from evenhand.runs.folder import Part, games_in
 from evenhand.runs.parts import decode
 from evenhand.runs.rows import to_frame
 from evenhand_kernels.errors import InputError, RunError
-from evenhand_kernels.layout import Layout
+from evenhand_kernels.facade import Layout
 
 
 @dataclass(frozen=True)

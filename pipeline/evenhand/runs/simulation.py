@@ -9,15 +9,15 @@ from typing import Any
 import pandas as pd
 
 from evenhand.runs.chunks import Order
-from evenhand.runs.filling import Filling, folder_of
 from evenhand.runs.folder import RunFolder
 from evenhand.runs.progress import Meter
 from evenhand.runs.rows import to_frame
 from evenhand.runs.run import Run
 from evenhand.runs.space import check_space
+from evenhand.runs.top_up import TopUp, folder_of
 from evenhand.runs.workers import Workers
 from evenhand_kernels.errors import InputError, RunError
-from evenhand_kernels.match import Match
+from evenhand_kernels.facade import Match
 
 MOST_LOCKS = 128  # each is an open file
 PAUSE_SECONDS = 0.25
@@ -29,9 +29,9 @@ def simulate(requests: Sequence[tuple[Match, int]], data: Path, workers: Workers
         raise InputError("A run needs at least 1 game.")
     meter = Meter(workers.progress)
     try:
-        fillings = _survey(requests, data, meter)
+        top_ups = _survey(requests, data, meter)
         # Search goes last: it is so much slower that no time left could be told while quick games still waited.
-        in_order = sorted(fillings.values(), key=lambda each: max(bot.sims for bot in each.match.table.bots))
+        in_order = sorted(top_ups.values(), key=lambda each: max(bot.sims for bot in each.match.line_up))
         _fill(in_order, data, workers, meter)
     except OSError as error:
         raise RunError(
@@ -42,10 +42,10 @@ def simulate(requests: Sequence[tuple[Match, int]], data: Path, workers: Workers
     runs = []
     for match, games in requests:
         path = folder_of(match, data)
-        filling, start = fillings[path], counted.get(path, 0)
-        simulated = sum(len(range(max(each.start, start), min(each.stop, games))) for each in filling.played)
+        top_up, start = top_ups[path], counted.get(path, 0)
+        simulated = sum(len(range(max(each.start, start), min(each.stop, games))) for each in top_up.played)
         counted[path] = max(start, games)
-        runs.append(Run(path, games, simulated, match.layout, tuple(filling.survey.parts)))
+        runs.append(Run(path, games, simulated, match.layout, tuple(top_up.survey.parts)))
     return runs
 
 
@@ -66,51 +66,51 @@ def stored_row(match: Match, game_index: int, data: Path) -> "pd.Series[Any] | N
     return Run(folder.path, game_index + 1, 0, match.layout, parts).row(game_index) if parts else None
 
 
-def _survey(requests: Sequence[tuple[Match, int]], data: Path, meter: Meter) -> dict[Path, Filling]:
+def _survey(requests: Sequence[tuple[Match, int]], data: Path, meter: Meter) -> dict[Path, TopUp]:
     wanted: dict[Path, tuple[Match, int]] = {}
     for match, games in requests:
         meter.show("checking")
         path = folder_of(match, data)
         wanted[path] = match, max(games, wanted.get(path, (match, 0))[1])
-    return {path: Filling(match, games, path) for path, (match, games) in wanted.items()}
+    return {path: TopUp(match, games, path) for path, (match, games) in wanted.items()}
 
 
-def _fill(fillings: list[Filling], data: Path, workers: Workers, meter: Meter) -> None:
+def _fill(top_ups: list[TopUp], data: Path, workers: Workers, meter: Meter) -> None:
     """A run that another command is writing is left for a later round, by when it may be complete."""
-    if short := [each for each in fillings if each.survey.gaps]:
+    if short := [each for each in top_ups if each.survey.gaps]:
         check_space(data, [(each.match.layout, each.survey.missing) for each in short])
-    while fillings := [each for each in fillings if not each.complete]:
+    while top_ups := [each for each in top_ups if not each.complete]:
         done = meter.done
-        meter.total = done + sum(each.survey.missing for each in fillings)
-        workers.compile((each.match for each in fillings if each.survey.gaps), meter)
-        _play_round(fillings, workers, meter)
-        for each in fillings:
+        meter.total = done + sum(each.survey.missing for each in top_ups)
+        workers.compile((each.match for each in top_ups if each.survey.gaps), meter)
+        _play_round(top_ups, workers, meter)
+        for each in top_ups:
             each.look()
-        if meter.done == done and not all(each.complete for each in fillings):
+        if meter.done == done and not all(each.complete for each in top_ups):
             meter.show("waiting")
             time.sleep(PAUSE_SECONDS)
 
 
-def _play_round(fillings: list[Filling], workers: Workers, meter: Meter) -> None:
+def _play_round(top_ups: list[TopUp], workers: Workers, meter: Meter) -> None:
     try:
-        with closing(workers.play(_orders(fillings, meter), meter)) as results:
+        with closing(workers.play(_orders(top_ups, meter), meter)) as results:
             for chunk, played in results:
-                fillings[chunk.order.number].store(chunk, played)
+                top_ups[chunk.order.number].store(chunk, played)
     finally:
-        for each in fillings:  # one is still claimed only after a failure, which a second must not hide
+        for each in top_ups:  # one is still claimed only after a failure, which a second must not hide
             with suppress(OSError):
                 each.release()
 
 
-def _orders(fillings: list[Filling], meter: Meter) -> Iterator[Order]:
-    claimed: list[Filling] = []
-    for number, filling in enumerate(fillings):
+def _orders(top_ups: list[TopUp], meter: Meter) -> Iterator[Order]:
+    claimed: list[TopUp] = []
+    for number, top_up in enumerate(top_ups):
         claimed = [each for each in claimed if each.claimed]
         if len(claimed) == MOST_LOCKS:
             return
-        expected = filling.survey.missing
-        filling.claim()
-        meter.total += filling.survey.missing - expected
-        if filling.claimed:
-            claimed.append(filling)
-            yield from (Order(number, filling.match, gap, filling.folder.path.name) for gap in filling.survey.gaps)
+        expected = top_up.survey.missing
+        top_up.claim()
+        meter.total += top_up.survey.missing - expected
+        if top_up.claimed:
+            claimed.append(top_up)
+            yield from (Order(number, top_up.match, gap, top_up.folder.path.name) for gap in top_up.survey.gaps)

@@ -9,7 +9,7 @@ from rich.filesize import decimal
 
 from evenhand.runs.parts import bytes_a_game
 from evenhand_kernels.errors import InputError
-from evenhand_kernels.layout import Layout
+from evenhand_kernels.facade import Layout
 
 BYTES_A_RUN = 20_000  # its folder, its description and a part's footer
 

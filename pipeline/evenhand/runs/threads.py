@@ -4,8 +4,8 @@ import os
 import threading
 from concurrent.futures import Future, ThreadPoolExecutor
 
-from evenhand.runs.chunks import Chunk, Played, play
-from evenhand_kernels.match import Match, Stop
+from evenhand.runs.chunks import Chunk, ChunkResult, play
+from evenhand_kernels.facade import Match, Stop
 
 
 def usable_cores() -> int:
@@ -34,7 +34,7 @@ class Threads:
         threading.Thread(target=work, name="evenhand-compiler", daemon=True).start()
         return [future]
 
-    def submit(self, chunk: Chunk, stop: Stop) -> Future[Played]:
+    def submit(self, chunk: Chunk, stop: Stop) -> Future[ChunkResult]:
         return self._executor.submit(play, chunk.order.match, chunk.games, chunk.part_of, stop)
 
     def explain(self, error: Exception) -> Exception:

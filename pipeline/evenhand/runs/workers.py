@@ -7,11 +7,11 @@ from importlib.util import find_spec
 from typing import Self, TypeVar
 from weakref import WeakSet
 
-from evenhand.runs.chunks import Chunk, Order, Pace, Played, Pool, play
+from evenhand.runs.chunks import Chunk, ChunkResult, Order, Pace, Pool, play
 from evenhand.runs.progress import Doing, Meter, Progress
 from evenhand.runs.threads import Threads, usable_cores
 from evenhand_kernels.errors import InputError
-from evenhand_kernels.match import Match, Stop
+from evenhand_kernels.facade import Match, Stop
 
 CHUNKS_A_SLOT = 3  # in flight: enough that one slow chunk leaves no slot idle
 HEARTBEAT_SECONDS = 0.1  # on Windows, Ctrl-C does not break a wait
@@ -55,10 +55,10 @@ class Workers:
                     self._result(future, meter, "compiling")
                 self._compiled.add(match.fingerprint)
 
-    def play(self, orders: Iterable[Order], meter: Meter) -> Generator[tuple[Chunk, Played], None, None]:
+    def play(self, orders: Iterable[Order], meter: Meter) -> Generator[tuple[Chunk, ChunkResult], None, None]:
         """Orders are taken only as slots fall free. Closing the generator stops the games that are in play."""
         self._stops.add(stop := Stop())
-        flying: deque[tuple[Chunk, Future[Played] | None]] = deque()
+        flying: deque[tuple[Chunk, Future[ChunkResult] | None]] = deque()
         try:
             for chunk in self._cut(orders, meter):
                 if not flying:
@@ -93,7 +93,7 @@ class Workers:
                 handed_out += len(games)
                 yield Chunk(order, games)
 
-    def _land(self, chunk: Chunk, future: Future[Played] | None, meter: Meter) -> tuple[Chunk, Played]:
+    def _land(self, chunk: Chunk, future: Future[ChunkResult] | None, meter: Meter) -> tuple[Chunk, ChunkResult]:
         """A chunk without a future is played here, on the calling thread, where a debugger can reach it."""
         if future:
             played = self._result(future, meter, "playing")

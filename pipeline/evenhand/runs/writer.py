@@ -7,7 +7,7 @@ import pyarrow as pa
 from evenhand.runs.chunks import fills_a_file
 from evenhand.runs.folder import RunFolder
 from evenhand.runs.parts import encode, part_name
-from evenhand_kernels.layout import Layout
+from evenhand_kernels.facade import Layout
 
 # Saving often at first and seldom later, a slow run neither loses much in a crash nor leaves thousands of files.
 SHARE_OF_TIME_UNSAVED = 0.2

@@ -5,6 +5,7 @@ from evenhand.study.loading import load_study
 from evenhand.study.model import BASELINE, Study, Tune, Variant
 from evenhand.study.overrides import Overrides
 from evenhand.study.sheets import Sheet, read_sheet
+from evenhand.study.starting import new_game
 from evenhand.study.targets import shipped_studies
 from evenhand.study.variants import with_variants
 from evenhand.study.writing import deck_sheet, study_files
@@ -18,6 +19,7 @@ __all__ = [
     "Variant",
     "deck_sheet",
     "load_study",
+    "new_game",
     "open_game",
     "read_sheet",
     "shipped_studies",

@@ -1,14 +1,12 @@
 """Reads options as they are given in a study, on the command line or from a notebook."""
 
-import json
 import re
 from collections.abc import Iterable, Iterator, Mapping
 from typing import TypeAlias
 
 from evenhand.study.schema import StudyKeys
 from evenhand_kernels.errors import InputError
-from evenhand_kernels.game import Game
-from evenhand_kernels.options import Option, Value
+from evenhand_kernels.facade import Game, Option, Value, written
 
 Given: TypeAlias = Iterable[str] | Mapping[str, object]  # "NAME=VALUE" texts, or values by name
 
@@ -61,15 +59,6 @@ def read_range(text: str, option: Option) -> range | None:
 def check_size(variants: int) -> None:
     if variants > MOST_VARIANTS:
         raise InputError(f"That makes at least {variants:,} variants, and the limit is {MOST_VARIANTS:,}. Vary less.")
-
-
-def written(value: object) -> str:
-    """A value as it is typed after `--set`."""
-    return value if isinstance(value, str) else json.dumps(value, separators=(",", ":"), default=str)
-
-
-def assignments(options: Mapping[str, Value]) -> list[str]:
-    return [f"{name}={written(value)}" for name, value in options.items()]
 
 
 def _options(given: Given, game: Game, form: str) -> Iterator[tuple[Option, object]]:

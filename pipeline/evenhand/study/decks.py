@@ -16,9 +16,7 @@ from evenhand.study.sheets.reading import read_with
 from evenhand.study.sheets.sheet import CardRow, Sheet
 from evenhand.study.sheets.words import card_meant
 from evenhand_kernels.errors import InputError, suggestion
-from evenhand_kernels.game import Game
-from evenhand_kernels.loading import load_game
-from evenhand_kernels.options import Option, Value
+from evenhand_kernels.facade import Game, Option, Value, load_game
 
 COUNTS = "deck"  # the card column that holds them
 

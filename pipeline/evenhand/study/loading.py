@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from contextlib import AbstractContextManager
 from pathlib import Path
 
-from evenhand.study.changes import assignments, check_size, read_set, read_vary, written
+from evenhand.study.changes import check_size, read_set, read_vary
 from evenhand.study.decks import Decks
 from evenhand.study.files import blaming
 from evenhand.study.model import Study, Tune
@@ -13,11 +13,10 @@ from evenhand.study.naming import folder_name, unused_name
 from evenhand.study.overrides import DECK, Overrides, deck_files, sheet_choices, with_settings
 from evenhand.study.recipe import Changes, Recipe, Seating
 from evenhand.study.schema import SheetKeys, WithSheet, checked
-from evenhand.study.tables import quick_bots
 from evenhand.study.targets import Target, find_target
 from evenhand.study.variants import cross
 from evenhand_kernels.errors import InputError
-from evenhand_kernels.options import Value
+from evenhand_kernels.facade import Value, assignments, written
 
 LONGEST_TITLE_NOTE = 80
 
@@ -56,7 +55,7 @@ class _Loader:
 
     def study(self) -> Study:
         keys, game = self.keys, self.game
-        bots = keys.bots or (quick_bots(game) if self.flags.comparing else ["random"])
+        bots = keys.bots or (game.quick_bots if self.flags.comparing else ["random"])
         seating = Seating(bots, keys.games, keys.variant_games, keys.skill, keys.deep)
         vary = self._vary()
         named = self._variants(vary)

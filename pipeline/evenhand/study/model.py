@@ -1,12 +1,11 @@
-"""A study, checked and ready to play: variants of one game, and the tables of bots that play each."""
+"""A study, checked and ready to play: variants of one game, and the line-ups that play each."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 from evenhand.study.recipe import Recipe
 from evenhand.study.sheets import Sheet
-from evenhand_kernels.game import Game
-from evenhand_kernels.options import Value
+from evenhand_kernels.facade import Game, LineUp, Value
 
 BASELINE = "baseline"
 
@@ -19,7 +18,7 @@ class Variant:
     game: Game  # differs between variants only in its card list
     options: Mapping[str, Value]  # every option, flat
     baseline: str | None  # the variant that it is compared with; None for the study's own baseline
-    games: Mapping[str, int]  # how many games each table of bots plays, by the table's canonical text
+    games: Mapping[LineUp, int]  # how many games each line-up plays
 
     @property
     def players(self) -> int:

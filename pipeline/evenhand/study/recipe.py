@@ -4,8 +4,7 @@ from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from evenhand.study.schema import DeepKeys, Games, SkillKeys
-from evenhand_kernels.game import Game
-from evenhand_kernels.options import Value
+from evenhand_kernels.facade import Game, Value
 
 
 @dataclass(frozen=True)
@@ -26,7 +25,7 @@ class Changes:
 
 @dataclass(frozen=True)
 class Seating:
-    """Which tables of bots play, and how many games."""
+    """Which line-ups play, and how many games."""
 
     bots: Sequence[str]
     games: Games | None = None

@@ -90,7 +90,7 @@ class Settings(Keys):
     seed: Whole = _key(f"a whole number from 0 to {LARGEST_SEED}", 1, ge=0, le=LARGEST_SEED)
     tolerance: Number = _key("a fraction from 0 to below 1, such as 0.02 for 2%", 0.02, ge=0, lt=1)
     target_win_rate: Number | None = _key("a fraction from 0 to 1, such as 0.4 for 40%", ge=0, le=1)
-    bots: Texts | None = _key('a list of tables of bots, such as ["random", "heuristic"]', min_length=1)
+    bots: Texts | None = _key('a list of line-ups, such as ["random", "heuristic"]', min_length=1)
 
 
 class StudyKeys(Settings, WithSheet):

@@ -7,8 +7,7 @@ from pathlib import Path
 from evenhand.study.files import beside, blaming
 from evenhand.study.schema import StudyKeys, read_keys
 from evenhand_kernels.errors import InputError
-from evenhand_kernels.game import Game
-from evenhand_kernels.loading import builtin_ids, load_game
+from evenhand_kernels.facade import Game, builtin_ids, load_game
 
 STUDY_FILE = "study.toml"
 

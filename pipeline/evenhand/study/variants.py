@@ -6,14 +6,14 @@ from collections.abc import Mapping
 from dataclasses import replace
 from itertools import product
 
-from evenhand.study.changes import assignments, check_size, read_set
+from evenhand.study.changes import check_size, read_set
 from evenhand.study.files import blaming
+from evenhand.study.line_ups import check_bots_named, games_by_line_up
 from evenhand.study.model import BASELINE, Study, Variant
 from evenhand.study.recipe import Changes, Recipe
 from evenhand.study.schema import DeepKeys
-from evenhand.study.tables import check_bots_named, games_by_table
 from evenhand_kernels.errors import InputError
-from evenhand_kernels.options import Value
+from evenhand_kernels.facade import Value, assignments
 
 
 def cross(recipe: Recipe, precise: bool) -> tuple[Variant, ...]:
@@ -38,13 +38,13 @@ def cross(recipe: Recipe, precise: bool) -> tuple[Variant, ...]:
             game = changes.cards or recipe.game
             options = game.resolve({**Changes(recipe.baseline).then(changes).options, **read_set(varied, game)})
             variant = Variant(name, game, options, baseline, {})
-            games = games_by_table(recipe.seating, game, variant.players, baseline is None, precise)
+            games = games_by_line_up(recipe.seating, game, variant.players, baseline is None, precise)
             variants.append(replace(variant, games=games))
     return tuple(variants)
 
 
 def with_variants(study: Study, variants: Mapping[str, Mapping[str, object]]) -> Study:
-    """The study's baseline, `[vary]` and bots, with these named variants for its own, and no tables of skill."""
+    """The study's baseline, `[vary]` and bots, with these named variants for its own, and no line-ups of skill."""
     assert study.recipe
     named = {name: Changes(read_set(options, study.game)) for name, options in variants.items()}
     recipe = replace(study.recipe, variants=named, seating=replace(study.recipe.seating, skill=None, deep=DeepKeys()))

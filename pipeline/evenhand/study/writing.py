@@ -10,13 +10,11 @@ from typing import Any
 
 import tomli_w
 
-from evenhand.study.changes import written
 from evenhand.study.decks import card_groups, count_options
 from evenhand.study.model import Study
 from evenhand.study.sheets.cells import guarded
 from evenhand.study.targets import STUDY_FILE
-from evenhand_kernels.game import Game
-from evenhand_kernels.options import Value
+from evenhand_kernels.facade import Game, Value, written
 
 
 def study_files(study: Study, folder: Path) -> dict[str, str]:

@@ -1,7 +1,7 @@
-"""Which lever matters, and which change meets a designer's goals."""
+"""Which lever matters, and which change meets a designer's goals. `tuner` is left out here, as it loads SciPy."""
 
 from evenhand.tuning.outcome import Tuned
+from evenhand.tuning.record import RECORD, recalled, record_of
 from evenhand.tuning.sensitivity import Sensitivity, sensitivity
-from evenhand.tuning.tuner import tune
 
-__all__ = ["Sensitivity", "Tuned", "sensitivity", "tune"]
+__all__ = ["RECORD", "Sensitivity", "Tuned", "recalled", "record_of", "sensitivity"]

@@ -13,7 +13,7 @@ from evenhand.analysis.metrics import BALANCE_METRICS, ONE_SIDE
 from evenhand.analysis.samples import excess
 from evenhand.analysis.sums import Key, Sums
 from evenhand_kernels.errors import InputError, suggestion
-from evenhand_kernels.layout import Layout
+from evenhand_kernels.facade import Layout
 
 FAIR_GOALS = {f"fair:{metric.removeprefix('win_rate_')}": metric for metric in BALANCE_METRICS}
 RATE_GOALS = {"tie_rate": ("tie_rate", ""), "win_rate": ("win_rate_team", ONE_SIDE)}

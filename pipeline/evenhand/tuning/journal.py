@@ -11,8 +11,7 @@ import numpy as np
 from evenhand.analysis.sums import Sums
 from evenhand.tuning.goals import Goal
 from evenhand_kernels.errors import RunError
-from evenhand_kernels.fingerprint import digest
-from evenhand_kernels.match import Match
+from evenhand_kernels.facade import Match, digest
 
 FOLDER = ".searches"
 MOST_JOURNALS = 20

@@ -11,8 +11,7 @@ from evenhand.analysis.intervals import Floats
 from evenhand.study.changes import read_range, read_vary
 from evenhand.study.model import Variant
 from evenhand_kernels.errors import InputError, suggestion
-from evenhand_kernels.game import Game
-from evenhand_kernels.options import Option, Value, loosely
+from evenhand_kernels.facade import Game, Option, Value, loosely
 
 
 @dataclass(frozen=True)

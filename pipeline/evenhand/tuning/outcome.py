@@ -8,18 +8,18 @@ from evenhand.analysis import Results
 from evenhand.analysis.intervals import UNDECIDED
 from evenhand.tuning.goals import Goal
 from evenhand.tuning.trials import AT_BEST, AT_WORST, ESTIMATED, Evidence
-from evenhand_kernels.options import Value
+from evenhand_kernels.facade import LineUp, Value
 
 MET, MISSED = "met", "missed"
 CHANGED = "tuned"  # the variant that holds the best change
 
 
-class Check(NamedTuple):
+class GoalCheck(NamedTuple):
     """One goal in one setting. For a `fair` goal, the figures are the worst subject's distance from its fair share."""
 
     goal: str
     variant: str
-    bots: str
+    bots: LineUp
     metric: str
     subject: str
     estimate: float
@@ -33,7 +33,7 @@ class Check(NamedTuple):
 class Confirmed:
     options: Mapping[str, Value]  # every lever
     changes: Mapping[str, Value]  # those that moved
-    checks: Sequence[Check]  # goal by goal, the worst setting first
+    checks: Sequence[GoalCheck]  # goal by goal, the worst setting first
 
     @classmethod
     def of(
@@ -48,9 +48,9 @@ class Confirmed:
         return all(check.verdict == MET for check in self.checks)
 
     @property
-    def worst(self) -> list[Check]:
+    def worst(self) -> list[GoalCheck]:
         """For each goal, its check in the worst setting."""
-        found: dict[str, Check] = {}
+        found: dict[str, GoalCheck] = {}
         for check in self.checks:
             found.setdefault(check.goal, check)
         return list(found.values())
@@ -80,7 +80,7 @@ class Tuned:
         return self.search_games + self.confirming_games
 
 
-def _checks(goal: Goal, evidence: Sequence[tuple[str, Evidence]]) -> Iterator[Check]:
+def _checks(goal: Goal, evidence: Sequence[tuple[str, Evidence]]) -> Iterator[GoalCheck]:
     def standing(each: Evidence) -> tuple[bool, bool, float]:
         overshoot = each.overshoot[each.goals.index(goal)]
         return overshoot[AT_BEST] > 0, not overshoot[AT_WORST] <= 0, overshoot[ESTIMATED]
@@ -92,4 +92,4 @@ def _checks(goal: Goal, evidence: Sequence[tuple[str, Evidence]]) -> Iterator[Ch
         worst = goal.overshoot(read.value, read.value).argmax()
         figures = (float(read.value[worst]), float(read.low[worst]), float(read.high[worst]))
         verdict = MISSED if missed else UNDECIDED if in_doubt else MET
-        yield Check(goal.text, variant, each.match.bots, *read.keys[worst], *figures, each.games, verdict)
+        yield GoalCheck(goal.text, variant, each.match.line_up, *read.keys[worst], *figures, each.games, verdict)

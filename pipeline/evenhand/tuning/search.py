@@ -11,7 +11,7 @@ from evenhand.tuning.proposals import promising, scattered
 from evenhand.tuning.space import Candidate, Space
 from evenhand.tuning.trials import AT_BEST, AT_WORST, ESTIMATED, Evidence, Sampler, Trial
 from evenhand_kernels.errors import InputError
-from evenhand_kernels.match import Match
+from evenhand_kernels.facade import Match
 
 FEWEST_GAMES, FIRST_GAMES = 50, 2_000  # of a new candidate in each setting; a small budget lowers the second
 TRIALS_AFFORDED = 200

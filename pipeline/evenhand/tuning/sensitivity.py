@@ -1,58 +1,73 @@
 """What one step of each lever does, on the same seeds as the rules as they are."""
 
 import logging
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
+from typing import NamedTuple
 
 import pandas as pd
 
-from evenhand import workflow
-from evenhand.analysis import Results
+from evenhand.analysis import Difference, Results, frame, workflow
 from evenhand.analysis.metrics import ONE_SIDE
 from evenhand.runs import Workers
 from evenhand.study import Study, with_variants
-from evenhand.study.changes import assignments, check_size
+from evenhand.study.changes import check_size
 from evenhand.study.decks import card_groups, count_options
 from evenhand.tuning.levers import all_values, options_named
 from evenhand.tuning.settings import options_with, refuse_varied, unchanged
 from evenhand_kernels.errors import InputError
-from evenhand_kernels.game import Game
-from evenhand_kernels.options import Option, Value
+from evenhand_kernels.facade import Game, Option, Value, assignments
 
 MEASURES = (("win_rate_team", ONE_SIDE), ("imbalance", ""), ("tie_rate", ""), ("mean", "turns"))
 
 log = logging.getLogger("evenhand")
 
 
+class Step(NamedTuple):
+    lever: str
+    value: Value
+
+    def __str__(self) -> str:
+        return assignments({self.lever: self.value})[0]
+
+
 @dataclass(frozen=True)
 class Sensitivity:
     results: Results
-    effects: pd.DataFrame  # `lever`, `value` and `step`, then a difference's columns; by measure, the largest first
+    steps: Mapping[str, Step]  # by the variant that takes it
     untried: Sequence[str] = ()  # the other levers, where none was named
+
+    @cached_property
+    def effects(self) -> list[Difference]:
+        """By measure, the largest first."""
+        one_side = any(each.game.layout(each.players).one_side for each in self.results.study.variants)
+        measures = MEASURES[0 if one_side else 1 :]
+        found = (row for row in self.results.differences if row.variant in self.steps and row.measure in measures)
+        return sorted(found, key=lambda row: (measures.index(row.measure), -abs(row.difference)))
+
+    @property
+    def frame(self) -> pd.DataFrame:
+        steps = [(*self.steps[row.variant], str(self.steps[row.variant])) for row in self.effects]
+        return pd.DataFrame(steps, columns=["lever", "value", "step"], dtype=object).join(frame(self.effects))
 
 
 def sensitivity(study: Study, levers: Sequence[str], data: Path, workers: Workers) -> Sensitivity:
     plain = unchanged(study)
     options = {option.name: option for option in _options(levers, plain.game)}
     refuse_varied(list(options), plain)
-    steps = {assignments(step)[0]: step for option in options.values() for step in _playable_steps(option, plain)}
+    steps = [step for option in options.values() for step in _playable_steps(option, plain)]
     if not steps:
         raise InputError("None of these levers can be moved a step. Name others with --lever.")
     check_size((1 + len(steps)) * len(plain.variants))
-    stepped = with_variants(plain, steps)
-    results = workflow.results_of(stepped, data, workers)
-
+    stepped = with_variants(plain, {str(step): {step.lever: step.value} for step in steps})
     # Named variants follow the unchanged ones, each at every [vary] value in turn.
-    made = [(*each, name) for name, step in steps.items() for each in step.items() for _ in plain.variants]
-    moves = pd.DataFrame(made, columns=["lever", "value", "step"], dtype=object)
-    moves["variant"] = [each.name for each in stepped.variants[len(plain.variants) :]]
-    one_side = any(each.game.layout(each.players).one_side for each in plain.variants)
-    measures = pd.DataFrame(MEASURES[0 if one_side else 1 :], columns=["metric", "subject"]).reset_index(names="place")
-    effects = moves.merge(results.differences).merge(measures)
-    effects = effects.assign(size=-effects["difference"].abs()).sort_values(["place", "size"], kind="stable")
-    effects = effects[["lever", "value", "step", *results.differences]].reset_index(drop=True)
-    return Sensitivity(results, effects, [] if levers else _other_levers(options, plain))
+    names = (each.name for each in stepped.variants[len(plain.variants) :])
+    taken = dict(zip(names, (step for step in steps for _ in plain.variants), strict=True))
+    return Sensitivity(
+        workflow.results_of(stepped, data, workers), taken, [] if levers else _other_levers(options, plain)
+    )
 
 
 def _other_levers(tried: Collection[str], plain: Study) -> list[str]:
@@ -69,7 +84,7 @@ def _options(levers: Sequence[str], game: Game) -> Iterator[Option]:
         except InputError:
             raise InputError(
                 f"{game.about.title} has no deck, so name an option to move with --lever NAME. "
-                f"`evenhand games {game.path or game.id}` lists them."
+                f"`evenhand games {game.target}` lists them."
             ) from None
     for text in map(str.strip, levers):
         if "=" in text and text not in game.options:
@@ -80,14 +95,14 @@ def _options(levers: Sequence[str], game: Game) -> Iterator[Option]:
             yield option
 
 
-def _playable_steps(option: Option, plain: Study) -> Iterator[dict[str, Value]]:
+def _playable_steps(option: Option, plain: Study) -> Iterator[Step]:
     """One up and one down; or, for a choice, each of the others."""
     current, allowed = plain.baseline.options[option.name], all_values(option)
     for value in (current - 1, current + 1) if type(current) is int else allowed:
         if value != current and value in allowed:
             try:
-                options_with(step := {option.name: value}, plain)
+                options_with({option.name: value}, plain)
             except InputError as refusal:
-                log.warning("%s is left out. %s", assignments(step)[0], refusal)
+                log.warning("%s is left out. %s", Step(option.name, value), refusal)
             else:
-                yield step
+                yield Step(option.name, value)

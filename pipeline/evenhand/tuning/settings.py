@@ -1,4 +1,4 @@
-"""The part of a study that levers act on: its baseline, at each `[vary]` value and table of bots."""
+"""The part of a study that levers act on: its baseline, at each `[vary]` value and line-up."""
 
 import logging
 from collections.abc import Mapping, Sequence
@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from evenhand.study import Study, with_variants
 from evenhand_kernels.errors import InputError
-from evenhand_kernels.options import Value
+from evenhand_kernels.facade import Value
 
 log = logging.getLogger("evenhand")
 
@@ -36,7 +36,7 @@ def options_with(changes: Mapping[str, Value], plain: Study) -> list[dict[str, V
 
 
 def sized(study: Study, games: int) -> Study:
-    """With this many games at every table, and without named variants."""
+    """With this many games at every line-up, and without named variants."""
     assert study.recipe
     seating = replace(study.recipe.seating, games=games, variant_games=None)
     return with_variants(replace(study, precision=None, recipe=replace(study.recipe, seating=seating)), {})

@@ -9,7 +9,7 @@ import numpy as np
 from evenhand.analysis.blocks import Column
 from evenhand.analysis.intervals import Floats
 from evenhand.tuning.levers import Lever
-from evenhand_kernels.options import Value
+from evenhand_kernels.facade import Value
 
 Candidate = tuple[int, ...]  # for each lever, the place of its value
 

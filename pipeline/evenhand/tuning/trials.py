@@ -11,20 +11,18 @@ import pandas as pd
 from evenhand.analysis import add_up
 from evenhand.analysis.intervals import Floats
 from evenhand.analysis.sums import Sums
-from evenhand.authoring import ensure_checked
 from evenhand.runs import Workers, play_unstored
 from evenhand.tuning.goals import Goal, Reading
 from evenhand.tuning.journal import Journal
 from evenhand.tuning.space import Candidate
-from evenhand_kernels.layout import Layout
-from evenhand_kernels.match import Match
+from evenhand_kernels.facade import Layout, Match, ensure_checked
 
 AT_BEST, ESTIMATED, AT_WORST = range(3)
 
 
 @dataclass(frozen=True, eq=False)
 class Evidence:
-    """The first games of one candidate in one setting: one number of players, say, and one table of bots."""
+    """The first games of one candidate in one setting: one number of players, say, and one line-up."""
 
     match: Match
     goals: Sequence[Goal]

@@ -6,8 +6,7 @@ from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
 
-from evenhand import workflow
-from evenhand.analysis import add_up, analyse
+from evenhand.analysis import add_up, analyse, workflow
 from evenhand.runs import Progress, Workers
 from evenhand.study import Study, with_variants
 from evenhand.study.schema import LARGEST_SEED
@@ -20,10 +19,8 @@ from evenhand.tuning.search import Search
 from evenhand.tuning.settings import options_with, refuse_varied, sized, unchanged
 from evenhand.tuning.space import Candidate, Space
 from evenhand.tuning.trials import Evidence, Sampler, Trial
-from evenhand_kernels.bots.table import SEARCH
 from evenhand_kernels.errors import InputError
-from evenhand_kernels.match import Match
-from evenhand_kernels.options import Value
+from evenhand_kernels.facade import Match, Value
 
 BUDGET, BUDGET_WITH_SEARCH_BOTS = 50_000_000, 200_000
 SEARCH_SHARE = 0.6
@@ -80,7 +77,7 @@ def _matches(changes: Mapping[str, Value], plain: Study) -> list[Match]:
 
 def _budgets(given: int | None, games: int | None, settings: Sequence[Match]) -> tuple[int, int]:
     """The games in all, and those that the search may take."""
-    slow = any(bot.style == SEARCH for match in settings for bot in match.table.bots)
+    slow = any(match.line_up.searches for match in settings)
     usual = BUDGET_WITH_SEARCH_BOTS if slow else BUDGET
     reserved = (games or 0) * (FINALISTS + 1) * len(settings)
     budget = usual + reserved if given is None else given

@@ -1,7 +1,7 @@
 import pytest
 
 from evenhand_kernels.checks.examination import full_check
-from evenhand_kernels.loading import builtin_ids
+from evenhand_kernels.model.loading import builtin_ids
 from tests.kernels.games.harness import match_of
 
 

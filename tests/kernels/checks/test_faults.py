@@ -5,16 +5,16 @@ from pathlib import Path
 
 import pytest
 
-from evenhand.authoring import new_game
+from evenhand.study import new_game
 from evenhand_kernels.checks import examination
 from evenhand_kernels.checks.examination import NO_TURNS, full_check, quick_check
 from evenhand_kernels.checks.fault import Fault
 from evenhand_kernels.checks.inspector import Inspector
 from evenhand_kernels.checks.ranges import changes_over_ranges
 from evenhand_kernels.checks.tripwires import Tripwires
-from evenhand_kernels.loading import load_game
-from evenhand_kernels.match import Match
-from tests.kernels.compiler.slips import line_of, write_game
+from evenhand_kernels.model.loading import load_game
+from tests.kernels.compiler.mistakes import line_of, write_game
+from tests.kernels.games.harness import match_for
 
 pytestmark = pytest.mark.xdist_group("broken_game")
 BROKEN = Path(__file__).with_name("broken_game.py")
@@ -33,7 +33,7 @@ def one_setting(monkeypatch):
 
 
 def match_of(game, bots="random", **changes):
-    return Match(game, game.resolve(changes), bots, seed=5)
+    return match_for(game, changes, bots, seed=5)
 
 
 def fault_of(check, *arguments):
@@ -42,12 +42,12 @@ def fault_of(check, *arguments):
     return caught.value
 
 
-SLIPS = {
+MISTAKES = {
     "index": "out of bounds in `state.taken[CARDS + state.seat]`: it is 12, and there are 12 places",
     "nobody": "`state.score[state.last_seat]`: it is -1",
     "empty_draw": "it is -1",
     "empty": "`legal` listed nothing",
-    "repeated": "repeated entry",
+    "repeated": "repeated move",
     "negative": "`legal` listed -1",
     "seat": "`apply` left it at 2",
     "winners": "not a set of seats",
@@ -76,10 +76,10 @@ SUBTLER = {
 }
 
 
-@pytest.mark.parametrize("name", SLIPS)
-def test_the_quick_check_finds_a_slip(broken, name):
+@pytest.mark.parametrize("name", MISTAKES)
+def test_the_quick_check_finds_a_mistake(broken, name):
     fault = fault_of(quick_check, [match_of(broken, fault=name)])
-    assert SLIPS[name] in fault.problem
+    assert MISTAKES[name] in fault.problem
     assert (fault.place.file, fault.place.line) == (str(BROKEN), line_of(BROKEN, f"[{name}]"))
     assert (fault.scene.seed, fault.scene.options) == (5, {"fault": name})
 
@@ -156,7 +156,7 @@ def test_prepare_may_refuse_options_but_not_crash(tmp_path):
     above = "def prepare(rules):\n    rules.cards = 12 // rules.size"
     path = write_game(tmp_path, "pass", above, options='size: int = option(2, "Size", between=(0, 4))')
     fault = fault_of(full_check, [match_of(load_game(path))], 100, AMPLE_SECONDS)
-    assert (fault.place.line, fault.scene.settings) == (line_of(path, "12 //"), ["size=0"])
+    assert (fault.place.line, assignments(fault.scene.options)) == (line_of(path, "12 //"), ["size=0"])
 
 
 def test_uncounted_turns_are_noted(tmp_path):

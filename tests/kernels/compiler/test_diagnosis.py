@@ -4,14 +4,14 @@ import pytest
 
 from evenhand_kernels import Chance
 from evenhand_kernels.compiler.build import compiled
+from evenhand_kernels.core.records import compiled_view
+from evenhand_kernels.engine.match import Match
 from evenhand_kernels.errors import InputError
-from evenhand_kernels.loading import load_game
-from evenhand_kernels.match import Match
-from evenhand_kernels.records import compiled_view
-from tests.kernels.compiler.slips import line_of, write_game
+from evenhand_kernels.model.loading import load_game
+from tests.kernels.compiler.mistakes import line_of, write_game
 
 RULE = "@rule\ndef helper(x):\n    "
-SLIPS = [
+MISTAKES = [
     ("state.total = helper(1)", "def helper(x):\n    return x", "put @rule on the line above"),
     ("state.total = state.pyle[0]", "", "`state` has no `pyle`. Did you mean 'pile'?"),
     ("state.totl = 3", "", "Did you mean 'total'?"),
@@ -55,8 +55,8 @@ def message_for(path):
     return str(caught.value)
 
 
-@pytest.mark.parametrize(("line", "above", "hint"), SLIPS, ids=[slip[0] for slip in SLIPS])
-def test_a_slip_gives_its_line_and_a_hint(tmp_path, line, above, hint):
+@pytest.mark.parametrize(("line", "above", "hint"), MISTAKES, ids=[mistake[0] for mistake in MISTAKES])
+def test_a_mistake_gives_its_line_and_a_hint(tmp_path, line, above, hint):
     path = write_game(tmp_path, line, above)
     _, place, text, said = message_for(path).splitlines()
     assert (place, text.strip()) == (f"{path}, line {line_of(path, line)}:", line)

@@ -5,10 +5,10 @@ import pytest
 
 from evenhand_kernels import Chance
 from evenhand_kernels.compiler.build import compiled
-from evenhand_kernels.loading import load_game
-from evenhand_kernels.match import Match
-from evenhand_kernels.records import compiled_view
-from tests.kernels.compiler.slips import write_game
+from evenhand_kernels.core.records import compiled_view
+from evenhand_kernels.engine.match import Match
+from evenhand_kernels.model.loading import load_game
+from tests.kernels.compiler.mistakes import write_game
 
 ORDINARY = """\
 state.pile[:] = np.array([3, 1, 4, 1])

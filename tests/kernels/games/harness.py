@@ -9,22 +9,26 @@ import pandas as pd
 import pytest
 
 from evenhand_kernels import NOTHING, Actions, Chance
-from evenhand_kernels.bots.choosing import make_choose, needs_of
-from evenhand_kernels.bots.mind import new_mind
-from evenhand_kernels.bots.table import read_table
-from evenhand_kernels.driver import seed_stream
-from evenhand_kernels.loading import load_game
-from evenhand_kernels.match import Match, Stop
-from evenhand_kernels.memory import copy_into
-from evenhand_kernels.playthrough import Playthrough
-from evenhand_kernels.records import words_in
-from evenhand_kernels.replay import replay, watched_state
+from evenhand_kernels.bots.choosing import make_choose, needs_of, numbers_for
+from evenhand_kernels.bots.line_up import read_line_up
+from evenhand_kernels.bots.memory import new_search_memory
+from evenhand_kernels.core.memory import copy_into
+from evenhand_kernels.core.records import words_in
+from evenhand_kernels.engine.driver import seed_stream
+from evenhand_kernels.engine.match import Match, Stop
+from evenhand_kernels.engine.playthrough import Playthrough
+from evenhand_kernels.engine.replay import replay, watched_state
+from evenhand_kernels.model.loading import load_game
 from tests.reference.programs import COMPILER, furthest_apart, reference_rows
 
 
+def match_for(game, changes=None, bots="random", **more):
+    options = game.resolve(changes or {})
+    return Match(game, options, read_line_up(bots, game, options["players"]), **more)
+
+
 def match_of(game_id, changes=None, bots="random", **more):
-    game = load_game(game_id)
-    return Match(game, game.resolve(changes or {}), bots, **more)
+    return match_for(load_game(game_id), changes, bots, **more)
 
 
 def rows_of(match, games, first=0):
@@ -145,8 +149,8 @@ class SharedChecks:
             rows = rows_of(match_of(self.game_id, extreme, bots), 100)
             assert rows.filter(like="won_").any(axis=1).all()
         for step, play in zip(range(600), positions(self.game_id, extreme), strict=False):
-            entries = play.legal()
-            assert len(set(entries)) == len(entries) > 0
+            moves = play.legal()
+            assert len(set(moves)) == len(moves) > 0
             self.check_position(play.state, play.rules)
             if step % 10 == 0:
                 self.check_position(resampled(play, step), play.rules)
@@ -161,9 +165,9 @@ class SharedChecks:
         luck = stream(0)
         for step, play in zip(range(200), positions(self.game_id, setting), strict=False):
             if step % 7 == 0:
-                entries = play.legal()
-                drawn = {play.game.random_action(play.state, play.rules, luck) for _ in range(15 * len(entries))}
-                assert drawn in ({NOTHING}, set(entries))
+                moves = play.legal()
+                drawn = {play.game.random_action(play.state, play.rules, luck) for _ in range(15 * len(moves))}
+                assert drawn in ({NOTHING}, set(moves))
 
     @pytest.mark.parametrize("bot", ["random", "heuristic", "search:sims=6"])
     def test_no_bot_sees_what_its_seat_cannot(self, bot):
@@ -183,9 +187,9 @@ class SharedChecks:
         for game_index in range(3):
             for step, play in enumerate(positions(self.game_id, game_index=game_index)):
                 if step % 5 == game_index:
-                    real, entries = play.state, sorted(play.legal())
+                    real, moves = play.state, sorted(play.legal())
                     play.state = resampled(play, step)
-                    assert sorted(play.legal()) == entries
+                    assert sorted(play.legal()) == moves
                     unchanged -= {n for n in unchanged if np.any(getattr(real, n) != getattr(play.state, n))}
                     play.state = real
         assert not unchanged
@@ -201,9 +205,9 @@ class SharedChecks:
 
 def _choice(play, state, bots):
     """A bot's action, and how far it read its random stream."""
-    table = read_table(bots, play.game, play.rules.players)
-    bot, luck = table.bots[0], stream(7)
-    mind = new_mind(play.game, bot.sims, Stop().flag)
-    numbers = np.array([bot.style, bot.without, bot.sims])
-    action = make_choose(play.game, needs_of(table))(copy_of(state), play.rules, Actions(), luck, numbers, mind)
+    line_up = read_line_up(bots, play.game, play.rules.players)
+    bot, luck = line_up[0], stream(7)
+    memory = new_search_memory(play.game, bot.sims, Stop().flag)
+    numbers = np.array(numbers_for(bot, play.game))
+    action = make_choose(play.game, needs_of(line_up))(copy_of(state), play.rules, Actions(), luck, numbers, memory)
     return action, words_in(luck)[0]

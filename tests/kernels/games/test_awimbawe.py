@@ -4,11 +4,11 @@ import numpy as np
 import pytest
 
 from evenhand_kernels import NOTHING, members, only, pair
+from evenhand_kernels.core.records import fields_of
 from evenhand_kernels.errors import InputError
 from evenhand_kernels.games.awimbawe.cards import Animal, every
 from evenhand_kernels.games.awimbawe.table import FIGHT, FLEE, FROM_HAND, PASS, Decision, End, Kind, State, hand_of
 from evenhand_kernels.games.awimbawe.words import name_of
-from evenhand_kernels.records import fields_of
 from tests.kernels.games.harness import SharedChecks, copy_of, match_of, positions, resampled, start
 
 pytestmark = pytest.mark.xdist_group("awimbawe")

@@ -145,13 +145,13 @@ def twin_of(state):
     return twin
 
 
-def choose(play, decision, *entries):
-    for entry in entries:
-        assert pair(decision, entry) in play.legal()
-        play.apply(pair(decision, entry))
+def choose(play, decision, *moves):
+    for move in moves:
+        assert pair(decision, move) in play.legal()
+        play.apply(pair(decision, move))
 
 
-def entries(play):
+def moves(play):
     return sorted(unpair(action)[1] for action in play.legal())
 
 
@@ -187,7 +187,7 @@ def fight(play, place, opponent, *cards):
 
 
 def battles_of(play):
-    return sorted(map(battles.place_and_opponent, entries(play)))
+    return sorted(map(battles.place_and_opponent, moves(play)))
 
 
 LATER = Area.G  # two seats meet there, so that the round goes on after the battle that a test is about
@@ -207,7 +207,7 @@ def test_a_low_opening_hand_is_dealt_again_once(redraw, share):
 
 
 def test_nobody_besieges_before_the_first_siege_round():
-    assert entries(start("eketorp")) == [Order.gather, Order.defend]
+    assert moves(start("eketorp")) == [Order.gather, Order.defend]
 
 
 def test_a_seat_besieges_each_field_of_the_other_castles_at_most_once():
@@ -215,9 +215,9 @@ def test_a_seat_besieges_each_field_of_the_other_castles_at_most_once():
     fields = [field(castle, engine) for castle in (1, 2) for engine in range(3)]
     while fields:
         choose(play, Decision.order, Order.besiege)
-        assert entries(play) == fields
+        assert moves(play) == fields
         choose(play, Decision.place, fields.pop(0))
-    assert entries(play) == [Order.gather, Order.defend]
+    assert moves(play) == [Order.gather, Order.defend]
 
 
 def test_battles_are_crowded_areas_shared_fields_and_lone_besiegers():
@@ -263,7 +263,7 @@ def test_both_may_swap_before_either_chooses_and_a_swap_never_draws_its_own_disc
     choose(play, Decision.swap, Swap.swap)
     assert (state.hand[0], state.amulets[0], state.score[0], state.swaps, state.seat) == (bag(5, 6), 0, 0, 1, 1)
     choose(play, Decision.swap, Swap.swap)
-    assert (state.hand[1], state.seat, entries(play)) == (bag(1, 1), 0, [5, 6])
+    assert (state.hand[1], state.seat, moves(play)) == (bag(1, 1), 0, [5, 6])
 
 
 def test_a_seat_with_fewer_amulets_than_cards_cannot_swap():
@@ -296,11 +296,11 @@ def test_an_undefended_assault_breaks_tops_within_the_card_and_keeps_one():
     play = revealed([[field(2, RAM), LATER], [LATER], []], wall=wall)
     state = play.state
     fight(play, field(2, RAM), 0, 5)
-    assert (entries(play), state.set_aside[0], state.duels, state.sieges_won) == ([2, 3, STOP], bag(5), 0, 1)
+    assert (moves(play), state.set_aside[0], state.duels, state.sieges_won) == ([2, 3, STOP], bag(5), 0, 1)
     choose(play, Decision.breach, 2)
-    assert entries(play) == [2, STOP]
+    assert moves(play) == [2, STOP]
     choose(play, Decision.breach, 2)
-    assert (state.decision, entries(play)) == (Decision.loot, [GRASS, LUMBER])
+    assert (state.decision, moves(play)) == (Decision.loot, [GRASS, LUMBER])
     choose(play, Decision.loot, LUMBER)
     assert (state.gained[0], state.bricks_broken, state.score[2]) == (bag(LUMBER), 2, 6)
     assert wall_of(state, 2) == ["grass", "grass", "stone"]
@@ -322,7 +322,7 @@ def test_vikings_gather_while_bricks_last_and_the_rest_stay():
 def test_a_full_wall_ends_the_game_after_all_have_built_and_spare_bricks_are_lost():
     play = revealed([[], [Area.A], [Area.F, Area.G]], {"wall_height": 1}, bricks=[1] * 7, wall=[[GRASS]] * 5)
     choose(play, Decision.build, walls.brick_on(GRASS, 0))
-    assert entries(play) == [walls.brick_on(CLAY, 5), walls.brick_on(STONE, 5)]
+    assert moves(play) == [walls.brick_on(CLAY, 5), walls.brick_on(STONE, 5)]
     choose(play, Decision.build, walls.brick_on(CLAY, 5))
     assert (play.state.over, play.state._end, play.state.score[:3].tolist()) == (True, End.wall, [0, 1, 13])
 

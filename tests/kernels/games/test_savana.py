@@ -114,5 +114,5 @@ def test_a_deck_too_small_to_deal_is_refused():
         match_of("savana", whole_deck(4))
 
 
-def test_a_table_of_heuristics_still_plays_many_rounds():
+def test_a_line_up_of_heuristics_still_plays_many_rounds():
     assert 5 < match_of("savana", bots="heuristic").play(0, 2000)["rounds"].mean() < 15

@@ -144,10 +144,10 @@ def position(down=None, up=None, supply=(), rival=(), boats=None, deck=(), **cha
     return play
 
 
-def act(play, *entries):
-    for entry in entries:
-        assert entry in play.legal()
-        play.apply(entry)
+def act(play, *moves):
+    for move in moves:
+        assert move in play.legal()
+        play.apply(move)
     return play.state
 
 
@@ -266,8 +266,8 @@ def test_a_boat_captures_on_its_own_square_first_and_then_in_reading_order(cost,
 def test_a_destroyed_card_can_be_built_elsewhere_with_enough_might():
     up = {6: river(5), 7: shore(8), 8: river(2), 12: None, 13: None}
     play = position(up=up, supply=[might(4), might(7)], rival=[might(5)], boats={8: boat(2), 13: boat(3)})
-    for entry, listed in [(Kind.destroy, [6]), (6, [might(7)]), (might(7), [Kind.build]), (Kind.build, [river(5)])]:
-        act(play, entry)
+    for move, listed in [(Kind.destroy, [6]), (6, [might(7)]), (might(7), [Kind.build]), (Kind.build, [river(5)])]:
+        act(play, move)
         assert play.legal() == listed
     act(play, river(5), might(5))
     assert play.legal() == [6, 12]

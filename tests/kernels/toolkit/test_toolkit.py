@@ -32,8 +32,8 @@ from evenhand_kernels import (
     unpair,
 )
 from evenhand_kernels.compiler.build import compiled
-from evenhand_kernels.driver import seed_stream
-from evenhand_kernels.records import compiled_view
+from evenhand_kernels.core.records import compiled_view
+from evenhand_kernels.engine.driver import seed_stream
 
 pytestmark = pytest.mark.xdist_group("toolkit")
 

@@ -9,7 +9,8 @@ import pyarrow as pa
 from evenhand.analysis import Totals, analyse
 from evenhand.analysis.findings import findings
 from evenhand.study.model import Study, Variant
-from evenhand_kernels.layout import Layout
+from evenhand_kernels.bots.line_up import Bot, LineUp
+from evenhand_kernels.model.layout import Layout
 
 ENDS = ("deck", "hands", "cap")
 
@@ -67,7 +68,22 @@ class Stored:
 
 def found(layout, frame, tolerance=0.02, **settings):
     """The findings, by metric and subject."""
-    return {row[:2]: row for row in findings(Totals.of(frame, layout), tolerance, **settings)}
+    rows = findings_in(Totals.of(frame, layout), tolerance=tolerance, **settings)
+    return {(row.metric, row.subject): row for row in rows}
+
+
+def findings_in(totals, **settings):
+    return findings(totals, Study("study", "A study", (), **settings), "baseline", line_up("random"))
+
+
+def line_up(text):
+    """Of no game in particular."""
+    return LineUp(Bot(name, without=kind) for name, _, kind in (bot.partition(":without=") for bot in text.split(",")))
+
+
+def analysed(study, sources, workers=1):
+    """`sources` are by the variant's name and the line-up's text."""
+    return analyse(study, {(name, line_up(bots)): games for (name, bots), games in sources.items()}, workers)
 
 
 def estimates(rows, metric):
@@ -82,12 +98,12 @@ def compared(before, after, same_rules=False, workers=1, **settings):
     """The results of a study of two variants."""
     changed = variant("new", "old", after.layout.players, "old" if same_rules else "new")
     study = Study("study", "A study", (variant("old", None, before.layout.players), changed), **settings)
-    return analyse(study, {("old", "random"): before, ("new", "random"): after}, workers)
+    return analysed(study, {("old", "random"): before, ("new", "random"): after}, workers)
 
 
 def moved(before, after, **settings):
     """The differences, by metric and subject."""
-    return {(row.metric, row.subject): row for row in compared(before, after, **settings).differences.itertuples()}
+    return {(row.metric, row.subject): row for row in compared(before, after, **settings).differences}
 
 
 def dice(luck, sides=3, head_start=0.0, **layout):

@@ -85,10 +85,10 @@ def test_ten_games_give_no_other_metric(ten):
 
 
 def test_ten_games_have_the_textbook_intervals_and_say_what_they_rest_on(ten):
-    assert ten["tie_rate", ""][3:6] == approx((0.1682, 0.6873, 10), abs=1e-4)
-    assert ten["mean", "turns"][3:5] == approx((13.8 - 2.2622 * 1.1719, 13.8 + 2.2622 * 1.1719), abs=1e-3)
+    assert ten["tie_rate", ""][6:9] == approx((0.1682, 0.6873, 10), abs=1e-4)
+    assert ten["mean", "turns"][6:8] == approx((13.8 - 2.2622 * 1.1719, 13.8 + 2.2622 * 1.1719), abs=1e-3)
     shares = np.array([1, 1, 0, 0, 1 / 3, 0, 1 / 2, 0, 1, 0])
-    assert ten["win_rate_seat", "1"][3:5] == approx(wilson(23 / 60, 10 * (23 / 60) * (37 / 60) / shares.var()))
+    assert ten["win_rate_seat", "1"][6:8] == approx(wilson(23 / 60, 10 * (23 / 60) * (37 / 60) / shares.var()))
     assert ten["halfway_leader_wins", ""].games == 8
     assert ten["win_rate_role_seat", "gnu.3"].games == ten["tie_win_rate_seat", "most_rounds.2"].games == 2
 
@@ -151,7 +151,7 @@ def test_one_side_is_judged_only_against_a_target(players, target, verdict):
     won = np.repeat([1, 1, 0, 0, 0] * 4000, players).reshape(-1, players)
     frame = table(layout, won, end=[0, 0, 0, 1, 1] * 4000, role=won * 0, tied=won * 0)
     rows = found(layout, frame, target_win_rate=target)
-    assert rows["win_rate_team", "players"][2::4] == (0.4, verdict)
+    assert rows["win_rate_team", "players"][5::4] == (0.4, verdict)
     assert estimates(rows, "loss_rate") == {"deck": 0.2, "hands": 0.4, "cap": 0}
     assert estimates(rows, "imbalance") == approx({"": target - 0.4} if target else {})
     assert set(estimates(rows, "mean")) == {"rounds", "turns", "score"}

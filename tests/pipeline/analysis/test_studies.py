@@ -7,13 +7,24 @@ import pandas as pd
 import pytest
 from pytest import approx
 
-from evenhand.analysis import Totals, analyse, blocks, disagreements, ranking
-from evenhand.analysis.findings import findings
+from evenhand.analysis import Totals, blocks, disagreements, frame, ranking
 from evenhand.analysis.results import DIFFERENCE_COLUMNS, FINDING_COLUMNS
 from evenhand.analysis.samples import Groups
 from evenhand.study.model import Study
 from evenhand_kernels.errors import RunError
-from tests.pipeline.analysis.tables import Stored, compared, dice, everything, found, moved, plain, table, variant
+from tests.pipeline.analysis.tables import (
+    Stored,
+    analysed,
+    compared,
+    dice,
+    everything,
+    findings_in,
+    found,
+    moved,
+    plain,
+    table,
+    variant,
+)
 
 
 @pytest.fixture
@@ -35,7 +46,7 @@ def study_of(*variants):
 def test_totals_added_batch_by_batch_equal_those_of_one_frame():
     run = everything(1000)
     first, *rest = (Totals.of(frame, run.layout) for frame in replace(run, batch=37).batches())
-    added, whole = (pd.DataFrame(findings(t, 0.02)) for t in (sum(rest, first), Totals.of(run.frame, run.layout)))
+    added, whole = (frame(findings_in(t)) for t in (sum(rest, first), Totals.of(run.frame, run.layout)))
     pd.testing.assert_frame_equal(added, whole, rtol=1e-9)
 
 
@@ -43,9 +54,9 @@ def test_batches_and_workers_change_no_digit(small_blocks):
     before, after = everything(1000, seed=1), everything(700, seed=2)
     one = compared(before, after)
     other = compared(replace(before, batch=300), replace(after, batch=51), workers=3)
-    pd.testing.assert_frame_equal(one.findings, other.findings, check_exact=True)
-    pd.testing.assert_frame_equal(one.differences, other.differences, check_exact=True)
-    assert (list(one.findings), list(one.differences)) == (FINDING_COLUMNS, DIFFERENCE_COLUMNS)
+    pd.testing.assert_frame_equal(one.findings_frame, other.findings_frame, check_exact=True)
+    pd.testing.assert_frame_equal(one.differences_frame, other.differences_frame, check_exact=True)
+    assert (list(one.findings_frame), list(one.differences_frame)) == (FINDING_COLUMNS, DIFFERENCE_COLUMNS)
 
 
 @pytest.mark.parametrize("games", [(700, 1000), (1000, 700), (1000, 512)])
@@ -58,12 +69,12 @@ def test_differences_rest_on_the_games_that_both_played_and_findings_on_all(smal
     )
     assert len({metric for metric, _ in rows}) == 15
     assert rows["tie_rate", ""].games == min(games)
-    assert tuple(compared(before, after).findings.query("metric == 'tie_rate'")["games"]) == games
+    assert tuple(compared(before, after).findings_frame.query("metric == 'tie_rate'")["games"]) == games
 
 
 def test_a_variant_compared_with_itself_differs_by_exactly_0():
     run = everything(500)
-    differences = compared(run, run, same_rules=True, seconds_per_turn=20).differences
+    differences = compared(run, run, same_rules=True, seconds_per_turn=20).differences_frame
     assert (differences[["difference", "low", "high"]] == 0).all(axis=None)
     assert set(differences["verdict"]) == {"negligible"}
     assert "minutes" in set(differences["subject"])
@@ -126,23 +137,23 @@ def test_each_variant_meets_its_own_baseline_and_is_read_once():
     study = study_of(variant("base"), *many, variant("child", "v3"))
     sources = {(each.name, "random"): winning(0.5 + n / 100, 100) for n, each in enumerate(study.variants)}
     sources["child", "search"] = winning(0.5, 100)
-    results = analyse(study, sources, workers=2)
-    seat = results.differences.query("metric == 'win_rate_seat' and subject == '1'")
+    results = analysed(study, sources, workers=2)
+    seat = results.differences_frame.query("metric == 'win_rate_seat' and subject == '1'")
     assert list(seat["baseline"]) == ["base"] * 8 + ["v3"]
     assert list(seat["difference"]) == approx([0.01, 0.02, 0.03, 0.04, 0.05, 0.06, 0.07, 0.08, 0.06])
-    ties = results.findings.query("metric == 'tie_rate'")
+    ties = results.findings_frame.query("metric == 'tie_rate'")
     assert list(zip(ties["variant"], ties["bots"], strict=True)) == list(sources)
     assert {name for (name, _), run in sources.items() if run.batches_read != 1} == {"base", "v3"}
 
 
 def test_one_variant_has_no_differences():
-    results = analyse(study_of(variant("base")), {("base", "random"): winning(0.5, 10)})
-    assert results.differences.empty
-    assert list(results.differences) == DIFFERENCE_COLUMNS
-    assert disagreements(results.findings).empty
+    results = analysed(study_of(variant("base")), {("base", "random"): winning(0.5, 10)})
+    assert results.differences_frame.empty
+    assert list(results.differences_frame) == DIFFERENCE_COLUMNS
+    assert not disagreements(results.findings)
 
 
-def test_rankings_and_disagreements_leave_out_mixed_tables_and_thin_evidence():
+def test_rankings_and_disagreements_leave_out_mixed_line_ups_and_thin_evidence():
     sources = {
         ("base", "random"): winning(0.5),
         ("base", "heuristic"): winning(0.6),
@@ -151,15 +162,13 @@ def test_rankings_and_disagreements_leave_out_mixed_tables_and_thin_evidence():
         ("fixed", "heuristic"): winning(0.53),
         ("fixed", "search,random"): winning(0.9, bots=("search", "random")),
     }
-    found = analyse(study_of(variant("base"), variant("fixed", "base")), sources).findings
+    found = analysed(study_of(variant("base"), variant("fixed", "base")), sources).findings
     ranked = ranking(found)
-    assert ranked[["variant", "bots"]].to_numpy().tolist() == [["fixed", "heuristic"], ["base", "heuristic"]]
-    assert list(ranked["estimate"]) == approx([0.03, 0.1])
+    assert [[row.variant, str(row.bots)] for row in ranked] == [["fixed", "heuristic"], ["base", "heuristic"]]
+    assert [row.estimate for row in ranked] == approx([0.03, 0.1])
     apart = disagreements(found)
-    assert set(zip(apart["variant"], apart["bots"], apart["other_bots"], strict=True)) == {
-        ("base", "random", "heuristic")
-    }
-    assert apart.query("subject == '1'")["gap"].tolist() == approx([0.1, 0.1])
+    assert {(one.variant, str(one.bots), str(other.bots)) for one, other in apart} == {("base", "random", "heuristic")}
+    assert [other.estimate - one.estimate for one, other in apart if one.subject == "1"] == approx([0.1, 0.1])
 
 
 def test_groups_tell_games_apart_however_wide_their_columns():

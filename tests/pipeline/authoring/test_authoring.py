@@ -6,13 +6,15 @@ from pathlib import Path
 import pytest
 
 import evenhand
-from evenhand.authoring import checking, ensure_checked, new_game
+from evenhand.study import new_game
+from evenhand_kernels.checks import client
+from evenhand_kernels.checks.client import ensure_checked
+from evenhand_kernels.engine.match import Match
 from evenhand_kernels.errors import InputError, RunError
-from evenhand_kernels.loading import load_game
-from evenhand_kernels.match import Match
+from evenhand_kernels.model.loading import load_game
 from tests.examples.commands import run
 from tests.kernels.checks.test_faults import BROKEN, match_of
-from tests.kernels.compiler.slips import line_of, write_game
+from tests.kernels.compiler.mistakes import line_of, write_game
 
 pytestmark = pytest.mark.xdist_group("broken_game")
 
@@ -21,8 +23,8 @@ pytestmark = pytest.mark.xdist_group("broken_game")
 def nothing_checked_yet(tmp_path, monkeypatch):
     """Compiled code is still shared with the other tests."""
     monkeypatch.chdir(tmp_path)
-    mark = checking._mark
-    monkeypatch.setattr(checking, "_mark", lambda match: tmp_path / "checked" / mark(match).name)
+    mark = client._mark
+    monkeypatch.setattr(client, "_mark", lambda match: tmp_path / "checked" / mark(match).name)
 
 
 def test_a_new_game_passes_its_check():
@@ -83,7 +85,7 @@ def test_a_crash_of_the_process_is_a_failed_check(tmp_path):
     assert "crashed, with status 3" in run("check", path, status=1)
 
 
-def test_a_slip_that_cannot_be_compiled_is_bad_input(tmp_path):
+def test_a_mistake_that_cannot_be_compiled_is_bad_input(tmp_path):
     with pytest.raises(InputError, match="Did you mean 'total'"):
         evenhand.simulate(write_game(tmp_path, "state.totl = 1"))
 
@@ -95,8 +97,8 @@ def test_rules_that_differ_with_each_load_are_refused(tmp_path):
 
 
 def test_only_what_is_new_is_checked(tmp_path, monkeypatch):
-    asked, ask = [], checking._ask
-    monkeypatch.setattr(checking, "_ask", lambda matches, *more: (asked.append(len(matches)), ask(matches, *more)))
+    asked, ask = [], client._ask
+    monkeypatch.setattr(client, "_ask", lambda matches, *more: (asked.append(len(matches)), ask(matches, *more)))
     path = tmp_path / "copy.py"
     path.write_bytes(BROKEN.read_bytes())
     game, savana = load_game(path), load_game("savana")

@@ -7,7 +7,7 @@ from pathlib import Path
 import pandas as pd
 
 import evenhand
-from evenhand.authoring import new_game
+from evenhand.study import new_game
 from tests.examples.commands import EXAMPLES, row_of, run
 
 

@@ -4,14 +4,13 @@ from dataclasses import replace
 from functools import cache
 
 import numpy as np
-import pandas as pd
 
-from evenhand.analysis import Results, analyse
+from evenhand.analysis import Results
 from evenhand.study.model import Study, Variant
 from evenhand_kernels import About, GameRules, GameState, Ints, Names, counter, option, tally
-from evenhand_kernels.game import Game
-from evenhand_kernels.layout import Layout
-from tests.pipeline.analysis.tables import Stored, table
+from evenhand_kernels.model.game import Game
+from evenhand_kernels.model.layout import Layout
+from tests.pipeline.analysis.tables import Stored, analysed, table
 
 HOSTILE = ["<b>bold</b>", "$5 deck$", "=1+1", "../x"]
 LONG = "Élémentaire, très équilibrée et améliorée pour la Bibliothèque d’Åkersberga"
@@ -37,7 +36,7 @@ def results(game, runs, title="A study", name="study", **settings):
     players = {variant: stored.layout.players for (variant, _), stored in runs.items()}
     first = next(iter(players))
     variants = [Variant(n, game, {"players": p}, None if n == first else first, {}) for n, p in players.items()]
-    return analyse(Study(name, title, tuple(variants), **settings), runs)
+    return analysed(Study(name, title, tuple(variants), **settings), runs)
 
 
 def layout(game, players, **more):
@@ -149,11 +148,10 @@ def _cloned(original, names):
     """The baseline, and its other variants over and over under these names."""
     baseline, *others = original.study.variants
     copies = {name: others[n % len(others)] for n, name in enumerate(names)}
-    frames = []
-    for rows in (original.findings, original.differences):
-        places = rows.groupby("variant").indices
-        picked = {baseline.name: places.get(baseline.name, [])} | {name: places[v.name] for name, v in copies.items()}
-        variant = np.repeat(list(picked), [len(each) for each in picked.values()])
-        frames.append(rows.take(np.concatenate(list(picked.values()))).assign(variant=pd.array(variant, dtype=str)))
-    variants = (baseline, *(replace(each, name=name) for name, each in copies.items()))
-    return Results(replace(original.study, variants=variants), *(rows.reset_index(drop=True) for rows in frames))
+    originals = {baseline.name: baseline} | copies
+    cloned = (
+        [row._replace(variant=name) for name, each in originals.items() for row in rows if row.variant == each.name]
+        for rows in (original.findings, original.differences)
+    )
+    variants = tuple(replace(each, name=name) for name, each in originals.items())
+    return Results(replace(original.study, variants=variants), *cloned)

@@ -5,14 +5,14 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from evenhand.analysis import analyse
 from evenhand.report import Extras, charts, headlines, words
 from evenhand.report.compose import compose
 from evenhand.report.drawing.canvas import Label
 from evenhand.report.drawing.frame import NARROW
+from tests.pipeline.analysis.tables import analysed, line_up
 from tests.pipeline.report import studies
 from tests.pipeline.report.studies import game, results, won_by
-from tests.pipeline.report.test_sentences import one_table, said, sections
+from tests.pipeline.report.test_sentences import one_line_up, said, sections
 
 
 def compared(runs):
@@ -20,7 +20,7 @@ def compared(runs):
     runs = {key if isinstance(key, tuple) else (key, "random"): each for key, each in runs.items()}
     study = results(game(), runs).study
     unlike = [replace(each, options={**each.options, "rule": each.name}) for each in study.variants]
-    return analyse(replace(study, variants=tuple(unlike)), runs)  # as changes between the same rules have no error
+    return analysed(replace(study, variants=tuple(unlike)), runs)  # as changes between the same rules have no error
 
 
 def advice(runs):
@@ -29,8 +29,8 @@ def advice(runs):
 
 @pytest.mark.parametrize(("wins", "seat"), [((1745, 1740, 1515), 3), ((1750, 1640, 1610), 1)])
 def test_one_unfair_seat_settles_it_but_all_must_be_shown_fair(wins, seat):
-    found = one_table(won_by(*wins))
-    needed = found.findings.query("metric == 'games_to_settle'").set_index("subject").estimate
+    found = one_line_up(won_by(*wins))
+    needed = found.findings_frame.query("metric == 'games_to_settle'").set_index("subject").estimate
     assert needed.nunique() > 1
     assert (needed[f"win_rate_seat.{seat}"] == needed.max()) == (seat == 1)
     assert f"About {needed[f'win_rate_seat.{seat}']:,.0f} games would settle it." in headlines(found)[0]
@@ -62,7 +62,7 @@ def test_the_best_variant_comes_with_its_side_effects():
     assert told.tag == "Best variant"
 
 
-def test_a_gain_at_one_table_is_told_and_each_gap_names_its_bots():
+def test_a_gain_at_one_line_up_is_told_and_each_gap_names_its_bots():
     wins = {"baseline": (5600, 5700), "Lucky": (5600, 5699), "Skilful": (5800, 5000)}
     runs = {
         (name, bots): won_by(count, 10_000 - count)
@@ -75,7 +75,7 @@ def test_a_gain_at_one_table_is_told_and_each_gap_names_its_bots():
     assert "With heuristic bots, “Skilful” is shown to beat the baseline: it cuts the gap by 7.0 points." in text
 
 
-def test_fair_at_only_one_table_says_which():
+def test_fair_at_only_one_line_up_says_which():
     found = compared({("baseline", "random"): won_by(52, 48), ("baseline", "heuristic"): won_by(10_000, 10_000)})
     assert headlines(found)[0].startswith("With 2 players, with heuristic bots, every seat wins within")
 
@@ -108,7 +108,7 @@ def test_decks_that_fail_alike_at_different_tables_do_not_differ():
 def test_random_bots_alone_are_owned_up_to():
     with_heuristic = results(replace(game(), heuristic=print), {("baseline", "random"): won_by(10_000, 10_000)})
     assert "random bots alone, and better play may change it: try --bots heuristic." in headlines(with_heuristic)[0]
-    assert "alone" not in headlines(one_table(won_by(10_000, 10_000), "heuristic"))[0]
+    assert "alone" not in headlines(one_line_up(won_by(10_000, 10_000), "heuristic"))[0]
 
 
 def test_the_winner_is_named_beside_a_loser_and_the_first_player_always():
@@ -117,7 +117,7 @@ def test_the_winner_is_named_beside_a_loser_and_the_first_player_always():
     text = said(found, "Who wins")
     assert "the first player wins 40.0% with random bots (an advantage), where 33.3% is fair." in text
     assert "In “Worse”, the first player wins 59.0% with random bots (an advantage)" in text
-    assert "wins 40.0% with random bots (a disadvantage)" in said(one_table(won_by(400, 600)), "Who wins")
+    assert "wins 40.0% with random bots (a disadvantage)" in said(one_line_up(won_by(400, 600)), "Who wins")
 
 
 @pytest.mark.parametrize(
@@ -128,27 +128,27 @@ def test_the_winner_is_named_beside_a_loser_and_the_first_player_always():
         ("random:without=cathedral", "random bots without “cathedral”"),
     ],
 )
-def test_tables_of_bots_in_words(bots, text):
-    assert words.table(bots) == text
+def test_line_ups_in_words(bots, text):
+    assert words.line_up(line_up(bots)) == text
 
 
 @pytest.mark.parametrize(("wins", "noted"), [((55, 45), True), ((600, 400), False)])
 def test_undecided_rates_are_explained_only_if_there_are_any(wins, noted):
-    assert ("undecided" in sections(one_table(won_by(*wins)))["Who wins"][-1].note) == noted
+    assert ("undecided" in sections(one_line_up(won_by(*wins)))["Who wins"][-1].note) == noted
 
 
 def test_what_happens_in_nearly_every_game_is_told_by_its_mean():
     shape = studies.layout(game(), 2, counters=("level_ties",))
     stored = studies.Stored(shape, studies.table(shape, np.eye(2)[np.arange(100) % 2], level_ties=np.full(100, 3)))
-    titles = [chart.title for chart in compose(one_table(stored), Extras()).charts]
+    titles = [chart.title for chart in compose(one_line_up(stored), Extras()).charts]
     assert "Rounds that ended level: 3 a game, on average" in titles
 
 
 def test_the_card_in_a_title_is_named_beside_its_dot():
     found = studies.many_cards()
-    rows = found.findings
-    popular = (rows.metric == "tally_rate") & (rows.subject == "bought.card 9")
-    found = replace(found, findings=rows.assign(estimate=rows.estimate.mask(popular, 0.33)))
+    popular = ("tally_rate", "bought.card 9")
+    rows = [row._replace(estimate=0.33) if (row.metric, row.subject) == popular else row for row in found.findings]
+    found = replace(found, findings=rows)
     chart = next(chart for chart in charts(found) if chart.name == "cards-bought-by-popularity")
     assert "“card 9”" in chart.title
     assert "card 9" in [item.text for item in chart.canvas(NARROW).items if isinstance(item, Label)]

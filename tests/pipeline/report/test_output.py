@@ -46,8 +46,8 @@ def test_the_folder_holds_the_page_its_charts_and_the_numbers(tmp_path):
         *("charts/wins-by-seat.svg", "charts/wins-by-seat.csv"),
     }
     stored = pd.read_csv(page.parent / "findings.csv")
-    assert list(stored.columns) == list(studies.small().findings.columns)
-    assert list(stored.estimate) == pytest.approx(list(studies.small().findings.estimate))
+    assert list(stored.columns) == list(studies.small().findings_frame.columns)
+    assert list(stored.estimate) == pytest.approx(list(studies.small().findings_frame.estimate))
     assert "evenhand report study" in page.read_text(encoding="utf-8")
 
 

@@ -26,7 +26,7 @@ def said(found, title):
     return " ".join(block.text for block in sections(found)[title] if isinstance(block, Sentence))
 
 
-def one_table(stored, bots="random"):
+def one_line_up(stored, bots="random"):
     return results(game(), {("baseline", bots): stored})
 
 
@@ -39,13 +39,13 @@ def test_an_unfair_seat_comes_first_with_its_bots_and_games():
 
 
 def test_a_fair_game_is_called_fair():
-    first = headlines(one_table(won_by(10_100, 9_900)))[0]
+    first = headlines(one_line_up(won_by(10_100, 9_900)))[0]
     assert "every seat wins within 2 points of its fair share. At the furthest, seat 1 wins 50.5%" in first
 
 
 def test_too_few_games_is_undecided_and_says_how_many_are_needed():
-    found = one_table(won_by(55, 45))
-    needed = found.findings[found.findings.metric == "games_to_settle"].estimate.max()
+    found = one_line_up(won_by(55, 45))
+    needed = found.findings_frame[found.findings_frame.metric == "games_to_settle"].estimate.max()
     assert "too few games to tell whether every seat is within 2 points" in headlines(found)[0]
     assert f"About {needed:,.0f} games would settle it." in headlines(found)[0]
 
@@ -80,12 +80,12 @@ def test_the_best_variant_is_sought_among_those_for_the_same_players():
 
 
 def test_capped_games_are_a_headline():
-    found = one_table(won_by(500, 500, end=np.where(np.arange(1000) < 3, 2, 0)))
+    found = one_line_up(won_by(500, 500, end=np.where(np.arange(1000) < 3, 2, 0)))
     assert any("0.3% of games (3) did not end by themselves" in each for each in headlines(found))
 
 
 def test_ties_are_told_by_step():
-    found = studies.hostile().findings
+    found = studies.hostile().findings_frame
     baseline = found[(found.variant == studies.HOSTILE[0]) & (found.bots == "random")].set_index(["metric", "subject"])
     settled, shared = (baseline.estimate["tie_break_rate", step] for step in ("../up", "shared"))
     text = said(studies.hostile(), "Ties")
@@ -97,10 +97,10 @@ def test_a_team_that_keeps_its_seats_is_one_headline():
     assert [each.split(" wins")[0] for each in headlines(studies.teams())[:-1]] == ["With 4 players, the wolves team"]
 
 
-def test_a_study_with_only_a_mixed_table_gets_a_full_report():
-    found = one_table(dice(game(), 3, bots=("search", "random")), "search,random,random")
+def test_a_study_with_only_a_mixed_line_up_gets_a_full_report():
+    found = one_line_up(dice(game(), 3, bots=("search", "random")), "search,random,random")
     assert {"Who wins", "Ties", "Game length", "Skill against luck"} <= sections(found).keys()
-    rate = found.findings.query("metric == 'win_rate_bot' and subject == 'search'").estimate.item()
+    rate = found.findings_frame.query("metric == 'win_rate_bot' and subject == 'search'").estimate.item()
     assert headlines(found)[0].startswith(f"Against 2 random bots, a search bot wins {rate:.1%}")
 
 
@@ -182,8 +182,8 @@ def few(games, seed):
     "make",
     [
         *(partial(few, games, seed) for games in (1, 3) for seed in range(3)),
-        lambda: one_table(nobody_wins()),
-        lambda: one_table(won_by(9, 0)),
+        lambda: one_line_up(nobody_wins()),
+        lambda: one_line_up(won_by(9, 0)),
         lambda: results(game(cooperative=True), {("baseline", "random"): together(2, 1000)}, target_win_rate=0.5),
     ],
 )

@@ -69,7 +69,7 @@ def test_kill_at_any_moment(tmp_path):
 @posix_only
 def test_ctrl_c_keeps_a_slow_bots_games(tmp_path):
     match = match_of(bots="search:sims=30")
-    with simulating(tmp_path, ENDLESS, "--bots", match.bots, preexec_fn=hearing_ctrl_c) as process:
+    with simulating(tmp_path, ENDLESS, "--bots", str(match.line_up), preexec_fn=hearing_ctrl_c) as process:
         wait_until(lambda: parts_in(tmp_path / "savana" / match.id), process)
         interrupt(process)
     assert_goes_on(match, tmp_path)

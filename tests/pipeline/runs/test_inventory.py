@@ -11,8 +11,8 @@ from evenhand.cli import app
 from evenhand.runs import stored_runs
 from evenhand.runs.folder import RunFolder
 from evenhand.study import open_game
+from evenhand_kernels.engine.match import Match
 from evenhand_kernels.errors import InputError
-from evenhand_kernels.match import Match
 from tests.pipeline.runs.stores import RACE, contents, match_of, parts_in, stored, write_race
 from tests.pipeline.runs.test_store import DECK_BUILDER
 
@@ -106,11 +106,11 @@ def test_pruning_leaves_a_run_that_is_being_written(data, outdated):
     [
         ("game", None, "game not loaded"),
         ("game", "def (", "game not loaded"),
-        ("game", RACE + "def prepare(rules): slip", "game not loaded"),
+        ("game", RACE + "def prepare(rules): mistake", "game not loaded"),
         ("manifest", "{", "damaged"),
         ("manifest", '{"format": 2}', "newer format"),
     ],
-    ids=["moved", "broken", "slip", "damaged", "newer"],
+    ids=["moved", "broken", "mistake", "damaged", "newer"],
 )
 def test_what_is_in_doubt_is_kept(game, data, outdated, file, text, status):
     path = game if file == "game" else outdated / "_run.json"

@@ -18,8 +18,9 @@ from evenhand.runs.folder import RunFolder
 from evenhand.runs.parts import bytes_a_game
 from evenhand.runs.rows import to_table
 from evenhand.study import open_game
+from evenhand_kernels.engine.match import GameFailure, Match
 from evenhand_kernels.errors import InputError
-from evenhand_kernels.match import GameFault, Match
+from tests.kernels.games.harness import match_for
 from tests.pipeline.runs.stores import (
     assert_true_rows,
     contents,
@@ -46,7 +47,7 @@ class Slow(Match):
         self.threads.update([threading.current_thread()] if games else [])
         time.sleep(games / 100)
         if first_game <= 70 < first_game + games:
-            raise GameFault("Game 70 fails.", 70)
+            raise GameFailure("Game 70 fails.", 70)
         return super().play(first_game, games, stop)
 
 
@@ -59,7 +60,7 @@ def run(tmp_path_factory):
 def wide(tmp_path_factory):
     """Tallies and a mixed table, played as plain Python to spare a compile."""
     game = open_game(str(DECK_BUILDER))
-    match = Match(game, game.resolve({"rounds": 2}), "heuristic,random", debug=True)
+    match = match_for(game, {"rounds": 2}, "heuristic,random", debug=True)
     return match, stored(match, 12, tmp_path_factory.mktemp("data"))
 
 
@@ -115,7 +116,7 @@ def test_parts_are_small_few_and_alike(run):
     assert all(pq.read_schema(part).equals(pq.read_schema(parts[0])) for part in parts)
 
 
-def test_tallies_and_mixed_tables(wide):
+def test_tallies_and_mixed_line_ups(wide):
     match, run = wide
     assert_true_rows(run.frame(), match, 12)
     assert_true_rows(pd.read_parquet(run.path), match, 12)
@@ -190,7 +191,7 @@ def test_a_slow_run_loses_little_and_leaves_few_files(tmp_path, monkeypatch):
 
 def test_a_failing_game_keeps_those_before_it(tmp_path):
     usual = match_of()
-    with pytest.raises(GameFault, match="Game 70"):
+    with pytest.raises(GameFailure, match="Game 70"):
         stored(Slow(usual.game, usual.options), 100, tmp_path, count=4)
     kept = pd.read_parquet(tmp_path / "savana" / usual.id)
     assert 0 < len(kept) <= 70
@@ -210,10 +211,10 @@ def test_debug_always_plays_on_the_calling_thread_and_is_stored_apart(tmp_path):
 
 def test_stored_games_need_no_compiler(run):
     script = (
-        "import sys, pathlib; from evenhand.runs import *; from evenhand_kernels import loading, match\n"
-        "game = loading.load_game('savana')\n"
+        "import sys, pathlib; from evenhand.runs import *; from evenhand_kernels import facade\n"
+        "game = facade.load_game('savana')\n"
         "with Workers() as workers:\n"
-        "    [run] = simulate([(match.Match(game, game.resolve({})), 9)], pathlib.Path(sys.argv[1]), workers)\n"
+        "    [run] = simulate([(facade.Match(game, game.resolve({})), 9)], pathlib.Path(sys.argv[1]), workers)\n"
         "print(len(run.frame()), run.simulated, 'numba' in sys.modules, 'distributed' in sys.modules)"
     )
     with started([sys.executable, "-c", script, run.path.parents[1]]) as process:

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from evenhand.study import Overrides, Tune, load_study, shipped_studies, study_files, with_variants
 from evenhand.study.naming import folder_name
-from evenhand_kernels.loading import builtin_ids, load_game
+from evenhand_kernels.model.loading import builtin_ids, load_game
 from tests.pipeline.study.samples import FIXTURES, refusal, two_deck_game, write
 
 STUDY = """
@@ -34,6 +34,10 @@ def load(tmp_path):
     return loaded
 
 
+def games_of(variant):
+    return {str(bots): games for bots, games in variant.games.items()}
+
+
 def savana(**flags):
     return load_study("savana", Overrides(**flags))
 
@@ -50,8 +54,8 @@ def test_a_game_alone_is_one_variant():
     study = savana()
     assert (study.name, study.title, study.seed, study.tolerance) == ("savana", "Savana", 1, 0.02)
     assert baselines(study) == [("baseline", None)]
-    assert study.baseline.games == {"random": 100_000}
-    assert list(savana(comparing=True).baseline.games) == ["random", "heuristic"]
+    assert games_of(study.baseline) == {"random": 100_000}
+    assert list(games_of(savana(comparing=True).baseline)) == ["random", "heuristic"]
 
 
 def test_a_named_variant_is_compared_at_the_same_varied_values(load):
@@ -91,7 +95,7 @@ def test_lists_and_defaults_that_follow_the_players(tmp_path):
 def test_flags_override_a_study(load, caplog):
     study = load(STUDY, set=["hand size=6"], vary=["players=2,3"], games=50, seed=np.int64(7), bots=["search: sims=07"])
     assert (values(study, "hand_size"), values(study, "players")) == ([6] * 4, [3, 2, 3, 2])
-    assert (study.seed, study.baseline.games) == (7, {"search:sims=7": 50})
+    assert (study.seed, games_of(study.baseline)) == (7, {"search:sims=7": 50})
     assert not caplog.text
     assert values(load(STUDY, vary=["deck.lion=17,19", "hand_size=5"]), "deck.lion") == [19, 17]
     assert "'One lion fewer' is left out" in caplog.text
@@ -130,11 +134,11 @@ def test_games_by_bot(load):
         variant_games = {random = 300}
         variants.Other.deck.lion = 3
     """)
-    assert [list(each.games.values()) for each in study.variants] == [
+    assert [list(games_of(each).values()) for each in study.variants] == [
         [10**6, 5000, 2000, 5000],
         [300, 5000, 2000, 5000],
     ]
-    assert load("games = 5", precision=0.01).baseline.games == {"random": 1000}
+    assert games_of(load("games = 5", precision=0.01).baseline) == {"random": 1000}
     assert load("precision = 0.01", games=5).precision is None
 
 
@@ -148,19 +152,19 @@ def test_skill_and_deep_tables_play_the_baseline_only(load):
     """
     quick = {"random": 9, "heuristic,random": 7, "heuristic:without=face_down,heuristic": 7}
     deep = {"search:sims=5": 3, "search:sims=5,random": 3, "search:sims=5,heuristic": 3}
-    assert [each.games for each in load(text).variants] == [quick, {"random": 9}]
-    assert [each.games for each in load(text, deep=True).variants] == [quick | deep, {"random": 9}]
+    assert [games_of(each) for each in load(text).variants] == [quick, {"random": 9}]
+    assert [games_of(each) for each in load(text, deep=True).variants] == [quick | deep, {"random": 9}]
     assert set(load(text, deep=True, games=2).baseline.games.values()) == {2}
     assert list(load(text, deep=True, games=5000).baseline.games.values())[-3:] == [5000, 2000, 2000]
-    assert load(text, bots=["heuristic"]).baseline.games == {"heuristic": 9}
+    assert games_of(load(text, bots=["heuristic"]).baseline) == {"heuristic": 9}
 
 
-def test_a_game_with_one_side_has_no_mixed_tables(tmp_path):
+def test_a_game_with_one_side_has_no_mixed_line_ups(tmp_path):
     two_deck_game(tmp_path, about="cooperative=True")
     study = load_study(
         write(tmp_path / "s.toml", 'game = "isles.py"\ntarget_win_rate = 0.4\n[skill]'), Overrides(deep=True)
     )
-    assert (list(study.baseline.games), study.target_win_rate) == (["random", "random:without=wait", "search"], 0.4)
+    assert (list(games_of(study.baseline)), study.target_win_rate) == (["random", "random:without=wait", "search"], 0.4)
 
 
 def test_tune(load):
@@ -170,7 +174,7 @@ def test_tune(load):
 
 def test_with_variants(load):
     study = with_variants(load(f"{STUDY}[skill]"), {"More": {"deck.lion": 25}})
-    assert (values(study, "deck.lion"), list(study.baseline.games)) == ([19, 19, 25, 25], ["random", "heuristic"])
+    assert (values(study, "deck.lion"), list(games_of(study.baseline))) == ([19, 19, 25, 25], ["random", "heuristic"])
 
 
 @pytest.mark.parametrize(
@@ -288,8 +292,10 @@ def test_every_built_in_game_ships_a_study():
     assert {study.game.id for study in studies} == set(builtin_ids())
     for study in studies:
         assert {variant.players for variant in study.variants} == set(study.game.player_counts)
-        assert study.baseline.games["random"] >= 1_000_000
-        assert all(variant.games["random"] >= 100_000 and "heuristic" in variant.games for variant in study.variants)
+        assert games_of(study.baseline)["random"] >= 1_000_000
+        assert all(
+            games_of(variant)["random"] >= 100_000 and "heuristic" in games_of(variant) for variant in study.variants
+        )
 
 
 def test_each_of_several_decks_is_named_and_stays_so_in_the_report(tmp_path, monkeypatch):

@@ -8,17 +8,21 @@ from pathlib import Path
 
 import pandas as pd
 import pytest
+from pypdf import PdfReader
+from python_calamine import CalamineWorkbook
 from typer.testing import CliRunner
 
 import evenhand
 from evenhand.cli import app
 from evenhand.cli.tuning import TuneFlags
+from evenhand.report.facts import Facts
+from evenhand.report.sections.sensitivity import Levers
+from evenhand.report.sections.tuning import headlines
 from evenhand.runs import Workers
 from evenhand.study import Overrides, Tune, load_study
-from evenhand.tuning import sensitivity, tune
+from evenhand.tuning import sensitivity
 from evenhand.tuning.journal import Journal
-from evenhand.tuning.sensitivity_page import SensitivityPage
-from evenhand.tuning.tuned_page import headlines
+from evenhand.tuning.tuner import tune
 from evenhand_kernels.errors import InputError
 from tests.pipeline.runs.clusters import LoopbackCluster
 
@@ -114,6 +118,17 @@ def test_an_export_or_report_of_the_folder_loses_nothing_of_the_tuning(planted, 
     assert [(report / link).is_file() for link in links] == [True, True]
 
 
+def test_the_pdf_and_the_workbook_of_the_folder_hold_the_tuning(planted, tmp_path):
+    report = shutil.copytree(planted[1]["path"], tmp_path / "out" / "fair")
+    run(tmp_path, "export", str(report), "--format", "pdf,xlsx,png", "--dpi", "40")
+    first_page = " ".join(PdfReader(report / "export" / "report.pdf").pages[0].extract_text().split())
+    assert "change deck.giraffe from 11 to 15" in first_page
+    assert {"goals", "before-and-after-role"} <= {
+        *CalamineWorkbook.from_path(report / "export/numbers.xlsx").sheet_names
+    }
+    assert b"To meet every goal" in (report / "index.html").read_bytes()
+
+
 def test_impossible_goals_give_the_nearest_and_what_they_miss(tmp_path):
     words = ["--lever", "deck.antelope=30..36", "--goal", "turns<=20", "--goal", "tie_rate<=0.5", "--budget", "60000"]
     answer = run(tmp_path, "tune", "savana", *words, "--json")
@@ -182,7 +197,7 @@ def test_a_cluster_gives_the_answers_of_threads(tmp_path):
 
     def answers(folder, scheduler):
         with Workers(scheduler=scheduler) as workers:
-            return tune(study, folder, workers).finalists, sensitivity(study, ["deck.lion"], folder, workers).effects
+            return tune(study, folder, workers).finalists, sensitivity(study, ["deck.lion"], folder, workers).frame
 
     finalists, effects = answers(tmp_path / "threads", None)
     with LoopbackCluster(tmp_path) as cluster:
@@ -218,8 +233,10 @@ def test_sensitivity_of_a_co_operative_game_is_in_its_win_rate(tmp_path):
 def test_a_larger_change_that_may_be_chance_is_allowed_for_in_the_headline(tmp_path):
     with Workers() as workers:
         found = sensitivity(load_study("savana", Overrides(games=50)), ["deck.lion"], tmp_path, workers)
-    turns = found.effects[found.effects["metric"] == "mean"].assign(difference=[3, 1], low=[-1, 0.9], high=[7, 1.1])
-    [headline] = SensitivityPage(replace(found, effects=turns)).headlines()
+    up, down = (row for row in found.effects if row.metric == "mean")
+    turns = [up._replace(difference=3, low=-1, high=7), down._replace(difference=1, low=0.9, high=1.1)]
+    found = replace(found, results=replace(found.results, differences=turns))
+    [headline] = Levers(found, Facts(found.results)).headlines()
     assert headline.text.endswith("by 1, the most of any step that stands clear of chance.")
 
 
@@ -248,7 +265,7 @@ def test_sensitivity_tries_each_choice_and_skips_steps_that_cannot_be_played(tmp
     flags = Overrides(set={"face_down_limit": 1, "hand_size": 10, "deck.antelope": 0, "deck.giraffe": 0}, games=50)
     study = load_study("savana", replace(flags, set={**flags.set, "deck.lion": 18}, vary=["players=3,4"]))
     with Workers() as workers:
-        effects = sensitivity(study, ["round_tie", "face_down_limit", "deck.lion"], tmp_path, workers).effects
+        effects = sensitivity(study, ["round_tie", "face_down_limit", "deck.lion"], tmp_path, workers).frame
     assert set(effects["step"]) == {"round_tie=fewest_cards", "round_tie=void", "face_down_limit=2", "deck.lion=19"}
     assert (effects["variant"] == effects["step"] + ", " + effects["baseline"]).all()
 

@@ -60,7 +60,7 @@ def snake_choices(state: State) -> int:
 
 @rule
 def choices(state: State) -> int:
-    """The set of the entries of any decision but a rhino's."""
+    """The set of the moves of any decision but a rhino's."""
     if state.decision == Decision.card:
         return playable(state)
     return snake_choices(state) if state.decision == Decision.snake else first(2)  # either seat; or fight or flee

@@ -1,6 +1,6 @@
 """Allocation: each viking gets an order, and then a place.
 
-A defender's place is a decision too, of one entry, so that the number of decisions gives no order away.
+A defender's place is a decision too, of one move, so that the number of decisions gives no order away.
 """
 
 import numpy as np

@@ -1,6 +1,6 @@
 """The state of a game: its places, its pieces, and the decision that is pending.
 
-An action is a pair of a `Decision` and one of its entries.
+An action is a pair of a `Decision` and one of its moves.
 """
 
 from typing import Annotated
@@ -14,7 +14,7 @@ Order = Names("gather", "defend", "besiege")
 Swap = Names("keep", "swap")
 Ward = Names("0", "1–2", "3–5")
 SEGMENTS = 6
-STOP = SEGMENTS  # the entry of a breach that is no segment
+STOP = SEGMENTS  # the move of a breach that is no segment
 
 # Places are numbered: the areas, then a seat's own castle, then the siege fields, castle by castle.
 AREAS = HOME = len(Area)
@@ -28,7 +28,7 @@ ALL_FIELDS = first(PLACES) - first(FIRST_FIELD)
 class State(GameState):
     phase: int
     decision: int
-    entries: int  # a set; battles are too many for one, and are worked out from `posts`
+    moves: int  # a set; battles are too many for one, and are worked out from `posts`
     starting_seat: int
     waiting: int  # the set of seats that have yet to allocate, or to build
 
@@ -77,8 +77,8 @@ class State(GameState):
 
 
 @rule
-def ask(state: State, seat: int, decision: int, entries: int) -> None:
-    state.seat, state.decision, state.entries = seat, decision, entries
+def ask(state: State, seat: int, decision: int, moves: int) -> None:
+    state.seat, state.decision, state.moves = seat, decision, moves
 
 
 @rule

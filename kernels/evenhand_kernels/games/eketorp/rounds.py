@@ -41,8 +41,8 @@ def legal(state: State, rules: Rules, actions: Actions) -> None:
             for place in members(battles.places_to_fight(state, opponent)):
                 actions.append(pair(Decision.battle, battles.battle_at(place, opponent)))
     else:
-        for entry in members(state.entries):
-            actions.append(pair(state.decision, entry))
+        for move in members(state.moves):
+            actions.append(pair(state.decision, move))
 
 
 @rule
@@ -51,28 +51,28 @@ def random_action(state: State, rules: Rules, luck: Chance) -> int:
         return pair(Decision.order, below(luck, ORDERS))
     if state.decision == Decision.battle:
         return pair(Decision.battle, battles.random_battle(state, luck))
-    return pair(state.decision, pick(luck, state.entries))
+    return pair(state.decision, pick(luck, state.moves))
 
 
 @rule
 def apply(state: State, rules: Rules, action: int, chance: Chance) -> None:
-    decision, entry = unpair(action)
+    decision, move = unpair(action)
     if decision == Decision.order:
-        asked = allocation.give_order(state, entry)
+        asked = allocation.give_order(state, move)
     elif decision == Decision.place:
-        asked = allocation.choose_place(state, entry)
+        asked = allocation.choose_place(state, move)
     elif decision == Decision.battle:
-        asked = battles.pick_battle(state, entry)
+        asked = battles.pick_battle(state, move)
     elif decision == Decision.swap:
-        asked = battles.keep_or_swap(state, entry, chance)
+        asked = battles.keep_or_swap(state, move, chance)
     elif decision == Decision.card:
-        asked = battles.choose_card(state, rules, entry)
+        asked = battles.choose_card(state, rules, move)
     elif decision == Decision.breach:
-        asked = walls.break_or_stop(state, rules, entry)
+        asked = walls.break_or_stop(state, rules, move)
     elif decision == Decision.loot:
-        asked = walls.keep_brick(state, entry)
+        asked = walls.keep_brick(state, move)
     else:
-        asked = walls.build(state, rules, entry)
+        asked = walls.build(state, rules, move)
     if not asked:
         carry_on(state, rules, chance)
 

@@ -27,8 +27,8 @@ def heuristic(state: State, rules: Rules, actions: Ints, luck: Chance) -> int:
         return best_action(state, rules, actions, luck, appeal)
     chosen = lots = 0
     for action in actions:
-        entry = unpair(action)[1]
-        weight = order_weight(state, rules, entry) if state.decision == Decision.order else prize(state, rules, entry)
+        move = unpair(action)[1]
+        weight = order_weight(state, rules, move) if state.decision == Decision.order else prize(state, rules, move)
         own_lots = 1000 * weight + 1  # so that there is a choice even if nothing is worth having
         lots += own_lots
         chosen = action if below(luck, lots) < own_lots else chosen
@@ -80,18 +80,18 @@ def top_worth(state: State, rules: Rules, castle: int, segment: int) -> int:
 
 @rule
 def appeal(state: State, rules: Rules, action: int) -> int:
-    entry = unpair(action)[1]
+    move = unpair(action)[1]
     if state.decision == Decision.battle:
-        return stake(state, rules, place_and_opponent(entry)[0])
+        return stake(state, rules, place_and_opponent(move)[0])
     if state.decision == Decision.swap:
-        return int((entry == Swap.swap) == is_worth_swapping(state.hand[state.seat]))
+        return int((move == Swap.swap) == is_worth_swapping(state.hand[state.seat]))
     if state.decision == Decision.card:
-        return card_appeal(state, rules, entry)
+        return card_appeal(state, rules, move)
     if state.decision == Decision.breach:
-        return top_worth(state, rules, castle_at(state.place), entry) if entry != STOP else 0
+        return top_worth(state, rules, castle_at(state.place), move) if move != STOP else 0
     if state.decision == Decision.loot:
-        return int(rules.worth[entry])
-    return placing_appeal(state, rules, entry)
+        return int(rules.worth[move])
+    return placing_appeal(state, rules, move)
 
 
 @rule

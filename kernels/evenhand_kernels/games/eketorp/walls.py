@@ -139,7 +139,7 @@ def ask_next_to_build(state: State) -> bool:
 @rule
 def ask_to_build(state: State, seat: int) -> bool:
     ask(state, seat, Decision.build, PLACINGS[kinds_in(state.gained[seat], 1)] * state.room[seat])
-    return state.entries != 0
+    return state.moves != 0
 
 
 @rule

@@ -22,25 +22,25 @@ ENGINES = ("ship", "ram", "catapult")
 
 
 def describe_action(state: State, rules: Rules, action: int) -> str:
-    decision, entry = unpair(action)
+    decision, move = unpair(action)
     match decision:
         case Decision.order:
-            return f"secretly orders a viking to {Order[entry]}"
+            return f"secretly orders a viking to {Order[move]}"
         case Decision.place:
-            return f"sends it to {place_name(entry)}"
+            return f"sends it to {place_name(move)}"
         case Decision.battle:
-            return battle_in_words(state, *place_and_opponent(entry))
+            return battle_in_words(state, *place_and_opponent(move))
         case Decision.swap:
-            return "swaps its hand, at an amulet a card" if entry == Swap.swap else "keeps its hand"
+            return "swaps its hand, at an amulet a card" if move == Swap.swap else "keeps its hand"
         case Decision.card:
-            return card_in_words(state, entry)
-        case Decision.breach if entry == STOP:
+            return card_in_words(state, move)
+        case Decision.breach if move == STOP:
             return "stops the assault"
         case Decision.breach:
-            return f"breaks the {Material[top_of(state.wall[castle_at(state.place), entry])]} on segment {entry + 1}"
+            return f"breaks the {Material[top_of(state.wall[castle_at(state.place), move])]} on segment {move + 1}"
         case Decision.loot:
-            return f"keeps one brick of {Material[entry]}"
-    material, segment = material_and_segment(entry)
+            return f"keeps one brick of {Material[move]}"
+    material, segment = material_and_segment(move)
     return f"builds {Material[material]} on segment {segment + 1}"
 
 

@@ -15,7 +15,7 @@ from evenhand_kernels.games.triba_vivo.star import (
 
 @rule
 def choices(state: State, rules: Rules) -> int:
-    """The set of the entries of the pending decision."""
+    """The set of the moves of the pending decision."""
     if state.decision == Decision.card:
         # Where pieces follow cards, an arm that lacks a piece always has room.
         arms = state.arms_left[state.seat] if rules.piece_follows_card else state.open_arms

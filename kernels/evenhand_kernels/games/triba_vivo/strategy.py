@@ -1,4 +1,4 @@
-"""The heuristic. It narrows the set of its entries by one preference after another, and draws from what is left."""
+"""The heuristic. It narrows the set of its moves by one preference after another, and draws from what is left."""
 
 from evenhand_kernels import Chance, Ints, first, has, only, pick, rule
 from evenhand_kernels.games.triba_vivo.star import (
@@ -19,27 +19,27 @@ FIRST_RONDELS = sum(only(rondel_at(arm, 0)) for arm in range(ARMS))
 
 @rule
 def heuristic(state: State, rules: Rules, actions: Ints, luck: Chance) -> int:
-    entries = 0
+    moves = 0
     for place in range(len(actions)):
-        entries |= only(actions[place])
+        moves |= only(actions[place])
     if state.decision == Decision.card:
-        return pick(luck, best_lays(state, entries))
+        return pick(luck, best_lays(state, moves))
     if state.decision == Decision.piece:
-        return pick(luck, earliest(entries))
-    return pick(luck, by_points(state, entries, 1))
+        return pick(luck, earliest(moves))
+    return pick(luck, by_points(state, moves, 1))
 
 
 @rule
-def prefer(entries: int, liked: int) -> int:
-    return entries & liked if entries & liked != 0 else entries
+def prefer(moves: int, liked: int) -> int:
+    return moves & liked if moves & liked != 0 else moves
 
 
 @rule
-def by_points(state: State, entries: int, sign: int) -> int:
-    """The entries whose type is worth most; or least, with the sign -1."""
+def by_points(state: State, moves: int, sign: int) -> int:
+    """The moves whose type is worth most; or least, with the sign -1."""
     top, best = -OUT_OF_REACH, 0
     for card in range(TYPES):
-        of_type = entries & first(ARMS) << card_on(card, 0)
+        of_type = moves & first(ARMS) << card_on(card, 0)
         worth = sign * state.points[card] - 2 * OUT_OF_REACH * (of_type == 0)
         best = best * (worth <= top) | of_type * (worth >= top)
         top = max(top, worth)
@@ -47,13 +47,13 @@ def by_points(state: State, entries: int, sign: int) -> int:
 
 
 @rule
-def best_lays(state: State, entries: int) -> int:
+def best_lays(state: State, moves: int) -> int:
     """Our best card on an arm where we pick first; failing such an arm, our worst card anywhere."""
     arms = 0
     for arm in range(ARMS):
         arms |= has(state.pieces[state.seat], rondel_at(arm, 0)) << arm
     ours = arms * ONE_OF_EACH
-    return by_points(state, prefer(entries, ours), 1 if entries & ours != 0 else -1)
+    return by_points(state, prefer(moves, ours), 1 if moves & ours != 0 else -1)
 
 
 @rule

@@ -1,4 +1,4 @@
-"""What the seat to move may choose from in each action. Only entries with which it can be completed are listed."""
+"""What the seat to move may choose from in each action. Only moves with which it can be completed are listed."""
 
 from evenhand_kernels import MAX_SEATS, members, rule
 from evenhand_kernels.games.vikings_landing.about import Kind

@@ -22,7 +22,7 @@ Step = Names(
 
 class State(GameState):
     step: int
-    entries: Annotated[Ints, PARTS]  # of this decision: a set of kinds, cards, offers or squares
+    moves: Annotated[Ints, PARTS]  # of this decision: a set of kinds, cards, offers or squares
     chosen_card: int  # earlier in this turn
     chosen_square: int
     seller: int
@@ -58,12 +58,12 @@ def mover(state: State) -> int:
 
 
 @rule
-def ask(state: State, step: int, entries: AnySquares) -> None:
+def ask(state: State, step: int, moves: AnySquares) -> None:
     state.step = step
-    put(state.entries, entries)
+    put(state.moves, moves)
 
 
 @rule
-def ask_among(state: State, step: int, entries: int) -> None:
+def ask_among(state: State, step: int, moves: int) -> None:
     """Ask for a member of a small set, of kinds or of cards."""
-    ask(state, step, (entries, 0, 0))
+    ask(state, step, (moves, 0, 0))

@@ -30,14 +30,14 @@ GLANCES = 8  # squares weighed for one choice
 
 @rule
 def heuristic(state: State, rules: Rules, actions: Ints, luck: Chance) -> int:
-    """Only kinds are ever struck from a list, so for the other decisions `state.entries` is the list."""
+    """Only kinds are ever struck from a list, so for the other decisions `state.moves` is the list."""
     step = state.step
     if step == Step.kind:
         return choose_kind(state, rules, actions)
     if step in (Step.scout_square, Step.invade_square, Step.move_square):
         return choose_square(state, rules, luck)
     if step == Step.move_boat:
-        return pick_square(luck, preferring(state.entries, hunters(state, rules)))
+        return pick_square(luck, preferring(state.moves, hunters(state, rules)))
     if step == Step.buy_offer:
         return best_action(state, rules, actions, luck, boat_offered)
     if step == Step.invade_boat:
@@ -65,7 +65,7 @@ def choose_kind(state: State, rules: Rules, actions: Ints) -> int:
 @rule
 def choose_square(state: State, rules: Rules, luck: Chance) -> int:
     """Go for a capture. Flip as many cards as possible, or as few when they are hazards to an invading boat."""
-    squares = preferring(state.entries, capture_squares(state, rules))
+    squares = preferring(state.moves, capture_squares(state, rules))
     keenness = -1 if state.step == Step.invade_square else 1
     best, most = 0, -SQUARES
     for _ in range(GLANCES):
@@ -83,8 +83,8 @@ def boat_offered(state: State, rules: Rules, offer: int) -> int:
 @rule
 def cheapest_payment(state: State) -> int:
     """The lowest card that settles what is owed, or else the highest."""
-    enough = state.entries[0] & ~less_than(state.owed)
-    return lowest(enough) if enough != 0 else highest(state.entries[0])
+    enough = state.moves[0] & ~less_than(state.owed)
+    return lowest(enough) if enough != 0 else highest(state.moves[0])
 
 
 @rule

@@ -43,13 +43,13 @@ PHRASES = {
 }
 
 
-def describe_action(state: State, rules: Rules, entry: int) -> str:
+def describe_action(state: State, rules: Rules, move: int) -> str:
     if state.step == Step.kind:
-        return f"chooses to {Kind[entry]}"
+        return f"chooses to {Kind[move]}"
     if state.step == Step.buy_offer:
-        seller, boat = seller_and_boat(entry)
+        seller, boat = seller_and_boat(move)
         return f"buys {resource_name(boat)} from seat {seller + 1}"
-    readings = {"square": square_name(rules, entry), "resource": resource_name(entry), "land": land_name(entry)}
+    readings = {"square": square_name(rules, move), "resource": resource_name(move), "land": land_name(move)}
     return PHRASES[state.step].format_map(readings)
 
 

@@ -1,4 +1,4 @@
-"""Plots with one labelled row for each thing, and one panel for each table of bots: dots, and stacked bars."""
+"""Plots with one labelled row for each thing, and one panel for each line-up: dots, and stacked bars."""
 
 from abc import ABC, abstractmethod
 from collections import defaultdict
@@ -59,7 +59,7 @@ class Cell:
 
 
 @dataclass(frozen=True)
-class Row:
+class PlotRow:
     label: str
     cells: Mapping[str, Cell] = field(default_factory=dict)  # by panel; a row with none is a heading
 
@@ -74,7 +74,7 @@ Placed = list[tuple[Cell, float, float]]  # with the top and bottom of its row
 @dataclass(frozen=True)
 class RowPlot(ABC):
     panels: Sequence[str]
-    rows: Sequence[Row]
+    rows: Sequence[PlotRow]
     label: str
     unit: Unit = "percent"
     keys: Sequence[Key] = ()
@@ -121,7 +121,7 @@ class RowPlot(ABC):
                 canvas.items.append(Panel(left, top, *size, partial(self._fill, scale, placed, *size)))
             canvas.y += scale.room_below(width - note_room)
 
-    def _label_rows(self, canvas: Canvas, room: float, panels: list[str]) -> list[tuple[Row, float, float]]:
+    def _label_rows(self, canvas: Canvas, room: float, panels: list[str]) -> list[tuple[PlotRow, float, float]]:
         """Write the labels, and say where each row lies below the first one's top."""
         top, edges, striped = canvas.y, [], True
         for row in self.rows:

@@ -32,7 +32,7 @@ def rules(facts: Facts, extras: Extras) -> Section:
 
 
 def method(facts: Facts, extras: Extras, files: Sequence[str]) -> Section:
-    used = {bot.partition(":")[0] for bots in facts.all_tables for bot in bots.split(",")}
+    used = {bot.name for bots in facts.all_line_ups for bot in bots}
     bots = [text for name, text in BOTS.items() if name in used]
     bots.append("No bot plays as people do. Trust a finding most where bots of different skill agree on it.")
     blocks: list[Block] = [Bullets("The bots", bots), Bullets("The figures", list(_figures(facts))), _games(facts)]
@@ -66,10 +66,10 @@ def _figures(facts: Facts) -> Iterator[str]:
 
 def _games(facts: Facts) -> Table:
     rows = []
-    for bots in facts.all_tables:
+    for bots in facts.all_line_ups:
         games = [count for variant in facts.variants if (count := facts.played(variant, bots))]
-        rows.append([words.table(bots), f"{len(games):,}", words.span(min(games), max(games)), f"{sum(games):,}"])
-    return Table("Games played", ["Table", "Variants", "Games each", "In all"], rows)
+        rows.append([words.line_up(bots), f"{len(games):,}", words.span(min(games), max(games)), f"{sum(games):,}"])
+    return Table("Games played", ["Line-up", "Variants", "Games each", "In all"], rows)
 
 
 def _options(facts: Facts) -> Table:

@@ -3,12 +3,14 @@
 from collections.abc import Iterator
 from functools import partial
 
+from evenhand.analysis import Finding, frame
 from evenhand.report import words
 from evenhand.report.document import Block, Chart, Section, Sentence, Table
-from evenhand.report.drawing.rows import Cell, Dots, Mark, Row
-from evenhand.report.facts import Facts, Finding, frame, skill
+from evenhand.report.drawing.rows import Cell, Dots, Mark, PlotRow
+from evenhand.report.facts import Facts
 from evenhand.report.sections import disagreement, roles
-from evenhand.report.sections.common import INTERVALS, TONES, ByVariant, Entry, band, mark
+from evenhand.report.sections.common import INTERVALS, TONES, ByVariant, ChartEntry, band, mark
+from evenhand_kernels.facade import LineUp
 
 KINDS = {
     "win_rate_seat": "seat",
@@ -16,12 +18,12 @@ KINDS = {
     "win_rate_role": "role",
     "win_rate_team": "team",
 }
-MOST_OTHER_TABLES = 2
+MOST_OTHER_LINE_UPS = 2
 FAVOURED = "an advantage"
 
 
 def section(facts: Facts) -> Section:
-    blocks: list[Block] = [_verdict(facts, bots) for bots in facts.baseline_tables]
+    blocks: list[Block] = [_verdict(facts, bots) for bots in facts.baseline_line_ups]
     blocks += [*_first_player(facts), *disagreement.sentences(facts)]
     if "win_rate_order" not in facts.balance_metrics:
         blocks.append(Sentence("Seat 1 opens every game, so the figures for seats are also those for turn order."))
@@ -34,21 +36,23 @@ def section(facts: Facts) -> Section:
 
 def headlines(facts: Facts) -> list[Sentence]:
     """What is unfair in the baseline, or failing that how sure we are that nothing is."""
-    tables = sorted(facts.baseline_tables, key=skill, reverse=True)
+    line_ups = sorted(facts.baseline_line_ups, key=lambda bots: bots.skill, reverse=True)
     unfair: dict[float, list[Finding]] = {}  # by distance, as a team or role that keeps its seat is one finding
     for metrics in (("win_rate_team",), ("win_rate_role",), ("win_rate_seat", "win_rate_order")):
-        by_table = ([row for row in facts.win_rates(facts.baseline, bots) if row.metric in metrics] for bots in tables)
-        worst = sorted((facts.worst(rows) for rows in by_table if rows), key=lambda row: row.verdict != "unfair")
+        by_line_up = (
+            [row for row in facts.win_rates(facts.baseline, bots) if row.metric in metrics] for bots in line_ups
+        )
+        worst = sorted((facts.worst(rows) for rows in by_line_up if rows), key=lambda row: row.verdict != "unfair")
         if worst and worst[0].verdict == "unfair":
             unfair.setdefault(round(facts.distance(worst[0]), 9), worst)
     if unfair:
         return [_unfair(facts, *unfair[distance]) for distance in sorted(unfair, reverse=True)[:2]]
-    verdicts = {bots: facts.all("imbalance", facts.baseline, bots)[""].verdict for bots in tables}
-    fair = [bots for bots in facts.baseline_tables if verdicts[bots] == "fair"]
-    undecided = [_verdict(facts, bots) for bots in tables if bots not in fair]
+    verdicts = {bots: facts.all("imbalance", facts.baseline, bots)[""].verdict for bots in line_ups}
+    fair = [bots for bots in facts.baseline_line_ups if verdicts[bots] == "fair"]
+    undecided = [_verdict(facts, bots) for bots in line_ups if bots not in fair]
     opening = words.capital(facts.setting(facts.baseline))
     if undecided:  # or the two findings would seem to contradict each other
-        opening += f", with {words.listed([words.table(bots) for bots in fair])}"
+        opening += f", with {words.listed([words.line_up(bots) for bots in fair])}"
     return [*([_all_fair(facts, fair, opening)] if fair else []), *undecided[:1]]
 
 
@@ -68,7 +72,7 @@ def both_ends(facts: Facts, row: Finding) -> str:
     return f"{wins(facts, row)}, and {words.who(top.metric, top.subject)} wins most, {words.percent(top.estimate)}"
 
 
-def to_settle(facts: Facts, variant: str, bots: str) -> str:
+def to_settle(facts: Facts, variant: str, bots: LineUp) -> str:
     """One rate shown to be unfair settles whether all are fair. Failing that, each must be shown fair."""
     needs = [
         (needed.estimate, facts.distance(row) > facts.tolerance)
@@ -94,7 +98,7 @@ def _first_player(facts: Facts) -> Iterator[Sentence]:
         told.append(most)
     for variant in dict.fromkeys(row.variant for row in told):
         found = [row for row in told if row.variant == variant]
-        rates = [f"{words.percent(r.estimate)} with {words.table(r.bots)} ({_standing(facts, r)})" for r in found]
+        rates = [f"{words.percent(r.estimate)} with {words.line_up(r.bots)} ({_standing(facts, r)})" for r in found]
         fair = words.percent(facts.fair(variant, found[0].bots) or 0)
         opening = words.capital(facts.setting(variant))
         text = f"{opening}, the first player wins {words.listed(rates)}, where {fair} is fair."
@@ -109,11 +113,11 @@ def _standing(facts: Facts, row: Finding) -> str:
     return "too few games to judge"
 
 
-def _unfair(facts: Facts, row: Finding, *at_other_tables: Finding) -> Sentence:
+def _unfair(facts: Facts, row: Finding, *with_other_line_ups: Finding) -> Sentence:
     text = f"{words.capital(facts.setting(row.variant))}, {both_ends(facts, row)}."
-    others = at_other_tables[:MOST_OTHER_TABLES]
+    others = with_other_line_ups[:MOST_OTHER_LINE_UPS]
     if others:
-        text += f" That is with {words.table(row.bots)}"
+        text += f" That is with {words.line_up(row.bots)}"
         for other in others:
             kind = KINDS[other.metric]
             who = words.who(other.metric, other.subject)
@@ -122,26 +126,26 @@ def _unfair(facts: Facts, row: Finding, *at_other_tables: Finding) -> Sentence:
                 "undecided": f"no {kind} is shown to be unfair",
                 "fair": f"every {kind} is fair",
             }
-            text += f"; with {words.table(other.bots)}, {outcomes[other.verdict]}"
+            text += f"; with {words.line_up(other.bots)}, {outcomes[other.verdict]}"
         text += "."
     return Sentence(text, words.basis([row, *others]), "bad", "Unfair")
 
 
-def _all_fair(facts: Facts, tables: list[str], opening: str) -> Sentence:
-    rows = [row for bots in tables for row in facts.win_rates(facts.baseline, bots)]
+def _all_fair(facts: Facts, line_ups: list[LineUp], opening: str) -> Sentence:
+    rows = [row for bots in line_ups for row in facts.win_rates(facts.baseline, bots)]
     furthest = max(rows, key=facts.distance)
     text = (
         f"{opening}, every {_kinds(rows)} wins within {words.exact_points(facts.tolerance)} of its fair share. "
-        f"At the furthest, {wins(facts, furthest)}{words.at(furthest.bots, tables)}."
+        f"At the furthest, {wins(facts, furthest)}{words.at(furthest.bots, line_ups)}."
     )
-    return Sentence(text, words.basis(facts.all("imbalance", facts.baseline, b)[""] for b in tables), "good", "Fair")
+    return Sentence(text, words.basis(facts.all("imbalance", facts.baseline, b)[""] for b in line_ups), "good", "Fair")
 
 
 def _kinds(rows: list[Finding]) -> str:
     return words.listed(list(dict.fromkeys(KINDS[row.metric] for row in rows)))
 
 
-def _verdict(facts: Facts, bots: str) -> Sentence:
+def _verdict(facts: Facts, bots: LineUp) -> Sentence:
     rows = facts.win_rates(facts.baseline, bots)
     worst = facts.worst(rows)
     opening = facts.opening(bots)
@@ -172,24 +176,24 @@ def _title(facts: Facts, rows: list[Finding], *, name_variant: bool) -> str:
 
 
 def _baseline_chart(facts: Facts, metric: str) -> Iterator[Chart]:
-    found = [row for bots in facts.baseline_tables for row in facts.all(metric, facts.baseline, bots).values()]
+    found = [row for bots in facts.baseline_line_ups for row in facts.all(metric, facts.baseline, bots).values()]
     if not found:
         return
     cells: dict[str, dict[str, Cell]] = {}
     for row in found:
-        cells.setdefault(row.subject, {})[words.table(row.bots)] = Cell(
+        cells.setdefault(row.subject, {})[words.line_up(row.bots)] = Cell(
             [mark(row, facts.key(metric, row.subject))],
             f"{words.percent(row.estimate)}\n{row.verdict}",
             row.verdict == "unfair",
             facts.fair(row.variant, row.bots),
             facts.tolerance,
         )
-    rows = [Row(words.label(metric, subject), by_table) for subject, by_table in cells.items()]
+    rows = [PlotRow(words.label(metric, subject), by_line_up) for subject, by_line_up in cells.items()]
     yield Chart(
         f"wins-by-{metric.removeprefix('win_rate_')}",
         _title(facts, found, name_variant=False),
         f"Win rate by {KINDS[metric]} {facts.setting(facts.baseline)}. {band(facts)} {INTERVALS}",
-        Dots([words.table(bots) for bots in facts.baseline_tables], rows, "Share of games won"),
+        Dots([words.line_up(bots) for bots in facts.baseline_line_ups], rows, "Share of games won"),
         words.basis(found),
         frame([*found, *(facts.all("fair_share", facts.baseline, row.bots)[""] for row in found)]),
     )
@@ -210,7 +214,7 @@ def _variants_chart(facts: Facts, metric: str) -> list[Chart]:
     ).charts(facts)
 
 
-def _entry(facts: Facts, metric: str, lined_up: bool, variant: str, bots: str) -> Entry | None:
+def _entry(facts: Facts, metric: str, lined_up: bool, variant: str, bots: LineUp) -> ChartEntry | None:
     rows = list(facts.all(metric, variant, bots).values())
     if not rows:
         return None
@@ -218,19 +222,21 @@ def _entry(facts: Facts, metric: str, lined_up: bool, variant: str, bots: str) -
     zero = fair.estimate if lined_up else 0
     marks = [Mark(row.estimate - zero, row.low - zero, row.high - zero, facts.key(metric, row.subject)) for row in rows]
     cell = Cell(marks, worst.verdict, worst.verdict == "unfair", fair.estimate - zero, facts.tolerance)
-    return Entry(cell, worst, [*rows, fair], facts.distance(worst))
+    return ChartEntry(cell, worst, [*rows, fair], facts.distance(worst))
 
 
 def verdict_table(facts: Facts) -> Table:
     rows = []
     for variant in sorted(facts.notable, key=facts.variants.index):
-        for bots in facts.tables:
+        for bots in facts.line_ups:
             for row in facts.win_rates(variant, bots):
                 needed = _needed(facts, row)
                 fair = facts.fair(variant, bots)
                 verdict = row.verdict + (f" (needs {words.number(needed.estimate)})" if needed else "")
                 figures = [words.percent(row.estimate), words.interval(row), words.percent(fair) if fair else ""]
-                rows.append([variant, bots, words.label(row.metric, row.subject), *figures, verdict, f"{row.games:,}"])
+                rows.append(
+                    [variant, str(bots), words.label(row.metric, row.subject), *figures, verdict, f"{row.games:,}"]
+                )
     header = ["Variant", "Bots", "Who", "Wins", "95% interval", "Target" if facts.one_side else "Fair", "Verdict"]
     notes = ["Beside an undecided rate is about how many games in all would settle it."]
     notes *= any(row[-2].startswith("undecided") for row in rows)

@@ -4,16 +4,17 @@ import shlex
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from evenhand.analysis import Finding, frame
 from evenhand.report import words
 from evenhand.report.document import Block, Chart, Command, Section, Sentence, Table
-from evenhand.report.drawing.rows import Cell, Dots, Row
+from evenhand.report.drawing.rows import Cell, Dots, PlotRow
 from evenhand.report.drawing.scale import Scale
 from evenhand.report.drawing.scatter import Scatter, Spot
 from evenhand.report.drawing.style import BLUE, GREY, RED, Key
-from evenhand.report.facts import Facts, Finding, frame, skill
+from evenhand.report.facts import Facts
 from evenhand.report.names import slug
 from evenhand.report.sections.common import INTERVALS, band, mark
-from evenhand_kernels.bots.table import kind_name
+from evenhand_kernels.facade import LineUp, kind_name
 
 EACH_END = 8  # cards in the ranking chart
 MOST_NAMED = 5
@@ -28,18 +29,18 @@ CORRELATION = (
 
 @dataclass(frozen=True)
 class Tally:
-    """One tally in the baseline, at one table of bots."""
+    """One tally in the baseline, with one line-up."""
 
     name: str
     verb: str  # such as "bought"
-    bots: str
+    bots: LineUp
     taken: dict[str, Finding]  # by card
     wins: dict[str, Finding]  # the highest first; only of cards taken often enough to rank
     rare: dict[str, Finding]  # the win rates of the others; a card that nobody took has none
     usual: float  # the win rate of any seat
 
     @classmethod
-    def of(cls, facts: Facts, name: str, bots: str) -> "Tally":
+    def of(cls, facts: Facts, name: str, bots: LineUp) -> "Tally":
         def by_card(metric: str) -> dict[str, Finding]:
             rows = facts.all(metric, facts.baseline, bots).items()
             return {subject[len(name) + 1 :]: row for subject, row in rows if subject.startswith(f"{name}.")}
@@ -90,10 +91,10 @@ def headlines(facts: Facts) -> Iterator[Sentence]:
 
 
 def _tallies(facts: Facts) -> list[tuple[Tally, list[Tally]]]:
-    """Each tally at the table to speak of, and at every table."""
+    """Each tally with the line-up to speak of, and with every line-up."""
     names = dict.fromkeys(subject.partition(".")[0] for subject in facts.all("tally_rate", facts.baseline, facts.lead))
-    found = [[Tally.of(facts, name, bots) for bots in facts.baseline_tables] for name in names]
-    return [(tallies[facts.baseline_tables.index(facts.lead)], tallies) for tallies in found]
+    found = [[Tally.of(facts, name, bots) for bots in facts.baseline_line_ups] for name in names]
+    return [(tallies[facts.baseline_line_ups.index(facts.lead)], tallies) for tallies in found]
 
 
 def _usual(facts: Facts, tally: Tally) -> str:
@@ -132,11 +133,10 @@ def _unwanted(tally: Tally) -> Sentence:
 
 def _check(facts: Facts, tally: Tally, target: str) -> str:
     card = next(iter(tally.outliers(ABOVE) or tally.wins))
-    bot = max(tally.bots.split(","), key=skill).partition(":without=")[0]
-    tables = [bot, f"{bot}:without={kind_name(card)}"]
-    if not facts.one_side:
-        tables = [",".join([tables[1], *[bot] * (facts.players[facts.baseline] - 1)])]
-    flags = [word for table in tables for word in ("--bots", table)]
+    bot = max(tally.bots, key=lambda bot: bot.skill).unrestricted
+    avoiding = bot._replace(without=kind_name(card))
+    line_ups = [[bot], [avoiding]] if facts.one_side else [[avoiding, *[bot] * (facts.players[facts.baseline] - 1)]]
+    flags = [word for bots in line_ups for word in ("--bots", str(LineUp(bots)))]
     return f"evenhand report {target} {shlex.join([*flags, '--name', f'without-{slug(card)}'])}"
 
 
@@ -150,18 +150,18 @@ def _ranking(facts: Facts, lead: Tally, tallies: list[Tally]) -> Chart:
         }
     rows, shown = [], []
     for heading, group in groups.items():
-        rows += [Row(heading)] * bool(heading)
+        rows += [PlotRow(heading)] * bool(heading)
         for card in group:
             held = [tally for tally in tallies if card in tally.wins]
-            rows.append(Row(card, {words.table(tally.bots): _cell(facts, tally, card) for tally in held}))
+            rows.append(PlotRow(card, {words.line_up(tally.bots): _cell(facts, tally, card) for tally in held}))
             shown += [(tally.wins[card], tally.taken[card]) for tally in held]
     line = "The upright line is the share of all games won." if facts.one_side else band(facts)
     return Chart(
         f"cards-{slug(lead.name)}",
-        _best(facts, lead, (lead.outliers(ABOVE) or cards)[0]) + words.at(lead.bots, facts.baseline_tables),
+        _best(facts, lead, (lead.outliers(ABOVE) or cards)[0]) + words.at(lead.bots, facts.baseline_line_ups),
         f"The win rate of seats with each card {lead.verb} at least once, {facts.setting(facts.baseline)}, and under "
         f"it the share of seats that had it. {line} {INTERVALS}{_left_out(lead)}",
-        Dots([words.table(tally.bots) for tally in tallies], rows, "Share of games won", keys=_keys(tallies)),
+        Dots([words.line_up(tally.bots) for tally in tallies], rows, "Share of games won", keys=_keys(tallies)),
         words.basis(wins for wins, _ in shown),
         frame(row for pair in shown for row in pair),
     )
@@ -189,7 +189,7 @@ def _scatter(facts: Facts, lead: Tally, tallies: list[Tally]) -> Chart:
     for tally in tallies:
         named = [favourite, *tally.outliers(ABOVE)[:MOST_NAMED], *tally.outliers(BELOW)[:MOST_NAMED]]
         named = named if len(tally.wins) > 2 * MOST_NAMED else list(tally.wins)
-        spots[words.table(tally.bots)] = [
+        spots[words.line_up(tally.bots)] = [
             Spot(
                 tally.taken[card].estimate, mark(row, tally.key(card)), card if card in named else "", card == favourite
             )
@@ -204,7 +204,7 @@ def _scatter(facts: Facts, lead: Tally, tallies: list[Tally]) -> Chart:
     return Chart(
         f"cards-{slug(lead.name)}-by-popularity",
         f"The card most often {lead.verb} is {words.quoted(favourite)}: by {share} of seats, which win {wins}"
-        + words.at(lead.bots, facts.baseline_tables),
+        + words.at(lead.bots, facts.baseline_line_ups),
         "Each dot is a card, with its 95% interval. One high and to the right is both popular and successful; one "
         f"high and to the left may be overlooked, or only within a winner's reach.{_left_out(lead)}",
         Scatter(spots, across, up, _keys(tallies), *(() if facts.one_side else (lead.usual, facts.tolerance))),
@@ -220,6 +220,6 @@ def _table(lead: Tally, tallies: list[Tally]) -> Table:
             row, taken = tally.wins.get(card) or tally.rare.get(card), words.percent(tally.taken[card].estimate)
             wins = [words.percent(row.estimate), words.interval(row), f"{row.games:,}"] if row else ["", "", "0"]
             key = tally.key(card) if card in tally.wins else Key("too rare to rank", GREY)
-            rows.append([card, tally.bots, taken, *wins, "" if key == NEITHER else key.label])
+            rows.append([card, str(tally.bots), taken, *wins, "" if key == NEITHER else key.label])
     header = ["Card", "Bots", "Share of seats", "Their win rate", "95% interval", "Games", "Verdict"]
     return Table(f"Every card, by the win rate of seats with it {lead.verb}", header, rows, folded=True)

@@ -4,14 +4,16 @@ from collections import Counter
 from collections.abc import Iterator
 from math import ceil
 
+from evenhand.analysis import Difference, frame
 from evenhand.analysis.metrics import ONE_SIDE
 from evenhand.report import words
 from evenhand.report.document import Chart, Sentence, Table
-from evenhand.report.drawing.rows import Cell, Dots, Mark, Row
-from evenhand.report.facts import Difference, Facts, frame
+from evenhand.report.drawing.rows import Cell, Dots, Mark, PlotRow
+from evenhand.report.facts import Facts
 from evenhand.report.sections.common import INTERVALS, VERDICT_KEYS
 from evenhand.report.sections.course import MEANS
 from evenhand.study.model import BASELINE
+from evenhand_kernels.facade import LineUp
 
 Measure = tuple[str, str]  # a metric and a subject
 OTHER_RATES = ("tie_rate", "halfway_leader_wins", "end_rate", "loss_rate", "counter_rate", "win_rate_tally")
@@ -71,24 +73,24 @@ def chart(facts: Facts) -> Iterator[Chart]:
     variants = sorted(rates, key=lambda variant: max(map(_weight, rates[variant])), reverse=True)[:VARIANTS_IN_CHART]
     rows, shown = [], []
     for variant in variants:
-        rows.append(Row(_against(facts, variant)))
+        rows.append(PlotRow(_against(facts, variant)))
         others = [row for row in rates[variant] if row.metric != "imbalance"]
         fairness = _largest([row for row in rates[variant] if row.metric == "imbalance"], 1)
         for measure in fairness + _largest(others, ROWS_IN_CHART // max(len(variants), 2)):
             found = [row for row in rates[variant] if row.measure == measure]
-            rows.append(Row(_label(facts, *measure), {words.table(row.bots): _cell(facts, row) for row in found}))
+            rows.append(PlotRow(_label(facts, *measure), {words.line_up(row.bots): _cell(facts, row) for row in found}))
             shown += found
     biggest, every = max(shown, key=_weight), [row for found in rates.values() for row in found]
     title = _nothing_moved(facts, every)
     if biggest.verdict == "matters":
-        title = _moves(facts, biggest) + words.at(biggest.bots, facts.tables)
+        title = _moves(facts, biggest) + words.at(biggest.bots, facts.line_ups)
     some = f", for the {len(variants)} of {len(rates):,} variants that moved most" * (len(variants) < len(rates))
     subtitle = (
         f"The rates that changed most{some}. Each variant played the same seeds as its baseline. A change matters if "
         f"it is shown to lie outside the green band, of {words.exact_points(facts.tolerance)} each way. {INTERVALS}"
     )
     keys = [VERDICT_KEYS[verdict] for verdict in ("matters", "undecided", "negligible")]
-    plot = Dots([words.table(bots) for bots in facts.tables], rows, "Change in points", "points", keys)
+    plot = Dots([words.line_up(bots) for bots in facts.line_ups], rows, "Change in points", "points", keys)
     yield Chart("what-moved", title, subtitle, plot, words.basis(shown), frame(shown))
 
 
@@ -100,9 +102,9 @@ def table(facts: Facts) -> Table:
         heading = [ranks.get(variant, "−"), _against(facts, variant)]
         for measure in _measures(facts, variant):
             label = _label(facts, *measure)
-            for bots in facts.tables:
+            for bots in facts.line_ups:
                 if figures := _figures(facts, variant, bots, *measure):
-                    rows.append([*heading, label, bots, *figures])
+                    rows.append([*heading, label, str(bots), *figures])
                     heading, label = ["", ""], ""
     header = ["Rank", "Variant", "Measure", "Bots", "Value", "Change", "95% interval", "Verdict", "Games"]
     note = (
@@ -119,7 +121,7 @@ def table(facts: Facts) -> Table:
 
 
 def _measures(facts: Facts, variant: str) -> list[Measure]:
-    rows = [row for bots in facts.tables for row in facts.differences.get((variant, bots), ())]
+    rows = [row for bots in facts.line_ups for row in facts.differences.get((variant, bots), ())]
     stayed = {row.measure for row in rows} if len(facts.variants) > FEW else set()
     stayed -= {row.measure for row in rows if row.verdict != "negligible"}
     first = ("win_rate_team", ONE_SIDE) if facts.has_one_side(variant) else ("imbalance", "")
@@ -128,7 +130,7 @@ def _measures(facts: Facts, variant: str) -> list[Measure]:
     return usual + _largest(moved, ceil(MORE_IN_TABLE / len(facts.notable)))
 
 
-def _figures(facts: Facts, variant: str, bots: str, metric: str, subject: str) -> list[str]:
+def _figures(facts: Facts, variant: str, bots: LineUp, metric: str, subject: str) -> list[str]:
     if not (found := facts.get(metric, subject, variant, bots)):
         return []
     value = (words.number if metric == "mean" else words.percent)(found.estimate)
@@ -146,7 +148,7 @@ def _rates(facts: Facts, variant: str) -> list[Difference]:
     metrics = {"imbalance", *facts.balance_metrics, *OTHER_RATES} - (
         {"end_rate", "imbalance"} if facts.one_side else set()
     )
-    rows = [row for bots in facts.tables for row in facts.differences.get((variant, bots), ())]
+    rows = [row for bots in facts.line_ups for row in facts.differences.get((variant, bots), ())]
     rows = [row for row in rows if row.difference or row.metric not in ("end_rate", "loss_rate")]
     shifts = Counter[str]()
     for row in rows:

@@ -4,12 +4,14 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from math import ceil
 
+from evenhand.analysis import Finding, frame
 from evenhand.report import words
 from evenhand.report.document import Chart, Tone
-from evenhand.report.drawing.rows import Cell, Dots, Mark, Row, RowPlot
+from evenhand.report.drawing.rows import Cell, Dots, Mark, PlotRow, RowPlot
 from evenhand.report.drawing.scale import Unit
 from evenhand.report.drawing.style import BLUE, GREY, MUTED, PLAIN, RED, Key
-from evenhand.report.facts import EXTREMES, Facts, Finding, frame
+from evenhand.report.facts import EXTREMES, Facts
+from evenhand_kernels.facade import LineUp
 
 TONES: dict[str, Tone] = {"fair": "good", "unfair": "bad", "undecided": "unsure"}
 VERDICT_KEYS = {
@@ -35,8 +37,8 @@ def band(facts: Facts) -> str:
 
 
 @dataclass(frozen=True)
-class Entry:
-    """What a chart shows of one variant at one table."""
+class ChartEntry:
+    """What a chart shows of one variant with one line-up."""
 
     cell: Cell
     lead: Finding  # the figure that a title would quote
@@ -46,23 +48,23 @@ class Entry:
 
 @dataclass(frozen=True)
 class ByVariant:
-    """A chart with a row for each variant, and a panel for each table of bots."""
+    """A chart with a row for each variant, and a panel for each line-up."""
 
     name: str
-    entry: Callable[[str, str], Entry | None]
-    title: Callable[[list[Entry]], str]
+    entry: Callable[[str, LineUp], ChartEntry | None]
+    title: Callable[[list[ChartEntry]], str]
     subtitle: str
     axis: str
     unit: Unit = "percent"
     keys: Sequence[Key] = ()
-    plot: Callable[[Sequence[str], Sequence[Row], str, Unit, Sequence[Key]], RowPlot] = Dots
+    plot: Callable[[Sequence[str], Sequence[PlotRow], str, Unit, Sequence[Key]], RowPlot] = Dots
 
     def charts(self, facts: Facts, order: Sequence[str] = ()) -> list[Chart]:
         """Several, if one would not fit a page. Of very many variants, only those at the extremes are shown."""
         entries = {
             variant: found
             for variant in order or facts.variants
-            if (found := {b: e for b in facts.tables if facts.played(variant, b) and (e := self.entry(variant, b))})
+            if (found := {b: e for b in facts.line_ups if facts.played(variant, b) and (e := self.entry(variant, b))})
         }
         few = facts.few(sorted(entries, key=lambda variant: max(entry.size for entry in entries[variant].values())))
         subtitle = self.subtitle
@@ -76,16 +78,16 @@ class ByVariant:
         ]
 
     def _chart(
-        self, facts: Facts, entries: dict[str, dict[str, Entry]], subtitle: str, number: int, parts: int
+        self, facts: Facts, entries: dict[str, dict[LineUp, ChartEntry]], subtitle: str, number: int, parts: int
     ) -> Chart:
-        shown = [entry for by_table in entries.values() for entry in by_table.values()]
+        shown = [entry for by_line_up in entries.values() for entry in by_line_up.values()]
         if len(facts.variants) == 1:
-            panels, rows = [""], [Row(words.table(entry.lead.bots), {"": entry.cell}) for entry in shown]
+            panels, rows = [""], [PlotRow(words.line_up(entry.lead.bots), {"": entry.cell}) for entry in shown]
         else:
-            panels = [words.table(bots) for bots in facts.tables]
+            panels = [words.line_up(bots) for bots in facts.line_ups]
             rows = [
-                Row(facts.label(variant), {words.table(bots): entry.cell for bots, entry in by_table.items()})
-                for variant, by_table in entries.items()
+                PlotRow(facts.label(variant), {words.line_up(bots): entry.cell for bots, entry in by_line_up.items()})
+                for variant, by_line_up in entries.items()
             ]
         used = {each.key for entry in shown for each in entry.cell.marks}
         plot = self.plot(panels, rows, self.axis, self.unit, [key for key in self.keys if key in used])
@@ -96,13 +98,13 @@ class ByVariant:
         return Chart(name, title, subtitle, plot, words.basis(entry.lead for entry in shown), frame(found))
 
 
-def _split(facts: Facts, entries: dict[str, dict[str, Entry]]) -> list[list[str]]:
+def _split(facts: Facts, entries: dict[str, dict[LineUp, ChartEntry]]) -> list[list[str]]:
     """The variants, in even parts that each fit a page."""
     if not entries:
         return []
     heights = []
-    for variant, by_table in entries.items():
-        cells = [entry.cell for entry in by_table.values()]
+    for variant, by_line_up in entries.items():
+        cells = [entry.cell for entry in by_line_up.values()]
         lines = max(ceil(len(facts.label(variant)) / LETTERS_A_LINE), *(cell.note.count("\n") + 1 for cell in cells))
         heights.append(7 + max(11.5 * lines, *(min(4.5 * len(cell.marks), 54) for cell in cells)))
     variants = list(entries)
@@ -110,25 +112,25 @@ def _split(facts: Facts, entries: dict[str, dict[str, Entry]]) -> list[list[str]
     return [variants[first : first + size] for first in range(0, len(variants), size)]
 
 
-def range_title(template: str, show: Callable[[float], str]) -> Callable[[list[Entry]], str]:
+def range_title(template: str, show: Callable[[float], str]) -> Callable[[list[ChartEntry]], str]:
     """A title that gives the lowest and highest figure in a chart, in place of `{}`."""
 
-    def title(entries: list[Entry]) -> str:
+    def title(entries: list[ChartEntry]) -> str:
         values = [entry.lead.estimate for entry in entries]
         text = template.format(words.span(min(values), max(values), show))
         if show(min(values)) == show(max(values)):
             return text
-        causes = [("variants", {e.lead.variant for e in entries}), ("bots", {e.lead.bots for e in entries})]
-        return f"{text}, across these {words.listed([cause for cause, kinds in causes if len(kinds) > 1])}"
+        causes = {"variants": len({e.lead.variant for e in entries}), "bots": len({e.lead.bots for e in entries})}
+        return f"{text}, across these {words.listed([cause for cause, kinds in causes.items() if kinds > 1])}"
 
     return title
 
 
-def spread_entry(facts: Facts, measure: str, variant: str, bots: str) -> Entry | None:
+def spread_entry(facts: Facts, measure: str, variant: str, bots: LineUp) -> ChartEntry | None:
     """The median, and the range that holds nine games in ten."""
     rows = [row for n in (5, 50, 95) if (row := facts.get("quantile", f"{measure}.{n}", variant, bots))]
     if not rows:
         return None
     low, median, high = rows
     cell = Cell([Mark(median.estimate, low.estimate, high.estimate)], words.number(median.estimate))
-    return Entry(cell, median, rows, median.estimate)
+    return ChartEntry(cell, median, rows, median.estimate)

@@ -3,11 +3,13 @@
 from collections.abc import Iterator
 from functools import partial
 
+from evenhand.analysis import frame
 from evenhand.report import words
 from evenhand.report.document import Block, Chart, Section, Sentence, Table
-from evenhand.report.drawing.rows import Cell, Dots, Row
-from evenhand.report.facts import Facts, frame
-from evenhand.report.sections.common import INTERVALS, SPREAD, ByVariant, Entry, mark, range_title, spread_entry
+from evenhand.report.drawing.rows import Cell, Dots, PlotRow
+from evenhand.report.facts import Facts
+from evenhand.report.sections.common import INTERVALS, SPREAD, ByVariant, ChartEntry, mark, range_title, spread_entry
+from evenhand_kernels.facade import LineUp
 
 MEANS = {
     "turns": "length in turns",
@@ -22,13 +24,13 @@ NEARLY_ALWAYS = 0.9  # of games: then how many says more than how often
 
 
 def section(facts: Facts) -> Section:
-    blocks: list[Block] = [each for bots in facts.baseline_tables if (each := _sentence(facts, bots))]
+    blocks: list[Block] = [each for bots in facts.baseline_line_ups if (each := _sentence(facts, bots))]
     if len(facts.variants) > 1:
         blocks += _margin_chart(facts).charts(facts) + _leader_chart(facts).charts(facts)
     return Section("Inside a game", [*blocks, *_counters_chart(facts), _averages(facts)])
 
 
-def _sentence(facts: Facts, bots: str) -> Sentence | None:
+def _sentence(facts: Facts, bots: LineUp) -> Sentence | None:
     means, parts = facts.all("mean", facts.baseline, bots), []
     rows = [means[subject] for subject in ("winning_margin", "lead_changes") if subject in means]
     if margin := means.get("winning_margin"):
@@ -51,12 +53,12 @@ def _margin_chart(facts: Facts) -> ByVariant:
 
 
 def _leader_chart(facts: Facts) -> ByVariant:
-    def entry(variant: str, bots: str) -> Entry | None:
+    def entry(variant: str, bots: LineUp) -> ChartEntry | None:
         row = facts.get("halfway_leader_wins", "", variant, bots)
         if not row:
             return None
         cell = Cell([mark(row)], words.percent(row.estimate), line=facts.fair(variant, bots))
-        return Entry(cell, row, [row], row.estimate)
+        return ChartEntry(cell, row, [row], row.estimate)
 
     title = range_title("The halfway leader wins {} of the time", words.percent)
     subtitle = (
@@ -67,26 +69,28 @@ def _leader_chart(facts: Facts) -> ByVariant:
 
 
 def _counters_chart(facts: Facts) -> Iterator[Chart]:
-    found = [row for bots in facts.baseline_tables for row in facts.all("counter_rate", facts.baseline, bots).values()]
+    found = [
+        row for bots in facts.baseline_line_ups for row in facts.all("counter_rate", facts.baseline, bots).values()
+    ]
     if not any(row.estimate for row in found):
         return
     cells: dict[str, dict[str, Cell]] = {}
     means = [facts.all("mean", facts.baseline, row.bots)[row.subject] for row in found]
     for row, mean in zip(found, means, strict=True):
         note = f"{words.percent(row.estimate)}\nmean {words.number(mean.estimate)}"
-        cells.setdefault(row.subject, {})[words.table(row.bots)] = Cell([mark(row)], note)
+        cells.setdefault(row.subject, {})[words.line_up(row.bots)] = Cell([mark(row)], note)
     about_ties = [row for row in found if {"tie", "ties", "tied", "drawn"} & {*row.subject.split("_")}]
     told = max(about_ties or found, key=lambda row: (row.bots == facts.lead, row.estimate))
-    rows = [Row(facts.game.counters[subject], by_table) for subject, by_table in cells.items()]
+    rows = [PlotRow(facts.game.counters[subject], by_line_up) for subject, by_line_up in cells.items()]
     amount = f"at least one in {words.percent(told.estimate)} of games"
     if told.estimate > NEARLY_ALWAYS:
         amount = f"{words.number(means[found.index(told)].estimate)} a game, on average"
     yield Chart(
         "events",
-        f"{words.capital(facts.game.counters[told.subject])}: {amount}" + words.at(told.bots, facts.baseline_tables),
+        f"{words.capital(facts.game.counters[told.subject])}: {amount}" + words.at(told.bots, facts.baseline_line_ups),
         f"What the game counts, {facts.setting(facts.baseline)}: the share of games in which each count is above 0, "
         f"and its mean over all games. {INTERVALS}",
-        Dots([words.table(bots) for bots in facts.baseline_tables], rows, "Share of games", from_zero=True),
+        Dots([words.line_up(bots) for bots in facts.baseline_line_ups], rows, "Share of games", from_zero=True),
         words.basis(found),
         frame([*found, *means]),
     )
@@ -95,12 +99,12 @@ def _counters_chart(facts: Facts) -> Iterator[Chart]:
 def _averages(facts: Facts) -> Table:
     rows = []
     for subject in facts.subjects("mean"):
-        for bots in facts.baseline_tables:
+        for bots in facts.baseline_line_ups:
             if row := facts.get("mean", subject, facts.baseline, bots):
                 at = [facts.get("quantile", f"{subject}.{n}", facts.baseline, bots) for n in (5, 25, 50, 75, 95, 100)]
                 mean = [words.number(row.estimate), words.interval(row, words.number)]
                 quantiles = [words.number(each.estimate) if each else "" for each in at]
-                rows.append([MEANS.get(subject, subject), bots, *mean, *quantiles, f"{row.games:,}"])
+                rows.append([MEANS.get(subject, subject), str(bots), *mean, *quantiles, f"{row.games:,}"])
     header = ["Measure", "Bots", "Mean", "95% interval", "5%", "25%", "Median", "75%", "95%", "Most", "Games"]
     note = "The column headed 25% gives the value that a quarter of games do not exceed, and so on."
     return Table(

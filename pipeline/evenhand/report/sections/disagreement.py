@@ -1,6 +1,6 @@
 """Where bots of different skill reach different win rates."""
 
-from evenhand.analysis import disagreements
+from evenhand.analysis import Finding, disagreements
 from evenhand.report import words
 from evenhand.report.document import Sentence
 from evenhand.report.facts import Facts
@@ -8,28 +8,29 @@ from evenhand.report.facts import Facts
 
 def sentences(facts: Facts) -> list[Sentence]:
     """The baseline's widest disagreement if it exceeds the tolerance, else the widest of all."""
-    if facts.one_side or len(facts.tables) < 2 or facts.tables == facts.mixed_tables:
+    if facts.one_side or len(facts.line_ups) < 2 or facts.line_ups == facts.mixed_line_ups:
         return []
-    found = disagreements(facts.results.findings)
-    found = found[found["metric"].isin(facts.balance_metrics)]
-    if found.empty:
-        text = "The tables of bots are not shown to disagree on any of these win rates."
+    found = [pair for pair in disagreements(facts.results.findings) if pair[0].metric in facts.balance_metrics]
+    if not found:
+        text = "The line-ups are not shown to disagree on any of these win rates."
         return [Sentence(text, words.basis(facts.everywhere("imbalance")))]
-    found = found.assign(size=found["gap"].abs().round(9))  # of two opposite gaps, the gain is the one to tell
-    found = found.sort_values(["size", "gap"], ascending=False)
-    wide = found[found["size"] > facts.tolerance]
-    told = next(rows for rows in (wide[wide["variant"] == facts.baseline], wide, found) if len(rows)).iloc[0]
-    rows = [facts.all(told["metric"], told["variant"], told[side])[told["subject"]] for side in ("bots", "other_bots")]
-    first, second = (f"{words.percent(row.estimate)} with {words.table(row.bots)}" for row in rows)
-    who = words.who(told["metric"], told["subject"])
-    text = f"{words.capital(facts.setting(told['variant']))}, {who} wins {first}, but {second}"
-    if wide.empty:
+    found.sort(key=lambda pair: (_size(pair), pair[1].estimate - pair[0].estimate), reverse=True)  # a gain, then a loss
+    wide = [pair for pair in found if _size(pair) > facts.tolerance]
+    rows = ([pair for pair in wide if pair[0].variant == facts.baseline] or wide or found)[0]
+    first, second = (f"{words.percent(row.estimate)} with {words.line_up(row.bots)}" for row in rows)
+    who = words.who(rows[0].metric, rows[0].subject)
+    text = f"{words.capital(facts.setting(rows[0].variant))}, {who} wins {first}, but {second}"
+    if not wide:
         text += f". That is their widest real disagreement, and it is within {words.exact_points(facts.tolerance)}."
         return [Sentence(text, words.basis(rows))]
     text += ", so the result depends on how the game is played."
-    if others := wide["variant"].nunique() - 1:
+    if others := len({one.variant for one, _ in wide}) - 1:
         text += f" They also disagree in {words.counted(others, 'other variant')}."
     return [Sentence(text, words.basis(rows), "unsure", "Bots disagree")]
+
+
+def _size(pair: tuple[Finding, Finding]) -> float:
+    return round(abs(pair[1].estimate - pair[0].estimate), 9)
 
 
 def headlines(facts: Facts) -> list[Sentence]:

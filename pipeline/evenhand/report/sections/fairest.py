@@ -4,9 +4,10 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator
 
+from evenhand.analysis import Difference, Finding
 from evenhand.report import words
 from evenhand.report.document import Sentence
-from evenhand.report.facts import Difference, Facts, Finding
+from evenhand.report.facts import Facts
 
 OUTCOMES = {"fair": "It is fair.", "undecided": "It is not yet shown to be fair.", "unfair": "Even so it is unfair."}
 ALIKE = "not shown to differ"
@@ -14,7 +15,7 @@ MUCH_LONGER = 0.1  # or shorter, as a share of the baseline's turns
 
 
 def verdicts(facts: Facts) -> dict[str, str]:
-    """Each variant's verdict at the table that gives it the worst."""
+    """Each variant's verdict with the line-up that gives it the worst."""
     rows = [row for row in facts.everywhere("imbalance") if row.bots in facts.judges]
     return {row.variant: verdict for verdict in OUTCOMES for row in rows if row.verdict == verdict}
 
@@ -64,7 +65,7 @@ def _gap(facts: Facts, row: Finding) -> str:
 
 
 def _shifts(facts: Facts, variant: str, against: str = "") -> Iterator[Difference]:
-    """The change in the largest gap at each table: paired if the two were compared, else from their own intervals."""
+    """The change in the largest gap by line-up: paired if the two were compared, else from their own intervals."""
     against = against or facts.baseline
     for bots in facts.judges:
         new, old = (facts.get("imbalance", "", each, bots) for each in (variant, against))
@@ -88,21 +89,21 @@ def _merits(facts: Facts, best: str, gains: list[Difference]) -> Iterator[str]:
     baseline = facts.name(facts.baseline)
     own = [gain for gain in gains if gain.variant == best]
     if own and len(own) < len(list(_shifts(facts, best))):
-        yield f"It is shown to beat {baseline} only with {words.listed([words.table(gain.bots) for gain in own])}."
+        yield f"It is shown to beat {baseline} only with {words.listed([words.line_up(gain.bots) for gain in own])}."
     elif gains and not own and best != facts.baseline:
         yield f"It is not shown to beat {baseline} by more than {words.exact_points(facts.tolerance)}."
     yield from _side_effects(facts, best, "It")
     if gains and not own:
         gain = min(gains, key=lambda row: row.difference)
         yield (
-            f"With {words.table(gain.bots)}, {facts.name(gain.variant)} is shown to beat {baseline}: "
+            f"With {words.line_up(gain.bots)}, {facts.name(gain.variant)} is shown to beat {baseline}: "
             f"it cuts the gap by {words.points(gain.difference)}."
         )
         yield from _side_effects(facts, gain.variant, "That variant")
 
 
 def _side_effects(facts: Facts, variant: str, subject: str) -> Iterator[str]:
-    rows = [row for bots in facts.tables for row in facts.differences.get((variant, bots), ())]
+    rows = [row for bots in facts.line_ups for row in facts.differences.get((variant, bots), ())]
     rows = [row for row in rows if row.verdict == "matters" and row.baseline == facts.baseline]
     effects = []
     growths = [
@@ -110,13 +111,13 @@ def _side_effects(facts: Facts, variant: str, subject: str) -> Iterator[str]:
         for row in rows
         if row.measure == ("mean", "turns")
     ]
-    growth, bots = max(growths, key=lambda pair: abs(pair[0]), default=(0, ""))
+    growth, bots = max(growths, key=lambda pair: abs(pair[0]), default=(0, facts.lead))
     if abs(growth) >= MUCH_LONGER:
         way = "longer" if growth > 0 else "shorter"
-        effects.append(f"makes games {abs(growth):.0%} {way}{words.at(bots, facts.tables)}")
+        effects.append(f"makes games {abs(growth):.0%} {way}{words.at(bots, facts.line_ups)}")
     if ties := max((row for row in rows if row.metric == "tie_rate"), key=lambda r: abs(r.difference), default=None):
         way = "raises" if ties.difference > 0 else "lowers"
-        effects.append(f"{way} the tie rate by {words.points(ties.difference)}{words.at(ties.bots, facts.tables)}")
+        effects.append(f"{way} the tie rate by {words.points(ties.difference)}{words.at(ties.bots, facts.line_ups)}")
     if effects:
         yield f"{subject} {words.listed(effects)}."
 
@@ -145,7 +146,7 @@ def _at_each_count(facts: Facts) -> Iterator[Sentence]:
     text = (
         f"Against {words.quoted(usual_name) if usual_name else 'the baseline'}, {words.quoted(best)}"
         f"{f', the best of {len(rivals):,},' * (len(rivals) > 1)} is {words.listed(standings)}. The largest gap in "
-        f"points{', at the table where each does worst,' * (len(facts.judges) > 1)} is {words.listed(gaps)} players."
+        f"points{', where each does worst,' * (len(facts.judges) > 1)} is {words.listed(gaps)} players."
     )
     yield Sentence(text, words.basis(row for pair in pairs for row in pair), tag="By players")
 
@@ -155,7 +156,7 @@ def _without_players(variant: str) -> str:
 
 
 def _standing(facts: Facts, new: Finding, old: Finding) -> str:
-    """The worse one's largest gap must be shown to exceed the better one's at every table."""
+    """The worse one's largest gap must be shown to exceed the better one's with every line-up."""
     better, worse = sorted((new, old), key=lambda row: row.estimate)
     shifts = {shift.bots: shift for shift in _shifts(facts, new.variant, old.variant)}
 

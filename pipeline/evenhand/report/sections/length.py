@@ -3,19 +3,20 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
+from evenhand.analysis import Finding, frame
 from evenhand.report import words
 from evenhand.report.document import Block, Chart, Section, Sentence
 from evenhand.report.drawing.histogram import Histogram
 from evenhand.report.drawing.rows import Bars, Cell
-from evenhand.report.facts import Facts, Finding, frame
-from evenhand.report.sections.common import SPREAD, ByVariant, Entry, mark, range_title, spread_entry
-from evenhand_kernels.layout import CAP
+from evenhand.report.facts import Facts
+from evenhand.report.sections.common import SPREAD, ByVariant, ChartEntry, mark, range_title, spread_entry
+from evenhand_kernels.facade import CAP, LineUp
 
 FAINTEST = 1e-4  # share of games: the axis is not stretched for bars too low to see
 
 
 def section(facts: Facts) -> Section:
-    blocks: list[Block] = [_sentence(facts, bots) for bots in facts.baseline_tables]
+    blocks: list[Block] = [_sentence(facts, bots) for bots in facts.baseline_line_ups]
     for unit in ("turns", "rounds"):
         blocks += _histogram(facts, unit)
     if len(facts.variants) > 1:
@@ -23,7 +24,7 @@ def section(facts: Facts) -> Section:
     return Section("Game length", [*blocks, *_endings(facts), *capped(facts)])
 
 
-def _sentence(facts: Facts, bots: str) -> Sentence:
+def _sentence(facts: Facts, bots: LineUp) -> Sentence:
     found = facts.all("quantile", facts.baseline, bots)
     at = {subject: row.estimate for subject, row in found.items()}
     text = f"{facts.opening(bots)}, a typical game lasts {words.counted(at['turns.50'], 'turn')}"
@@ -51,8 +52,8 @@ def headline(facts: Facts) -> Sentence:
 
 
 def capped(facts: Facts) -> list[Sentence]:
-    """At any table: a game that never ends spoils whatever was measured on it."""
-    found = (facts.get("end_rate", CAP, variant, bots) for variant in facts.variants for bots in facts.all_tables)
+    """With any line-up: a game that never ends spoils whatever was measured on it."""
+    found = (facts.get("end_rate", CAP, variant, bots) for variant in facts.variants for bots in facts.all_line_ups)
     rows = [row for row in found if row and row.estimate]
     if not rows:
         return []
@@ -71,7 +72,7 @@ def _amount(value: float) -> str:
     return words.number(round(value) if value >= 3 else round(value, 1))
 
 
-def _bars(facts: Facts, unit: str, bots: str) -> dict[range, Finding]:
+def _bars(facts: Facts, unit: str, bots: LineUp) -> dict[range, Finding]:
     bars = {}
     for subject, row in facts.all("length_rate", facts.baseline, bots).items():
         if subject.startswith(f"{unit}."):
@@ -81,7 +82,7 @@ def _bars(facts: Facts, unit: str, bots: str) -> dict[range, Finding]:
 
 
 def _histogram(facts: Facts, unit: str) -> Iterator[Chart]:
-    bars = {bots: _bars(facts, unit, bots) for bots in facts.baseline_tables}
+    bars = {bots: _bars(facts, unit, bots) for bots in facts.baseline_line_ups}
     if all(len(each) == 1 for each in bars.values()):
         return
     rows = [row for each in bars.values() for row in each.values()]
@@ -92,20 +93,20 @@ def _histogram(facts: Facts, unit: str) -> Iterator[Chart]:
         subtitle += f" A bar covers {words.listed([*map(str, widths)], joint='or')} {unit}."
     end = max(bar.stop for each in bars.values() for bar, row in each.items() if row.estimate >= FAINTEST)
     shares = {
-        words.table(bots): {bar: row.estimate for bar, row in each.items() if bar.start < end}
+        words.line_up(bots): {bar: row.estimate for bar, row in each.items() if bar.start < end}
         for bots, each in bars.items()
     }
     if sum(map(len, shares.values())) < len(rows):
         subtitle += f" Games of over {end - 1:,} {unit} are too rare to show."
     typical = sorted({row.estimate for row in medians})
     title = f"A typical game lasts {words.span(typical[0], typical[-1])} {unit[:-1] if typical == [1] else unit}"
-    plot = Histogram(shares, {words.table(row.bots): row.estimate for row in medians}, f"Length in {unit}")
+    plot = Histogram(shares, {words.line_up(row.bots): row.estimate for row in medians}, f"Length in {unit}")
     title += ", depending on the bots" * (len(typical) > 1)
     yield Chart(f"length-in-{unit}", title, subtitle, plot, words.basis(rows), frame([*rows, *medians]))
 
 
 def _variants_chart(facts: Facts) -> ByVariant:
-    def entry(variant: str, bots: str) -> Entry | None:
+    def entry(variant: str, bots: LineUp) -> ChartEntry | None:
         turns = spread_entry(facts, "turns", variant, bots)
         minutes = facts.get("quantile", "minutes.50", variant, bots)
         if not (turns and minutes):
@@ -123,13 +124,13 @@ def _endings(facts: Facts) -> list[Block]:
         text = f"Every game ended the same way: {words.explained(ends[0], facts.game.ends)}."
         return [Sentence(text, words.basis(facts.everywhere("end_rate", ends[0])))]
 
-    def entry(variant: str, bots: str) -> Entry:
+    def entry(variant: str, bots: LineUp) -> ChartEntry:
         rows = [row for row in facts.all("end_rate", variant, bots).values() if row.estimate]
         usual = max(rows, key=lambda row: row.estimate)
         marks = [mark(row, facts.key("end_rate", row.subject)) for row in rows]
-        return Entry(Cell(marks, words.percent(usual.estimate)), usual, rows, usual.estimate)
+        return ChartEntry(Cell(marks, words.percent(usual.estimate)), usual, rows, usual.estimate)
 
-    def title(entries: list[Entry]) -> str:
+    def title(entries: list[ChartEntry]) -> str:
         usual = [words.quoted(end) for end in dict.fromkeys(entry.lead.subject for entry in entries)]
         if len(usual) > 1:
             return f"The commonest ending varies: it is {words.listed(usual, 3, 'or')}"

@@ -2,21 +2,32 @@
 
 from dataclasses import replace
 
+from evenhand.analysis import Finding
 from evenhand.report import words
 from evenhand.report.document import Block, Section, Sentence
 from evenhand.report.drawing.rows import Bars, Cell
 from evenhand.report.drawing.style import PLAIN
-from evenhand.report.facts import Facts, Finding
+from evenhand.report.facts import Facts
 from evenhand.report.sections import balance
-from evenhand.report.sections.common import INTERVALS, TONES, VERDICT_KEYS, ByVariant, Entry, band, mark, range_title
+from evenhand.report.sections.common import (
+    INTERVALS,
+    TONES,
+    VERDICT_KEYS,
+    ByVariant,
+    ChartEntry,
+    band,
+    mark,
+    range_title,
+)
+from evenhand_kernels.facade import LineUp
 
 
 def section(facts: Facts) -> Section:
-    blocks: list[Block] = [_won(facts, bots) for bots in facts.baseline_tables]
+    blocks: list[Block] = [_won(facts, bots) for bots in facts.baseline_line_ups]
     if facts.study.target_win_rate is None:
         blocks.append(Sentence("No win rate is right for every game. For a verdict, give a --target-win-rate."))
     blocks += _wins_chart(facts).charts(facts)
-    blocks += [sentence for bots in facts.baseline_tables if (sentence := _lost(facts, bots))]
+    blocks += [sentence for bots in facts.baseline_line_ups if (sentence := _lost(facts, bots))]
     if any(row.estimate for end in facts.subjects("loss_rate") for row in facts.everywhere("loss_rate", end)):
         blocks += _losses_chart(facts).charts(facts)
     return Section("Winning and losing", [*blocks, balance.verdict_table(facts)])
@@ -24,15 +35,15 @@ def section(facts: Facts) -> Section:
 
 def headlines(facts: Facts) -> list[Sentence]:
     won = _won(facts, facts.lead)
-    others = [_win_rate(facts, facts.baseline, bots) for bots in facts.baseline_tables if bots != facts.lead]
+    others = [_win_rate(facts, facts.baseline, bots) for bots in facts.baseline_line_ups if bots != facts.lead]
     if others:
-        rest = words.listed([f"{words.percent(row.estimate)} with {words.table(row.bots)}" for row in others], 3)
+        rest = words.listed([f"{words.percent(row.estimate)} with {words.line_up(row.bots)}" for row in others], 3)
         text = f"{won.text} The figure is {rest}."
         won = replace(won, text=text, basis=words.basis([_win_rate(facts, facts.baseline, facts.lead), *others]))
     return [sentence for sentence in (won, _lost(facts, facts.lead), _across_variants(facts)) if sentence]
 
 
-def _win_rate(facts: Facts, variant: str, bots: str) -> Finding:
+def _win_rate(facts: Facts, variant: str, bots: LineUp) -> Finding:
     [row] = facts.all("win_rate_team", variant, bots).values()
     return row
 
@@ -44,7 +55,7 @@ def _judgement(facts: Facts, row: Finding) -> str:
     return "on target" if row.verdict == "fair" else row.verdict
 
 
-def _won(facts: Facts, bots: str) -> Sentence:
+def _won(facts: Facts, bots: LineUp) -> Sentence:
     row, opening = _win_rate(facts, facts.baseline, bots), facts.opening(bots)
     if not row.verdict:
         return Sentence(f"{opening}, {words.percent(row.estimate)} of games are won.", words.basis([row]), tag="Wins")
@@ -64,11 +75,11 @@ def _across_variants(facts: Facts) -> Sentence | None:
     return Sentence(text, words.basis([low, high]), tag="Variants")
 
 
-def _losses(facts: Facts, variant: str, bots: str) -> list[Finding]:
+def _losses(facts: Facts, variant: str, bots: LineUp) -> list[Finding]:
     return [row for row in facts.all("loss_rate", variant, bots).values() if row.estimate]
 
 
-def _lost(facts: Facts, bots: str) -> Sentence | None:
+def _lost(facts: Facts, bots: LineUp) -> Sentence | None:
     rows = sorted(_losses(facts, facts.baseline, bots), key=lambda row: row.estimate, reverse=True)
     if not rows:
         return None
@@ -83,11 +94,11 @@ def _lost(facts: Facts, bots: str) -> Sentence | None:
 def _wins_chart(facts: Facts) -> ByVariant:
     target = facts.study.target_win_rate
 
-    def entry(variant: str, bots: str) -> Entry:
+    def entry(variant: str, bots: LineUp) -> ChartEntry:
         row = _win_rate(facts, variant, bots)
         note = f"{words.percent(row.estimate)}\n{_judgement(facts, row)}".strip()
         marks = [mark(row, VERDICT_KEYS.get(row.verdict, PLAIN))]
-        return Entry(Cell(marks, note, row.verdict == "unfair", target, facts.tolerance), row, [row], row.estimate)
+        return ChartEntry(Cell(marks, note, row.verdict == "unfair", target, facts.tolerance), row, [row], row.estimate)
 
     title = range_title("The players win {} of their games", words.percent)
     subtitle = INTERVALS if target is None else f"{band(facts)} {INTERVALS}"
@@ -95,12 +106,12 @@ def _wins_chart(facts: Facts) -> ByVariant:
 
 
 def _losses_chart(facts: Facts) -> ByVariant:
-    def entry(variant: str, bots: str) -> Entry:
+    def entry(variant: str, bots: LineUp) -> ChartEntry:
         rows, won = _losses(facts, variant, bots), _win_rate(facts, variant, bots)
         cell = Cell([mark(row, facts.key("end_rate", row.subject)) for row in rows], words.percent(1 - won.estimate))
-        return Entry(cell, max(rows, key=lambda row: row.estimate, default=won), rows or [won], -won.estimate)
+        return ChartEntry(cell, max(rows, key=lambda row: row.estimate, default=won), rows or [won], -won.estimate)
 
-    def title(entries: list[Entry]) -> str:
+    def title(entries: list[ChartEntry]) -> str:
         reasons = list(dict.fromkeys(entry.lead.subject for entry in entries if entry.lead.metric == "loss_rate"))
         if not reasons:
             return "None of these games is lost"

@@ -2,14 +2,15 @@
 
 from collections.abc import Callable, Iterator, Mapping
 
+from evenhand.analysis import Finding, frame
 from evenhand.report import words
 from evenhand.report.document import Block, Chart, Sentence
 from evenhand.report.drawing.grid import Grid, Square
-from evenhand.report.facts import Facts, Finding, frame
+from evenhand.report.facts import Facts
 from evenhand.report.names import slug
 
 MOST_ROLES = 12  # in a grid; its sheet of numbers has them all
-MOST_ROWS = 16  # in one chart, over all its tables
+MOST_ROWS = 16  # in one chart, over all its line-ups
 DEEPEST_SHADE = 0.15  # from the fair share
 Places = Mapping[str, tuple[str, str]]  # each subject's row and column
 
@@ -39,22 +40,22 @@ def blocks(facts: Facts) -> Iterator[Block]:
 def _grids(
     facts: Facts, metric: str, name: str, places: Places, about: str, pair: Callable[[str, str], str]
 ) -> Iterator[Chart]:
-    """One chart for all the tables, or one for each if they would not fit a page together."""
+    """One chart for all the line-ups, or one for each if they would not fit a page together."""
     rows, columns = (list(dict.fromkeys(names)) for names in zip(*places.values(), strict=True))
-    tables = facts.baseline_tables
-    together = len(rows) * len(tables) <= MOST_ROWS or len(tables) == 1
-    for group in [tables] if together else [[bots] for bots in tables]:
+    line_ups = facts.baseline_line_ups
+    together = len(rows) * len(line_ups) <= MOST_ROWS or len(line_ups) == 1
+    for group in [line_ups] if together else [[bots] for bots in line_ups]:
         found = [row for bots in group for row in facts.all(metric, facts.baseline, bots).values()]
         shown = [row for row in found if row.subject in places]
         squares: dict[str, dict[tuple[str, str], Square]] = {}
         for row in shown:
-            squares.setdefault(words.table(row.bots), {})[places[row.subject]] = _square(facts, row)
+            squares.setdefault(words.line_up(row.bots), {})[places[row.subject]] = _square(facts, row)
         if told := sorted([row for row in shown if row.bots == facts.lead] or shown, key=lambda row: row.estimate):
             told = [row for row in told if row.bots == told[0].bots]
             low, high = (f"{words.percent(r.estimate)} for {pair(*places[r.subject])}" for r in (told[0], told[-1]))
             yield Chart(
-                name if together else f"{name}-{slug(group[0])}",
-                f"Win rates run from {low} to {high}{words.at(told[0].bots, tables)}",
+                name if together else f"{name}-{slug(str(group[0]))}",
+                f"Win rates run from {low} to {high}{words.at(told[0].bots, line_ups)}",
                 f"{about} Orange is above the fair share and blue below. Under each rate is its 95% interval.",
                 Grid(squares, rows, columns),
                 words.basis(shown),

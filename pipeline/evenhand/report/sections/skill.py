@@ -1,13 +1,15 @@
-"""Skill against luck, from tables that mix bots: how far better play gets, and what each kind of action is worth."""
+"""Skill against luck, from line-ups that mix bots: how far better play gets, and what each kind of action is worth."""
 
 from collections import Counter
 from collections.abc import Callable, Iterator
 
+from evenhand.analysis import Finding, frame
 from evenhand.report import words
 from evenhand.report.document import Block, Chart, Section, Sentence
-from evenhand.report.drawing.rows import Cell, Dots, Row
-from evenhand.report.facts import Facts, Finding, frame, skill
+from evenhand.report.drawing.rows import Cell, Dots, PlotRow
+from evenhand.report.facts import Facts
 from evenhand.report.sections.common import INTERVALS, mark
+from evenhand_kernels.facade import Bot
 
 MOST_ROWS = 24
 LADDER = (
@@ -34,27 +36,27 @@ def headlines(facts: Facts) -> Iterator[Sentence]:
 
 
 def _measured(facts: Facts) -> list[Finding]:
-    """The odd bots out at each mixed table; at an even split, all but the least skilled."""
+    """The odd bots out in each mixed line-up; at an even split, all but the least skilled."""
     found = []
     for variant in facts.variants:
-        for bots in facts.mixed_tables:
+        for bots in facts.mixed_line_ups:
             rows = list(facts.all("win_rate_bot", variant, bots).values())
-            seats = Counter(bots.split(","))
-            rows.sort(key=lambda row: (-seats[row.subject], not skill(row.subject)[0], skill(row.subject)))
+            rows.sort(key=lambda row: (-row.bots.count(_bot(row)), bool(_bot(row).without), _bot(row).skill))
             found += rows[1:] if len(rows) == 2 else rows
     return found
 
 
-def _rivals(row: Finding) -> list[str]:
-    return [bot for bot in row.bots.split(",") if bot != row.subject]
+def _bot(row: Finding) -> Bot:
+    return next(bot for bot in row.bots if str(bot) == row.subject)
 
 
-def _kinds_avoided(row: Finding) -> list[str]:
+def _rivals(row: Finding) -> list[Bot]:
+    return [bot for bot in row.bots if bot != _bot(row)]
+
+
+def _kind_avoided(row: Finding) -> str:
     """What the bot does without, if that is all that sets it apart from the others."""
-    settings = row.subject.split(":")
-    free = ":".join(setting for setting in settings if not setting.startswith("without="))
-    kinds = [setting.removeprefix("without=") for setting in settings if setting.startswith("without=")]
-    return kinds if set(_rivals(row)) == {free} else []
+    return _bot(row).without if set(_rivals(row)) == {_bot(row).unrestricted} else ""
 
 
 def _fitting(facts: Facts, rows: list[Finding]) -> list[Finding]:
@@ -64,11 +66,11 @@ def _fitting(facts: Facts, rows: list[Finding]) -> list[Finding]:
 
 
 def _ladder(facts: Facts) -> list[Finding]:
-    return _fitting(facts, [row for row in _measured(facts) if not _kinds_avoided(row)])
+    return _fitting(facts, [row for row in _measured(facts) if not _kind_avoided(row)])
 
 
 def _restricted(facts: Facts) -> list[Finding]:
-    return _fitting(facts, [row for row in _measured(facts) if _kinds_avoided(row)])
+    return _fitting(facts, [row for row in _measured(facts) if _kind_avoided(row)])
 
 
 def _fair(facts: Facts, row: Finding) -> float:
@@ -93,12 +95,12 @@ def _beats(facts: Facts, row: Finding) -> str:
 
 def _ladder_chart(facts: Facts, rows: list[Finding]) -> Chart:
     title = _beats(facts, max(rows, key=lambda row: (row.variant == facts.baseline, row.estimate)))
-    about = "Each bot's win rate at a table of other bots."
+    about = "Each bot's win rate against other bots."
     return _chart(facts, "ladder-of-bots", title, about, rows, lambda row: f"{row.subject} against {_against(row)}")
 
 
 def _avoided(row: Finding) -> str:
-    return words.listed([words.quoted(kind) for kind in _kinds_avoided(row)])
+    return words.quoted(_kind_avoided(row))
 
 
 def _worth_title(facts: Facts, rows: list[Finding]) -> str:
@@ -125,10 +127,9 @@ def _worth_sentence(facts: Facts, rows: list[Finding]) -> Sentence:
 
 def _worth_chart(facts: Facts, rows: list[Finding]) -> Chart:
     def label(row: Finding) -> str:
-        kinds = words.listed([words.explained(kind, facts.game.kinds) for kind in _kinds_avoided(row)])
-        return f"{_rivals(row)[0]} without {kinds}"
+        return f"{_rivals(row)[0]} without {words.explained(_kind_avoided(row), facts.game.kinds)}"
 
-    about = "The win rate of a bot that avoids one kind of action, at a table of the same bot playing freely."
+    about = "The win rate of a bot that avoids one kind of action, against the same bot playing freely."
     return _chart(facts, "worth-of-actions", _worth_title(facts, rows), about, rows, label)
 
 
@@ -137,11 +138,11 @@ def _chart(
 ) -> Chart:
     rows, variants = [], list(dict.fromkeys(row.variant for row in found))
     for variant in variants:
-        rows += [Row(facts.label(variant))] * (len(variants) > 1)
+        rows += [PlotRow(facts.label(variant))] * (len(variants) > 1)
         for row in found:
             if row.variant == variant:
                 note = f"{words.percent(row.estimate)}\n{words.counted(row.games, 'game')}"
-                rows.append(Row(label(row), {"": Cell([mark(row)], note, line=_fair(facts, row))}))
+                rows.append(PlotRow(label(row), {"": Cell([mark(row)], note, line=_fair(facts, row))}))
     where = f" Played {facts.setting(variants[0])}." * (len(variants) == 1)
     subtitle = f"{about}{where} The upright line is the fair share. {INTERVALS}"
     fair = [facts.all("fair_share", row.variant, row.bots)[""] for row in found]

@@ -2,18 +2,19 @@
 
 from collections.abc import Iterator
 
+from evenhand.analysis import Finding, frame
 from evenhand.report import words
 from evenhand.report.document import Block, Chart, Section, Sentence
-from evenhand.report.drawing.rows import Bars, Cell, Dots, Row
+from evenhand.report.drawing.rows import Bars, Cell, Dots, PlotRow
 from evenhand.report.drawing.style import GREY, Key
-from evenhand.report.facts import Facts, Finding, frame
+from evenhand.report.facts import Facts
 from evenhand.report.names import slug
-from evenhand.report.sections.common import INTERVALS, ByVariant, Entry, mark, range_title
-from evenhand_kernels.layout import SHARED
+from evenhand.report.sections.common import INTERVALS, ByVariant, ChartEntry, mark, range_title
+from evenhand_kernels.facade import SHARED, LineUp
 
 
 def section(facts: Facts) -> Section:
-    blocks: list[Block] = [_sentence(facts, bots) for bots in facts.baseline_tables]
+    blocks: list[Block] = [_sentence(facts, bots) for bots in facts.baseline_line_ups]
     if any(row.estimate for row in facts.everywhere("tie_rate")):
         blocks += _rates_chart(facts).charts(facts)
     for step in facts.subjects("tie_break_rate"):
@@ -32,7 +33,7 @@ def headline(facts: Facts) -> str:
     return f"{words.percent(tied)} of games end level on score, and {outcome}."
 
 
-def _sentence(facts: Facts, bots: str) -> Sentence:
+def _sentence(facts: Facts, bots: LineUp) -> Sentence:
     tied = facts.all("tie_rate", facts.baseline, bots)[""]
     steps = _steps(facts, facts.baseline, bots)
     opening = facts.opening(bots)
@@ -52,7 +53,7 @@ def _sentence(facts: Facts, bots: str) -> Sentence:
     return Sentence(text, words.basis([tied]))
 
 
-def _steps(facts: Facts, variant: str, bots: str) -> list[Finding]:
+def _steps(facts: Facts, variant: str, bots: LineUp) -> list[Finding]:
     return [row for row in facts.all("tie_break_rate", variant, bots).values() if row.estimate]
 
 
@@ -60,10 +61,10 @@ def _rates_chart(facts: Facts) -> ByVariant:
     steps = [step for step in facts.subjects("tie_break_rate") if step != SHARED]
     keys = {step: facts.key("tie_break_rate", step) for step in steps} | {SHARED: Key("win stays shared", GREY, "s")}
 
-    def entry(variant: str, bots: str) -> Entry:
+    def entry(variant: str, bots: LineUp) -> ChartEntry:
         tied, rows = facts.all("tie_rate", variant, bots)[""], _steps(facts, variant, bots)
         cell = Cell([mark(row, keys[row.subject]) for row in rows], words.percent(tied.estimate), total=mark(tied))
-        return Entry(cell, tied, [tied, *rows], tied.estimate)
+        return ChartEntry(cell, tied, [tied, *rows], tied.estimate)
 
     title = range_title("{} of games end level on score", words.percent)
     subtitle = "Each bar is split by the tie-break that left one winner. The black line is its 95% interval."
@@ -74,7 +75,7 @@ def _favours(facts: Facts, step: str, variant: str) -> list[Finding]:
     return [
         row
         for metric in facts.balance_metrics
-        for bots in facts.tables
+        for bots in facts.line_ups
         for row in facts.all(f"tie_{metric}", variant, bots).values()
         if row.subject.startswith(f"{step}.")
     ]
@@ -90,14 +91,14 @@ def _favour_chart(facts: Facts, step: str) -> Iterator[Chart]:
         metric, subject = row.metric.removeprefix("tie_"), row.subject.removeprefix(f"{step}.")
         marks, note = [mark(row, facts.key(metric, subject))], f"{words.signed_points(row.estimate)}\n{row.verdict}"
         cell = Cell(marks, note, row.verdict == "unfair", 0, facts.tolerance)
-        cells.setdefault((metric, subject), {})[words.table(row.bots)] = cell
-    rows = [Row(words.label(*subject), by_table) for subject, by_table in cells.items()]
+        cells.setdefault((metric, subject), {})[words.line_up(row.bots)] = cell
+    rows = [PlotRow(words.label(*subject), by_line_up) for subject, by_line_up in cells.items()]
     subtitle = (
         f"Who wins the ties that {words.explained(step, facts.game.tie_breaks)} settles, "
         f"{facts.setting(found[0].variant)}. "
         f"0 is an even chance, and +10 would be winning 60% of two-way ties. {INTERVALS}"
     )
-    plot = Dots([words.table(bots) for bots in facts.tables], rows, "Points above an even chance", "points")
+    plot = Dots([words.line_up(bots) for bots in facts.line_ups], rows, "Points above an even chance", "points")
     title = _favour_title(facts, step, found)
     yield Chart(f"tie-break-{slug(step)}", title, subtitle, plot, words.basis(found), frame(found))
 
@@ -108,7 +109,7 @@ def _favour_title(facts: Facts, step: str, rows: list[Finding]) -> str:
         row = max(unfair, key=lambda row: (row.estimate > 0, abs(row.estimate)))
         who = words.who(row.metric, row.subject.removeprefix(f"{step}."))
         effect = "favours" if row.estimate > 0 else "works against"
-        return f"{name} {effect} {who} by {words.points(row.estimate)} ({words.table(row.bots)})"
+        return f"{name} {effect} {who} by {words.points(row.estimate)} ({words.line_up(row.bots)})"
     if all(row.verdict == "fair" for row in rows):
         return f"{name} favours nobody by more than {words.exact_points(facts.tolerance)}"
     return f"{name} is not shown to favour anybody, but more games are needed to rule it out"

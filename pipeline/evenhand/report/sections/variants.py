@@ -5,15 +5,17 @@ from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from functools import partial
 
+from evenhand.analysis import frame
 from evenhand.report import words
 from evenhand.report.document import Block, Chart, Section, Sentence
 from evenhand.report.drawing.rows import Cell, Dots
 from evenhand.report.drawing.scale import Scale
 from evenhand.report.drawing.scatter import Scatter, Spot
-from evenhand.report.facts import MOST_VARIANTS, Facts, frame
+from evenhand.report.facts import MOST_VARIANTS, Facts
 from evenhand.report.names import slug
 from evenhand.report.sections import balance, changes, fairest
-from evenhand.report.sections.common import INTERVALS, VERDICT_KEYS, ByVariant, Entry, mark
+from evenhand.report.sections.common import INTERVALS, VERDICT_KEYS, ByVariant, ChartEntry, mark
+from evenhand_kernels.facade import LineUp
 
 KEYS = [VERDICT_KEYS[verdict] for verdict in ("fair", "undecided", "unfair")]
 TARGET_VERDICTS = {"fair": "on target", "unfair": "off target"}
@@ -46,8 +48,8 @@ def headlines(facts: Facts) -> Iterator[Sentence]:
 
 def _judged_by(facts: Facts) -> str:
     if len(facts.judges) > 1:
-        return ", going by the table of bots at which each does worst"
-    return f", going by {words.table(facts.judges[0])}" * (len(facts.tables) > 1)
+        return ", going by the line-up with which each does worst"
+    return f", going by {words.line_up(facts.judges[0])}" * (len(facts.line_ups) > 1)
 
 
 def _tally(facts: Facts) -> Sentence:
@@ -62,13 +64,13 @@ def _tally(facts: Facts) -> Sentence:
 
 
 def _ranking_chart(facts: Facts) -> ByVariant:
-    def entry(variant: str, bots: str) -> Entry:
+    def entry(variant: str, bots: LineUp) -> ChartEntry:
         row = facts.all("imbalance", variant, bots)[""]
         marks = [mark(row, VERDICT_KEYS[row.verdict])]
         cell = Cell(marks, f"{row.estimate * 100:.1f}", row.verdict == "unfair", 0, facts.tolerance)
-        return Entry(cell, row, [row], row.estimate)
+        return ChartEntry(cell, row, [row], row.estimate)
 
-    def title(entries: list[Entry]) -> str:
+    def title(entries: list[ChartEntry]) -> str:
         shown = {entry.lead.variant for entry in entries}
         rows = [row for row in facts.ranked if row.variant in shown]
         first, last = (f"{words.points(row.estimate)} in {facts.name(row.variant)}" for row in (rows[0], rows[-1]))

@@ -5,7 +5,7 @@ import re
 import unicodedata
 from collections.abc import Collection
 
-from evenhand_kernels.options import loosely
+from evenhand_kernels.facade import loosely
 
 
 @functools.lru_cache(maxsize=4096)

@@ -11,7 +11,7 @@ from evenhand.study.files import MEGABYTE
 from evenhand.study.sheets.cells import FAILED_FORMULA, MOST_ROWS, Grid, Row, filled_rows
 from evenhand.study.sheets.workbook_xml import Cell, odd_cells
 from evenhand_kernels.errors import InputError, suggestion
-from evenhand_kernels.options import loosely
+from evenhand_kernels.facade import loosely
 
 SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")  # a zip archive; the container of a locked workbook
 LARGEST_UNPACKED = 100 * MEGABYTE

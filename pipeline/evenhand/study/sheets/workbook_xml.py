@@ -12,7 +12,7 @@ from zipfile import ZipFile
 
 from evenhand.study.files import blaming
 from evenhand.study.sheets.cells import check_extent
-from evenhand_kernels.options import loosely
+from evenhand_kernels.facade import loosely
 
 
 class Cell(NamedTuple):

@@ -1,0 +1,118 @@
+"""Bots and line-ups, and the one place that reads them as typed: `search:sims=200:without=swap,random,random`."""
+
+import re
+from collections.abc import Iterable
+from typing import NamedTuple, Self
+
+from evenhand_kernels.core.contract import NOTHING
+from evenhand_kernels.core.options import Option, loosely
+from evenhand_kernels.core.toolkit.actions import card_kind
+from evenhand_kernels.errors import InputError, suggestion
+from evenhand_kernels.model.game import Game
+
+BOTS = RANDOM, HEURISTIC, SEARCH = "random", "heuristic", "search"  # the weakest first
+DEFAULT_SIMS = 100
+SIMS = Option("Games that search imagines for each decision", DEFAULT_SIMS, (1, 1_000_000), field="sims")
+
+
+class Bot(NamedTuple):
+    name: str
+    sims: int = 0
+    without: str = ""  # the kind of move that it avoids
+
+    def __str__(self) -> str:
+        """The same for every way of writing this bot."""
+        sims = f":sims={self.sims}" if self.sims not in (0, DEFAULT_SIMS) else ""
+        return self.name + sims + (f":without={self.without}" if self.without else "")
+
+    @property
+    def unrestricted(self) -> "Bot":
+        return self._replace(without="")
+
+    @property
+    def skill(self) -> tuple[bool, int]:
+        """A key that sorts bots by how much their play is like people's."""
+        return not self.without, BOTS.index(self.name)
+
+
+class LineUp(tuple[Bot, ...]):
+    """One bot for all seats, or a mixed line-up with one a seat."""
+
+    def __new__(cls, bots: Iterable[Bot]) -> Self:
+        seated = tuple(bots)
+        return super().__new__(cls, seated[:1] if len(set(seated)) == 1 else seated)
+
+    def __str__(self) -> str:
+        return ",".join(map(str, self))
+
+    @property
+    def is_mixed(self) -> bool:
+        return len(self) > 1
+
+    @property
+    def searches(self) -> bool:
+        return any(bot.name == SEARCH for bot in self)
+
+    @property
+    def skill(self) -> tuple[bool, int]:
+        return not any(bot.without for bot in self), BOTS.index(self[0].name)
+
+
+ALL_RANDOM = LineUp([Bot(RANDOM)])
+
+
+def read_line_up(text: str, game: Game, players: int | None = None) -> LineUp:
+    """Without `players`, it may have any number of bots."""
+    bots = [_read_bot(each.strip(), game) for each in text.split(",")]
+    if players is not None and len(bots) not in (1, players):
+        raise InputError(
+            f"The line-up '{text}' has {len(bots)} bots, but the game has {players} players. "
+            f"Give one bot for all seats or one for each, or set players={len(bots)}. "
+            "For several line-ups, repeat --bots."
+        )
+    return LineUp(bots)
+
+
+def kind_name(name: str) -> str:
+    """A kind or a card as it is written after `without=`, where `,`, `:` and `=` have other meanings."""
+    return loosely(re.sub(r"[,:=]", " ", name))
+
+
+def kind_avoided(bot: Bot, game: Game) -> int:
+    """What the game's `kind` gives for the moves that this bot avoids."""
+    if not bot.without:
+        return NOTHING
+    cards = {kind_name(name): card_kind(card) for card, name in enumerate(game.cards) if game.kind}
+    kinds = cards | {kind_name(name): number for number, name in enumerate(game.kinds)}
+    if bot.without not in kinds:
+        raise InputError(f"{game.about.title} has no kind of action '{bot.without}'. {suggestion(bot.without, kinds)}")
+    return kinds[bot.without]
+
+
+def _read_bot(text: str, game: Game) -> Bot:
+    name, *settings = (part.strip() for part in text.split(":"))
+    if name not in BOTS:
+        raise InputError(f"There is no bot '{name}'. {suggestion(name, BOTS)}")
+    if name == HEURISTIC and game.heuristic is None:
+        raise InputError(f"{game.about.title} has no heuristic. Use random or search, or write one in the game's file.")
+    if name == SEARCH and game.hidden_fields and game.resample is None:
+        raise InputError(f"{game.about.title} hides {game.hidden_fields[0]}, so search needs the game's `resample`.")
+    given = _read_settings(name, settings)
+    sims = SIMS.read(given.get("sims", DEFAULT_SIMS)) if name == SEARCH else 0
+    assert isinstance(sims, int)
+    bot = Bot(name, sims, kind_name(given.get("without", "")) or given.get("without", ""))
+    kind_avoided(bot, game)
+    return bot
+
+
+def _read_settings(bot: str, settings: list[str]) -> dict[str, str]:
+    known = ("sims", "without") if bot == SEARCH else ("without",)
+    given: dict[str, str] = {}
+    for setting in settings:
+        name, _, value = (part.strip() for part in setting.partition("="))
+        if name not in known:
+            raise InputError(f"The {bot} bot has no parameter '{name}'. {suggestion(name, known)}")
+        if not value or name in given:
+            raise InputError(f"Give the {bot} bot's {name} one value, as in {bot}:{name}=VALUE.")
+        given[name] = value
+    return given

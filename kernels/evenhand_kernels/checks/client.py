@@ -1,0 +1,114 @@
+"""Has a game checked in a process of its own, which can crash or hang without harm, and remembers what has passed."""
+
+import logging
+import os
+import pickle
+import shlex
+import subprocess
+import sys
+import tempfile
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import replace
+from pathlib import Path
+
+from evenhand_kernels.checks.examination import Summary
+from evenhand_kernels.checks.fault import Fault
+from evenhand_kernels.checks.request import Case, Request
+from evenhand_kernels.compiler.location import cache_root
+from evenhand_kernels.core.options import assignments
+from evenhand_kernels.engine.match import Match
+from evenhand_kernels.errors import InputError, RunError
+from evenhand_kernels.model.game import Game
+
+QUICK_TIME_LIMIT = 600  # seconds; nearly all for compiling, since the process finds a hang by itself
+
+
+def check(matches: Sequence[Match], games: int, time_limit: float) -> Summary | Fault:
+    """Test one game against the whole contract, in these matches and over its options' ranges."""
+    try:
+        summary = _ask(matches, time_limit, games)
+    except Fault as fault:
+        return fault
+    except InputError as error:
+        return Fault(str(error))
+    _remember(matches)
+    return summary
+
+
+def ensure_checked(matches: Sequence[Match]) -> None:
+    """Before any play, give a designer's own game a quick check in each of these matches that has not had one."""
+    new = {_mark(match): match for match in matches if match.game.path and not match.debug}
+    unchecked = [match for mark, match in new.items() if not mark.exists()]
+    for path in dict.fromkeys(match.game.path for match in unchecked):
+        of_one_game = [match for match in unchecked if match.game.path == path]
+        logging.getLogger("evenhand").info("Checking and compiling the rules, once for each edit or new setting.")
+        try:
+            _ask(of_one_game, QUICK_TIME_LIMIT, None)
+        except Fault as fault:
+            raise RunError(fault_in_words(of_one_game[0].game, fault)) from None
+        _remember(of_one_game)
+
+
+def fault_in_words(game: Game, fault: Fault) -> str:
+    lines = [f"{game.about.title} fails its check.", str(fault)]
+    if scene := fault.scene:
+        words = ["evenhand", "replay", game.target, "--seed", str(scene.seed), "--game-index", str(scene.game_index)]
+        words += [
+            "--bots",
+            scene.bots,
+            *(word for each in assignments(scene.options) for word in ("--set", each)),
+            "--debug",
+        ]
+        lines += ["To play that game again as plain Python, with `print` and breakpoints:", f"    {shlex.join(words)}"]
+    return "\n".join(lines)
+
+
+def _ask(matches: Sequence[Match], seconds: float, games: int | None) -> Summary:
+    request = Request(matches[0].game.target, [Case.of(match) for match in matches], seconds, games)
+    with tempfile.TemporaryDirectory(prefix="evenhand-") as folder:
+        mailbox = Path(folder, "check.pickle")
+        mailbox.write_bytes(pickle.dumps(request))
+        _run_process(mailbox, seconds)
+        answer = pickle.loads(mailbox.read_bytes())
+    if isinstance(answer, Exception):
+        raise answer
+    if not isinstance(answer, Summary):
+        raise Fault("The rules ended the checking process.")
+    return answer
+
+
+def _run_process(mailbox: Path, seconds: float) -> None:
+    """Rules are always compiled with bounds checking, so a run goes on to use the very code that this compiles."""
+    # -P: a file of the designer's in this folder, say random.py, must not stand in for a library.
+    command = [sys.executable, "-P", "-m", "evenhand_kernels.checks", str(mailbox)]
+    settings = {"OPENBLAS_NUM_THREADS": "1", "PYTHONBREAKPOINT": "0", "EVENHAND_CACHE": str(cache_root())}
+    try:
+        ended = subprocess.run(
+            command,
+            env=os.environ | settings,
+            stdin=subprocess.DEVNULL,
+            stdout=subprocess.DEVNULL,
+            stderr=subprocess.PIPE,
+            timeout=seconds,
+        )
+    except subprocess.TimeoutExpired:
+        raise Fault(
+            f"The check did not finish within its time limit of {seconds:g} s. Either a rule waits for something or "
+            "never ends, or the game needs longer: `evenhand check` takes --time-limit."
+        ) from None
+    if ended.returncode != 0:
+        last_words = "".join(ended.stderr.decode(errors="replace").strip().splitlines()[-1:])
+        raise Fault(f"The checking process crashed, with status {ended.returncode}. {last_words}".strip())
+
+
+def _mark(match: Match) -> Path:
+    """A file that stands for all that decides a match's games, but for its seed."""
+    return cache_root() / "checked" / replace(match, seed=0).id
+
+
+def _remember(matches: Sequence[Match]) -> None:
+    with suppress(OSError):  # a full disk only costs another check
+        for mark in map(_mark, matches):
+            mark.parent.mkdir(exist_ok=True)
+            mark.touch()

@@ -1,0 +1,1 @@
+"""The contract that every game meets: its records, its options and the toolkit that its rules call."""

@@ -1,0 +1,18 @@
+"""The breaches of the contract that the driver notices while it plays."""
+
+from evenhand_kernels.core.contract import MAX_ACTIONS
+
+
+class RulesMistake(Exception):
+    """Raised from compiled code, with one of the messages below."""
+
+
+EMPTY_DECISION = "`legal` listed nothing, though the game is not over. List at least one move, such as a pass."
+LONG_DECISION = f"`legal` listed more than {MAX_ACTIONS} moves. Split the decision into two."
+NO_SUCH_SEAT = "`state.seat` is not a seat. Seats are numbered from 0 to `rules.players - 1`."
+ROUNDS_AT_ONCE = "More than 15 rounds ended without a decision. Give a seat a decision each round, even of one move."
+ROUNDS_BY_HAND = "`state.rounds` was changed by the rules. Leave it to `end_round`."
+EARLY_TIE_BREAK = "`break_tie` was called before the game was over. Call it after `end_game`."
+UNNAMED_STEP = "A tie was settled by a step that About does not name. Use `break_tie`, with About(tie_breaks=...)."
+HUGE_NUMBER = "A score, counter or tally is beyond two thousand million, and cannot be stored."
+CHANGED_RULES = "Play changed `rules`, so state is left over from one game for the next. Keep what changes in `State`."

@@ -1,0 +1,1 @@
+"""Plays games: the one loop, a match that calls it, and replays."""

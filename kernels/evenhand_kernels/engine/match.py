@@ -1,0 +1,163 @@
+"""One game, with its options, its line-up and a seed: all that decides the rows of a run."""
+
+import functools
+from collections.abc import Mapping
+from dataclasses import asdict, dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from evenhand_kernels.bots.choosing import Needs, make_choose, needs_of, numbers_for
+from evenhand_kernels.bots.line_up import ALL_RANDOM, LineUp
+from evenhand_kernels.bots.memory import SearchMemory, new_search_memory
+from evenhand_kernels.core.contract import MAX_SEATS, Actions, GameRules
+from evenhand_kernels.core.memory import copy_into
+from evenhand_kernels.core.mistakes import CHANGED_RULES, RulesMistake
+from evenhand_kernels.core.options import Value
+from evenhand_kernels.core.records import Ints, Record, compiled_view, dtype_of, record_array, words_in
+from evenhand_kernels.core.rule import Rule
+from evenhand_kernels.core.toolkit.chance import Chance
+from evenhand_kernels.engine.columns import ColumnPlan, Columns
+from evenhand_kernels.engine.driver import MAX_DECISIONS, MAX_ROUNDS_AT_ONCE, Job, make_driver
+from evenhand_kernels.errors import InputError, RunError
+from evenhand_kernels.model.fingerprint import digest, fingerprint
+from evenhand_kernels.model.game import Game
+from evenhand_kernels.model.layout import Layout
+
+
+class Stop:
+    """Set from any thread to make play return soon. Ctrl-C alone cannot break a compiled loop."""
+
+    def __init__(self) -> None:
+        self.flag = np.zeros(1, np.int64)
+
+    def set(self) -> None:
+        self.flag[0] = 1
+
+
+class Stopped(Exception):
+    """Play was stopped before all the games that were asked for had ended."""
+
+
+class GameFailure(RunError):
+    """The rules failed in one game."""
+
+    def __init__(self, message: str, game_index: int = 0) -> None:
+        super().__init__(message)
+        self.game_index = game_index
+
+
+class _Driver:
+    """The driver for one game and kind of line-up. Every variant shares it."""
+
+    def __init__(self, game: Game, needs: Needs) -> None:
+        self.plain = make_driver(game, make_choose(game, needs))
+        self.fingerprint = digest(fingerprint(self.plain), dtype_of(game.state_class), dtype_of(game.rules_class))
+        self.compiled: Rule | None = None
+
+
+_driver = functools.lru_cache(maxsize=64)(_Driver)
+
+
+@dataclass(frozen=True, eq=False)
+class Match:
+    game: Game
+    options: Mapping[str, Value]  # every option, as from `Game.resolve`
+    line_up: LineUp = ALL_RANDOM
+    seed: int = 1
+    debug: bool = False  # play as plain Python; the rows are the same
+
+    @cached_property
+    def rules(self) -> GameRules:
+        return self.game.rules_for(self.options)
+
+    @cached_property
+    def layout(self) -> Layout:
+        bots = tuple(dict.fromkeys(map(str, self.line_up))) if self.line_up.is_mixed else ()
+        return self.game.layout(self.rules.players, bots)
+
+    @property
+    def fingerprint(self) -> str:
+        """Names the code that plays: the game's, the toolkit, the driver, and only the bots that this line-up needs."""
+        return _driver(self.game, needs_of(self.line_up)).fingerprint
+
+    @cached_property
+    def id(self) -> str:
+        """Names all that decides the rows."""
+        rules = words_in(self.rules).astype("<i8").tobytes()
+        return digest(self.fingerprint, rules, dict(self.options), asdict(self.layout), self.line_up, self.seed)[:20]
+
+    def compile(self) -> None:
+        """Compile or load the code now, which `play` would otherwise do. It can take many seconds."""
+        self.play(0, 0)
+
+    def play(self, first_game: int, games: int, stop: Stop | None = None) -> Columns:
+        """The columns of these games. Threads may call this at once, and compiled play does not hold the GIL."""
+        return self._run(first_game, games, stop or Stop(), Job(), np.empty(0, np.int64))
+
+    def moves(self, game_index: int, stop: Stop | None = None) -> tuple[list[int], Columns]:
+        """The actions chosen in one game, and its row."""
+        job, moves = Job(), np.empty(MAX_DECISIONS, np.int64)
+        row = self._run(game_index, 1, stop or Stop(), job, moves)
+        return moves[: job.decisions].tolist(), row
+
+    @cached_property
+    def _plan(self) -> ColumnPlan:
+        return ColumnPlan(self.game.state_class, self.layout, self.line_up)
+
+    @cached_property
+    def _seatings(self) -> Ints:
+        """The bot in each seat, for each turn of the line-up."""
+        bots = np.array([numbers_for(bot, self.game) for bot in self.line_up], np.int64)
+        return np.stack([np.resize(np.roll(bots, turn, axis=0), (MAX_SEATS, 3)) for turn in range(len(bots))])
+
+    def _run(self, first_game: int, games: int, stop: Stop, job: Job, moves: Ints) -> Columns:
+        job.seed, job.first_game, job.games = self.seed, first_game, games
+        rules = self.game.rules_class()
+        copy_into(rules, self.rules)
+        rules.card_names = self.rules.card_names
+        lucks = record_array(Chance, MAX_SEATS)
+        memory = new_search_memory(self.game, max(bot.sims for bot in self.line_up), stop.flag)
+        history = np.empty((MAX_DECISIONS + 2) * MAX_ROUNDS_AT_ONCE, np.int8)
+        history[0] = 0
+        numbers, tallies = self._plan.empty(games)
+        arguments = (job, self.game.state_class(), rules, Chance(), Actions(), lucks, self._seatings, memory, stop.flag)
+        outputs = (history, moves, self._plan.number_places, numbers, self._plan.tally_places, tallies)
+        try:
+            self._call(*arguments, *outputs)
+            if job.played < games:
+                raise Stopped
+            if not np.array_equal(words_in(rules), words_in(self.rules)):
+                raise RulesMistake(CHANGED_RULES)
+            return self._plan.columns(first_game, numbers, tallies)
+        except (RulesMistake, ArithmeticError, LookupError, AssertionError, ValueError) as fault:
+            raise self._failure(fault, first_game + min(job.played, games - 1), job.played < games) from fault
+
+    def _call(self, *arguments: Any) -> None:
+        driver = _driver(self.game, needs_of(self.line_up))
+        if self.debug:
+            driver.plain(*arguments)
+            return
+        arguments = tuple(map(_for_compiled_code, arguments))
+        if driver.compiled is None:
+            from evenhand_kernels.compiler.build import compiled
+
+            driver.compiled = compiled(driver.plain, arguments)
+        driver.compiled(*arguments)
+
+    def _failure(self, fault: Exception, game_index: int, in_play: bool) -> Exception:
+        if isinstance(fault, InputError) or not (in_play or isinstance(fault, RulesMistake)):
+            return fault
+        cause = str(fault) if isinstance(fault, RulesMistake) else f"{type(fault).__name__}: {fault}."
+        where = f" in game {game_index} of seed {self.seed}" if in_play else ""
+        advice = f"`evenhand check {self.game.target}` can tell more."
+        return GameFailure(f"The rules of {self.game.about.title} failed{where}. {cause} {advice}", game_index)
+
+
+def _for_compiled_code(value: Any) -> Any:
+    if isinstance(value, SearchMemory):
+        return SearchMemory(*map(_for_compiled_code, value))
+    if isinstance(value, np.recarray):
+        return value.view(np.ndarray)
+    return compiled_view(value) if isinstance(value, Record) else value

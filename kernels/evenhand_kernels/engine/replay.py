@@ -1,0 +1,118 @@
+"""Tells one game move by move, in the words that the game gives its actions and positions."""
+
+from collections.abc import Callable, Iterator, Mapping
+from typing import Any
+
+import numpy as np
+
+from evenhand_kernels.core.contract import GameState
+from evenhand_kernels.core.records import fields_of
+from evenhand_kernels.core.toolkit.sets import members
+from evenhand_kernels.engine.columns import Columns
+from evenhand_kernels.engine.match import Match
+from evenhand_kernels.engine.playthrough import Playthrough
+from evenhand_kernels.errors import RunError
+from evenhand_kernels.model.game import Game
+
+GameRow = dict[str, Any]
+
+
+def replay(match: Match, game_index: int) -> tuple[str, GameRow]:
+    """The story of a game, and its row as it is stored."""
+    moves, columns = match.moves(game_index)
+    row = _named_row(match, columns)
+    lines = [f"{match.game.about.title}: game {game_index} of seed {match.seed}, played by {match.line_up}."]
+    seats = range(1, match.layout.players + 1)
+    lines += [f"Seat {seat} is played by {row[f'bot_{seat}']}." for seat in seats if match.layout.bots]
+    narrator = _Narrator(match, game_index)
+    for number, action in enumerate(moves, 1):
+        narrator.move(number, action)
+    state = narrator.play.state
+    scores, winners = [row[f"score_{seat}"] for seat in seats], [seat - 1 for seat in seats if row[f"won_{seat}"]]
+    if state.score[: len(seats)].tolist() != scores or (state.over and list(members(state.winners)) != winners):
+        raise RunError(
+            f"Game {game_index} ends differently as plain Python than compiled, so it cannot be told. "
+            f"`evenhand check {match.game.target}` looks for the cause."
+        )
+    return "\n".join([*lines, "", *narrator.lines, "", *_ending(match.game, row, seats)]) + "\n", row
+
+
+def watched_state(game: Game, at_round_end: Callable[[], None]) -> GameState:
+    """A new state that reports each `end_round`, since one move may end a round and also deal the next."""
+
+    def set_field(state: GameState, name: str, value: Any) -> None:
+        game.state_class.__setattr__(state, name, value)
+        if name == "rounds":
+            at_round_end()
+
+    state: GameState = type(game.state_class.__name__, (game.state_class,), {"__setattr__": set_field})()
+    return state
+
+
+class _Narrator:
+    def __init__(self, match: Match, game_index: int) -> None:
+        self.game, self.rules, self.lines = match.game, match.rules, ["Set-up"]
+        self.shown: Mapping[str, object] = {}
+        self.state = watched_state(match.game, self._round_ended)
+        self.play = Playthrough(match.game, match.options, match.seed, game_index, self.state)
+        self._show_changes()
+
+    def move(self, number: int, action: int) -> None:
+        describe = self.game.describe_action
+        words = describe(self.state, self.rules, action) if describe else f"takes action {action}"
+        self.lines.append(f"{number}. Seat {self.state.seat + 1} {words}.")
+        self.play.apply(action)
+        self._show_changes()
+
+    def _round_ended(self) -> None:
+        self._show_changes()
+        scores = ", ".join(map(str, self.state.score[: self.rules.players]))
+        self.lines.append(f"Round {self.state.rounds} ends. Scores: {scores}.")
+
+    def _show_changes(self) -> None:
+        describe = self.game.describe_position
+        position = describe(self.state, self.rules) if describe else self._own_fields()
+        now = {label: str(value) for label, value in position.items()}
+        self.lines += [f"    {label}: {text}" for label, text in now.items() if self.shown.get(label) != text]
+        self.shown = now
+
+    def _own_fields(self) -> dict[str, object]:
+        """The position of a game that has no words for it."""
+        own = [name for name in fields_of(self.game.state_class) if name not in fields_of(GameState)]
+        shown = {name: _without_padding(np.asarray(getattr(self.state, name))) for name in own}
+        return shown | {"score": self.state.score[: self.rules.players].tolist()}
+
+
+def _without_padding(values: Any) -> object:
+    """Arrays are sized for the largest game, so their unused ends are left out."""
+    if values.ndim == 0 or values.size <= 16:
+        return values.tolist()
+    return values[tuple(slice(used.max(initial=-1) + 1) for used in values.nonzero())].tolist()
+
+
+def _named_row(match: Match, columns: Columns) -> GameRow:
+    row = {name: column[0].tolist() for name, column in columns.items()}
+    return row | {name: names[row[name]] if row[name] >= 0 else None for name, names in match.layout.categories.items()}
+
+
+def _ending(game: Game, row: GameRow, seats: range) -> Iterator[str]:
+    rounds = f"{_counted(row['rounds'], 'round')} and " if row["rounds"] else ""
+    yield f"The game ends after {rounds}{_counted(row['turns'], 'turn')}: {game.ends[row['end']]} ({row['end']})."
+    for seat in seats:
+        labels = "".join(f" ({row[name]})" for name in (f"role_{seat}", f"team_{seat}") if name in row)
+        yield f"    Seat {seat}{labels} scores {row[f'score_{seat}']}."
+    if row["tied"]:
+        tied = _seats([seat for seat in seats if row[f"tied_{seat}"]])
+        yield f"{tied} tied for the best score; {'' if row['tie_break'] == 'shared' else 'tie-break: '}" + (
+            f"{game.tie_breaks[row['tie_break']]}."
+        )
+    winners = [seat for seat in seats if row[f"won_{seat}"]]
+    yield f"{_seats(winners)} win{'s' * (len(winners) == 1)}." if winners else "Nobody wins."
+
+
+def _seats(seats: list[int]) -> str:
+    return f"Seats {', '.join(map(str, seats[:-1]))} and {seats[-1]}" if len(seats) > 1 else f"Seat {seats[0]}"
+
+
+def _counted(count: int, thing: str) -> str:
+    return f"{count} {thing}{'s' * (count != 1)}"

@@ -1,0 +1,46 @@
+"""The pipeline's one door to the kernels. It is internal: what a game is written with is in `evenhand_kernels`."""
+
+from evenhand_kernels.bots.line_up import ALL_RANDOM, Bot, LineUp, kind_name, read_line_up
+from evenhand_kernels.checks.client import check, ensure_checked, fault_in_words
+from evenhand_kernels.checks.examination import Summary
+from evenhand_kernels.checks.fault import Fault
+from evenhand_kernels.core.options import Option, Value, assignments, loosely, written
+from evenhand_kernels.engine.columns import Columns
+from evenhand_kernels.engine.match import Match, Stop
+from evenhand_kernels.engine.replay import GameRow, replay
+from evenhand_kernels.model.fingerprint import digest, reached_from
+from evenhand_kernels.model.game import Game
+from evenhand_kernels.model.layout import CAP, LEADER_COLUMNS, SHARED, Layout
+from evenhand_kernels.model.loading import builtin_ids, load_game
+
+__all__ = [
+    "ALL_RANDOM",
+    "CAP",
+    "LEADER_COLUMNS",
+    "SHARED",
+    "Bot",
+    "Columns",
+    "Fault",
+    "Game",
+    "GameRow",
+    "Layout",
+    "LineUp",
+    "Match",
+    "Option",
+    "Stop",
+    "Summary",
+    "Value",
+    "assignments",
+    "builtin_ids",
+    "check",
+    "digest",
+    "ensure_checked",
+    "fault_in_words",
+    "kind_name",
+    "load_game",
+    "loosely",
+    "reached_from",
+    "read_line_up",
+    "replay",
+    "written",
+]

@@ -1,0 +1,1 @@
+"""A loaded game: its options, its columns, its source and its identity."""

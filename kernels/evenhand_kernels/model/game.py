@@ -1,0 +1,194 @@
+"""A loaded game: what it says of itself, its options, and its rules."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field, fields, replace
+from functools import cached_property
+from pathlib import Path
+from typing import TypeVar
+
+import numpy as np
+
+from evenhand_kernels.core.contract import MAX_CARDS, About, Counter, GameRules, GameState, Hidden, Tally
+from evenhand_kernels.core.names import words_of
+from evenhand_kernels.core.options import CardColumn, Option, OptionField, Value, loosely
+from evenhand_kernels.core.records import Declaration, Record, fields_of
+from evenhand_kernels.core.rule import Rule, is_rule
+from evenhand_kernels.core.toolkit.outcome import end_round
+from evenhand_kernels.errors import InputError, suggestion
+from evenhand_kernels.model.fingerprint import reached_from
+from evenhand_kernels.model.layout import CAP, SHARED, Layout
+
+Kind = TypeVar("Kind", bound=Declaration)
+
+
+@dataclass(frozen=True, eq=False)
+class Game:
+    id: str
+    path: Path | None  # of a designer's own game; None for a built-in one
+    about: About
+    rules_class: type[GameRules]
+    state_class: type[GameState]
+    setup: Rule
+    legal: Rule
+    apply: Rule
+    resample: Rule | None = None
+    seen_as: Rule | None = None
+    kind: Rule | None = None
+    heuristic: Rule | None = None
+    random_action: Rule | None = None
+    prepare: Callable[[GameRules], None] | None = None
+    describe_action: Callable[[GameState, GameRules, int], str] | None = None
+    describe_position: Callable[[GameState, GameRules], Mapping[str, object]] | None = None
+    cards: Mapping[str, Mapping[str, Value]] = field(default_factory=dict)  # by name, then by card column
+
+    @property
+    def target(self) -> str:
+        """How a command names it."""
+        return str(self.path or self.id)
+
+    @property
+    def quick_bots(self) -> list[str]:
+        """Its bots but for search, the weakest first."""
+        return ["random", "heuristic"] if self.heuristic else ["random"]
+
+    @property
+    def rules(self) -> list[Rule]:
+        """The rules that the driver and the bots call."""
+        return [part for each in fields(self) if is_rule(part := getattr(self, each.name))]
+
+    @cached_property
+    def card_columns(self) -> dict[str, Option]:
+        """What the game reads from its sheet, by field; `deck` is the count. Empty if its cards are fixed."""
+        columns = _declared(self.rules_class, CardColumn)
+        return {name: replace(column.option, field=name) for name, column in columns.items()}
+
+    @cached_property
+    def options(self) -> dict[str, Option]:
+        """Every option by its flat name, `players` first."""
+        declared = _declared(self.rules_class, OptionField)
+        found = [replace(each, field=name) for name, group in declared.items() for each in group.options]
+        for name, column in self.card_columns.items():
+            for place, (card, cells) in enumerate(self.cards.items()):
+                found.append(replace(column, member=card, place=place, default=cells.get(name, column.default)))
+        return {each.name: each for each in found}
+
+    @property
+    def player_counts(self) -> range:
+        low, high = self.options["players"].between or (0, 0)
+        return range(low, high + 1)
+
+    @property
+    def counters(self) -> dict[str, str]:
+        """Each counter's words, by name."""
+        return {name: each.words for name, each in _declared(self.state_class, Counter).items()}
+
+    @property
+    def tallies(self) -> dict[str, str]:
+        """Each tally's words, by name."""
+        return {name: each.words for name, each in _declared(self.state_class, Tally).items()}
+
+    @property
+    def hidden_fields(self) -> list[str]:
+        return list(_declared(self.state_class, Hidden))
+
+    @property
+    def ends(self) -> dict[str, str]:
+        """Each end reason's words, by name. The driver can cap any game."""
+        ends = words_of(self.about.ends)
+        return ends | {CAP: ends.get(CAP, "it was stopped at the limit on its length")}
+
+    @property
+    def tie_breaks(self) -> dict[str, str]:
+        """Each tie-break step's words, by name, and last `shared`."""
+        return words_of(self.about.tie_breaks) | {SHARED: "the win is shared"}
+
+    @property
+    def kinds(self) -> dict[str, str]:
+        """The words for each kind of action, by name."""
+        return words_of(self.about.kinds)
+
+    @cached_property
+    def marks_rounds(self) -> bool:
+        return any(each is end_round for rule in (self.setup, self.apply) for each in reached_from(rule))
+
+    def with_cards(self, cards: Mapping[str, Mapping[str, object]]) -> "Game":
+        """This game with another card list: for each card's name, its cells by card column. It compiles nothing."""
+        if not 1 <= len(cards) <= MAX_CARDS:
+            raise InputError(f"A game takes 1 to {MAX_CARDS} kinds of card, and this list has {len(cards)}.")
+        checked = {
+            card: {name: replace(self.card_columns[name], member=card).read(cell) for name, cell in cells.items()}
+            for card, cells in cards.items()
+        }
+        return replace(self, cards=checked)
+
+    def option_named(self, name: str) -> Option:
+        """The option that a designer means, whatever the case."""
+        if found := self.options.get(name) or self._loose_options.get(loosely(name)):
+            return found
+        if group := [each for each in self.options if each.startswith(f"{name}.")]:
+            raise InputError(f"'{name}' is a group of options. Set one of its members, such as {group[0]}.")
+        hint = suggestion(name, self.options)
+        raise InputError(f"{self.about.title} has no option '{name}'. {hint}")
+
+    @cached_property
+    def _loose_options(self) -> dict[str, Option]:
+        return {loosely(name): each for name, each in self.options.items()}
+
+    def resolve(self, changes: Mapping[str, object]) -> dict[str, Value]:
+        """Every option's value, with these changes to the defaults. Refuses what cannot be played."""
+        named = [(self.option_named(name), given) for name, given in changes.items()]
+        changed = {each.name: each.read(given) for each, given in named}
+        players = changed.get("players", self.options["players"].default)
+        assert isinstance(players, int)
+        values = {name: changed.get(name, each.default_for(players)) for name, each in self.options.items()}
+        self.rules_for(values)
+        return values
+
+    def rules_for(self, values: Mapping[str, Value]) -> GameRules:
+        """The record that the rules read, from every option's value."""
+        rules = self.rules_class()
+        rules.cards, rules.card_names = len(self.cards), tuple(self.cards)
+        rules._score_sign = -1 if self.about.low_score_wins else 1
+        rules._has_teams = self.about.cooperative or len(self.about.teams) > 0
+        for name, each in self.options.items():
+            _store(rules, each, values[name])
+        try:
+            if self.prepare:
+                self.prepare(rules)
+        except ValueError as refusal:
+            raise InputError(f"{self.about.title} cannot be played with these options: {refusal}") from None
+        return rules
+
+    def layout(self, players: int, bots: tuple[str, ...] = ()) -> Layout:
+        one_side = self.about.cooperative or players == 1
+        return Layout(
+            players=players,
+            ends=tuple(self.ends),
+            tie_breaks=tuple(self.tie_breaks),
+            roles=tuple(self.about.roles),
+            teams=() if one_side else tuple(self.about.teams),
+            bots=bots,
+            counters=tuple(self.counters),
+            tallies=tuple(self.tallies),
+            cards=tuple(self.cards),
+            low_score_wins=self.about.low_score_wins,
+            marks_rounds=self.marks_rounds,
+            one_side=one_side,
+        )
+
+
+def _declared(record: type[Record], kind: type[Kind]) -> dict[str, Kind]:
+    return {name: each.declaration for name, each in fields_of(record).items() if isinstance(each.declaration, kind)}
+
+
+def _store(rules: GameRules, option: Option, value: Value) -> None:
+    number = option.choices.index(value) if isinstance(value, str) else value
+    if option.place is not None:
+        getattr(rules, option.field)[option.place] = number
+    elif option.rows:
+        rows = np.array(number)
+        getattr(rules, option.field)[: len(rows)] = rows
+        if hasattr(rules, f"{option.field}_rows"):
+            setattr(rules, f"{option.field}_rows", len(rows))
+    else:
+        setattr(rules, option.field, number)

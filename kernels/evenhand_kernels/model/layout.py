@@ -1,0 +1,40 @@
+"""What a game says of its result columns: all that a reader of stored rows needs to know."""
+
+from dataclasses import dataclass
+
+CAP = "cap"
+SHARED = "shared"
+
+GAME_COLUMNS = ("game_index", "first_seat", "rounds", "turns", "end", "tied", "tie_break")
+LEADER_COLUMNS = ("lead_changes", "halfway_leader")
+SEAT_COLUMNS = ("score", "won", "tied", "role", "team", "bot")
+
+
+@dataclass(frozen=True)
+class Layout:
+    """The columns of one run. A tuple of names is empty where the run has no such columns."""
+
+    players: int
+    ends: tuple[str, ...]  # always holds CAP
+    tie_breaks: tuple[str, ...] = (SHARED,)  # the steps, then SHARED
+    roles: tuple[str, ...] = ()
+    teams: tuple[str, ...] = ()
+    bots: tuple[str, ...] = ()  # the distinct bots of a mixed line-up
+    counters: tuple[str, ...] = ()
+    tallies: tuple[str, ...] = ()
+    cards: tuple[str, ...] = ()  # what each place in a tally's list counts
+    low_score_wins: bool = False
+    marks_rounds: bool = True  # if not, LEADER_COLUMNS are null
+    one_side: bool = False  # solo or co-operative: all seats win or lose together
+
+    def by_seat(self, stem: str) -> list[str]:
+        """`score_1`, `score_2`, … for the stem `score`."""
+        return [f"{stem}_{seat}" for seat in range(1, self.players + 1)]
+
+    @property
+    def categories(self) -> dict[str, tuple[str, ...]]:
+        """For each categorical column, the names that its codes stand for."""
+        found = {"end": self.ends, "tie_break": self.tie_breaks}
+        for stem, names in (("role", self.roles), ("team", self.teams), ("bot", self.bots)):
+            found |= dict.fromkeys(self.by_seat(stem) if names else (), names)
+        return found

@@ -1,0 +1,40 @@
+"""Mistakes on the command line, of which the parser's own refusal would point the wrong way."""
+
+import os
+from collections.abc import Collection, Iterator
+from difflib import get_close_matches
+from typing import Any
+
+from typer.core import TyperCommand
+
+SHEET_ENDINGS = (".csv", ".tsv", ".xlsx", ".ods")
+ASSIGNING_FLAGS = ("--set", "--vary", "--lever")
+
+
+class HelpfulCommand(TyperCommand):
+    def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
+        flags = [flag for parameter in self.get_params(ctx) for flag in parameter.opts]
+        if "--set" in flags and (mistake := next(_mistakes(args, flags), None)):
+            from evenhand_kernels.errors import InputError
+
+            raise InputError(mistake)
+        return super().parse_args(ctx, args)
+
+
+def _mistakes(words: list[str], flags: Collection[str]) -> Iterator[str]:
+    for word, first, second in zip(words, [*words[1:], ""], [*words[2:], "", ""], strict=False):
+        flag, _, value = word.partition("=")
+        if flag.startswith("--") and flag != "--" and not get_close_matches(flag, flags, cutoff=0.8):
+            value = value or (first if first and not first.startswith("--") else "VALUE")
+            change = f"{'--vary' if ',' in value else '--set'} {flag[2:].replace('-', '_')}={value}"
+            yield f"There is no flag {flag}; --help lists them. For an option of the game, write {change}."
+        elif _is_another_value(word, second):
+            yield f"Repeat {word} for each: {word} {first} {word} {second}."
+
+
+def _is_another_value(flag: str, word: str) -> bool:
+    if word.startswith("-"):
+        return False
+    if flag == "--deck":
+        return word.lower().endswith(SHEET_ENDINGS)
+    return flag in ASSIGNING_FLAGS and "=" in word and not os.path.exists(word)  # noqa: PTH110  (a report's folder)

@@ -1,0 +1,136 @@
+"""What `tune` found: what to change, and how the goals stand before and after."""
+
+from collections.abc import Iterator
+
+from evenhand.analysis import BALANCE_METRICS, frame
+from evenhand.analysis.metrics import ONE_SIDE
+from evenhand.report import words
+from evenhand.report.document import Answer, Block, Chart, Links, Section, Sentence, Table
+from evenhand.report.drawing.rows import Cell, Dots, Mark, PlotRow
+from evenhand.report.drawing.style import BLUE, MUTED, Key
+from evenhand.report.facts import Facts
+from evenhand.report.sections.common import INTERVALS, band
+from evenhand.study import deck_sheet
+from evenhand.tuning import RECORD, record_of
+from evenhand.tuning.outcome import CHANGED, MET, MISSED, Confirmed, GoalCheck, Tuned
+from evenhand_kernels.errors import InputError
+from evenhand_kernels.facade import assignments, written
+
+DECK_SHEET = "deck.csv"
+MOST_CHANGES_NAMED = 8
+BEFORE, AFTER = Key("before", MUTED, hollow=True), Key("after", BLUE)
+
+
+def headlines(tuned: Tuned) -> list[Sentence]:
+    best, before = tuned.best, tuned.before.options
+    moves = [f"{name} from {written(before[name])} to {written(value)}" for name, value in best.changes.items()]
+    change = f"change {words.listed(moves, MOST_CHANGES_NAMED)}" if moves else "leave the rules as they are"
+    basis = words.basis(best.checks)
+    if best.met:
+        found = [Sentence(f"To meet every goal, {change}.", basis, "good", "Goals met")]
+    else:
+        found = [
+            Sentence(f"No candidate was shown to meet every goal. The nearest is to {change}.", basis, "bad", "Not met")
+        ]
+    if moves and tuned.before.met:
+        found.append(Sentence("The rules as they are already meet every goal.", "", "good", "No need"))
+    for check in best.worst:
+        figure = _figure(check) + _where(check, tuned)
+        if check.verdict == MISSED:
+            found.append(Sentence(f"That misses {check.goal}: {figure}.", "", "bad", "Missed"))
+        elif check.verdict != MET:
+            found.append(Sentence(f"{check.goal} needs more --games to tell: {figure}.", "", "unsure", "Undecided"))
+    if tuned.out_of_budget:
+        better = "a smaller change" if best.met else "one that meets the goals"
+        found.append(Sentence(f"The search used up its games. A larger --budget may find {better}.", tag="Budget"))
+    return found
+
+
+def table(tuned: Tuned) -> Table:
+    rows = [
+        [name, check.goal, _figure(check) + _where(check, tuned), check.verdict, f"{check.games:,}"]
+        for name, candidate in _candidates(tuned).items()
+        for check in candidate.worst
+    ]
+    note = (
+        f"The search tried {words.counted(tuned.candidates, 'candidate')} on {tuned.search_games:,} games. "
+        "These figures are from fresh games, since the winner of a search has had luck on its side."
+    )
+    return Table("How each goal stands, at its worst", ["Rules", "Goal", "Worst case", "Verdict", "Games"], rows, note)
+
+
+def answer(tuned: Tuned, facts: Facts) -> Answer:
+    checks = [(name, *check) for name, candidate in _candidates(tuned).items() for check in candidate.checks]
+    sheets, deck = {"goals.csv": frame(checks, ["rules", *GoalCheck._fields])}, _deck(tuned)
+    blocks: list[Block] = [
+        *_charts(tuned, facts),
+        table(tuned),
+        Links("Files", [(name, name) for name in (*sheets, *deck)]),
+    ]
+    if tuned.best.changes:
+        blocks.append(Sentence(f"In the sections below, “{CHANGED}” has this change, and the other variants do not."))
+    files = deck | {RECORD: record_of(tuned)}
+    return Answer("tuning", headlines(tuned), Section("Before and after", blocks), sheets, files)
+
+
+def _deck(tuned: Tuned) -> dict[str, bytes]:
+    baseline = tuned.results.study.baseline
+    try:
+        before, after = (deck_sheet(baseline.game, {**baseline.options, **each}) for each in ({}, tuned.best.changes))
+    except InputError:  # the game has no deck
+        return {}
+    return {DECK_SHEET: after.encode("utf-8-sig")} if after != before else {}
+
+
+def _candidates(tuned: Tuned) -> dict[str, Confirmed]:
+    changed = {", ".join(assignments(each.changes)): each for each in tuned.finalists if each.changes}
+    return {"as they are": tuned.before, **changed}
+
+
+def _figure(check: GoalCheck) -> str:
+    if check.subject == ONE_SIDE or check.metric == "tie_rate":
+        return words.percent(check.estimate)
+    if check.metric == "mean":
+        return f"a mean of {words.number(check.estimate)}"
+    side = "above" if check.estimate > 0 else "below"
+    return f"{words.who(check.metric, check.subject)} is {words.points(check.estimate)} {side} fair"
+
+
+def _where(check: GoalCheck, tuned: Tuned) -> str:
+    checks = tuned.before.checks
+    parts = [check.variant] * (len({each.variant for each in checks}) > 1)
+    parts += [words.line_up(check.bots)] * (len({each.bots for each in checks}) > 1)
+    return f" ({', '.join(parts)})" if parts else ""
+
+
+def _charts(tuned: Tuned, facts: Facts) -> Iterator[Chart]:
+    """The win rates that a `fair` goal is about, before and after."""
+    variants = tuned.results.study.variants
+    pairs = [
+        (each.baseline, each.name) for each in variants[len(variants) // 2 :] if tuned.best.changes and each.baseline
+    ]
+    for check in (each for each in tuned.best.worst if each.metric in BALANCE_METRICS and each.subject != ONE_SIDE):
+        rows, shown = [], []
+        for old, new in pairs:
+            rows += [PlotRow(old)] * (len(pairs) > 1 and not facts.has_one_side(old))
+            for subject in facts.subjects(check.metric):
+                cells = {}
+                for bots in facts.all_line_ups:
+                    before, after = (facts.get(check.metric, subject, variant, bots) for variant in (old, new))
+                    if before and after:
+                        marks = [Mark(r.estimate, r.low, r.high, key) for r, key in ((before, BEFORE), (after, AFTER))]
+                        note = f"{words.percent(before.estimate)} → {words.percent(after.estimate)}"
+                        fair = facts.fair(new, bots)
+                        cells[words.line_up(bots)] = Cell(marks, note, after.verdict == "unfair", fair, facts.tolerance)
+                        shown += [before, after]
+                rows += [PlotRow(words.label(check.metric, subject), cells)] * bool(cells)
+        if shown:
+            kind = check.metric.removeprefix("win_rate_")
+            gaps = (
+                max(abs(c.estimate) for c in each.checks if c.goal == check.goal) for each in (tuned.before, tuned.best)
+            )
+            title = "The largest gap from fair by {} goes from {} to {}".format(kind, *map(words.points, gaps))
+            plot = Dots(list(map(words.line_up, facts.all_line_ups)), rows, "Win rate", "percent", [BEFORE, AFTER])
+            yield Chart(
+                f"before-and-after-{kind}", title, f"{band(facts)} {INTERVALS}", plot, words.basis(shown), frame(shown)
+            )

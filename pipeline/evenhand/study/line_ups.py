@@ -1,0 +1,74 @@
+"""Which line-ups play a variant, and how many games each."""
+
+from collections.abc import Iterator
+
+from evenhand.study.files import blaming
+from evenhand.study.recipe import Seating
+from evenhand.study.schema import Games
+from evenhand_kernels.facade import Bot, Game, LineUp, kind_name, read_line_up
+
+DEFAULT_GAMES = 100_000
+DEFAULT_SEARCH_GAMES = 2_000
+FIRST_GAMES_FOR_PRECISION = 1_000
+MOST_DEEP_LADDER_GAMES = 2_000  # ranking bots takes far fewer games than judging seats
+
+
+def games_by_line_up(seating: Seating, game: Game, players: int, is_baseline: bool, precise: bool) -> dict[LineUp, int]:
+    def planned(line_up: LineUp, *wishes: Games | None) -> tuple[LineUp, int]:
+        default = DEFAULT_SEARCH_GAMES if line_up.searches else DEFAULT_GAMES
+        wished = (_games_for(line_up, each, game) for each in wishes)
+        return line_up, next(filter(None, wished), FIRST_GAMES_FOR_PRECISION if precise else default)
+
+    wishes = [seating.games] if is_baseline else [seating.variant_games, seating.games]
+    found = dict(planned(read_line_up(text, game, players), *wishes) for text in seating.bots)
+    if not is_baseline:
+        return found
+    extra = []
+    if seating.skill:
+        extra += [planned(each, seating.skill.games) for each in _skill_line_ups(game, players)]
+    if seating.deep.always:
+        [deep] = read_line_up(seating.deep.bot, game, 1)
+        ladder = (planned(_one_against(deep, Bot(name), game, players), seating.deep.games) for name in game.quick_bots)
+        extra.append(planned(LineUp([deep]), seating.deep.games))
+        extra += [(line_up, min(games, MOST_DEEP_LADDER_GAMES)) for line_up, games in ladder]
+    for line_up, games in extra:
+        found[line_up] = max(games, found.get(line_up, 0))
+    return found
+
+
+def check_bots_named(seating: Seating, game: Game) -> None:
+    """A mistyped bot is refused even where it would not play this time."""
+    for key, games in (("games", seating.games), ("variant_games", seating.variant_games)):
+        with blaming(key):
+            _by_line_up(games, game)
+    if "bot" in seating.deep.model_fields_set:
+        with blaming("deep.bot"):
+            read_line_up(seating.deep.bot, game, 1)
+
+
+def _by_line_up(games: Games | None, game: Game) -> dict[tuple[Bot, ...], int]:
+    return {read_line_up(text, game): count for text, count in games.items()} if isinstance(games, dict) else {}
+
+
+def _games_for(line_up: LineUp, games: Games | None, game: Game) -> int | None:
+    """Games by bot go by the whole line-up if it is named, and else by its slowest bot."""
+    if not isinstance(games, dict):
+        return games
+    named = _by_line_up(games, game)
+    slowest = max(line_up, key=lambda bot: (bot.unrestricted.skill, bot.sims))
+    return named.get(line_up) or named.get((slowest,)) or named.get(read_line_up(slowest.name, game))
+
+
+def _skill_line_ups(game: Game, players: int) -> Iterator[LineUp]:
+    weakest, best = Bot(game.quick_bots[0]), Bot(game.quick_bots[-1])
+    if game.layout(players).one_side:
+        yield from (LineUp([weakest]), LineUp([best]))
+    elif best != weakest:
+        yield _one_against(best, weakest, game, players)
+    for kind in game.kinds:
+        yield _one_against(best._replace(without=kind_name(kind)), best, game, players)
+
+
+def _one_against(one: Bot, others: Bot, game: Game, players: int) -> LineUp:
+    """Where all seats are on one side there is nobody to play against, so the one bot takes them all."""
+    return LineUp([one] if game.layout(players).one_side else [one, *[others] * (players - 1)])

@@ -1,0 +1,54 @@
+"""What `tune` or `sensitivity` found, kept in its report's folder so that a later report or export can show it."""
+
+import json
+from contextlib import suppress
+from dataclasses import fields
+from pathlib import Path
+from typing import Any
+
+from evenhand.analysis import Results
+from evenhand.tuning.outcome import Confirmed, GoalCheck, Tuned
+from evenhand.tuning.sensitivity import Sensitivity, Step
+from evenhand_kernels.facade import digest
+
+RECORD = ".evenhand-answer.json"
+FORMAT = 1
+COUNTS = [each.name for each in fields(Tuned) if each.type in (int, bool) and each.name != "simulated"]
+
+
+def record_of(found: Tuned | Sensitivity) -> bytes:
+    record: dict[str, object] = {"format": FORMAT, "figures": _figures(found.results)}
+    if isinstance(found, Sensitivity):
+        record |= {"steps": found.steps, "untried": found.untried}
+    else:
+        record |= {name: getattr(found, name) for name in COUNTS}
+        record["rules"] = [
+            vars(each) | {"checks": [check._asdict() | {"bots": str(check.bots)} for check in each.checks]}
+            for each in (found.before, *found.finalists)
+        ]
+    return json.dumps(record).encode()
+
+
+def recalled(folder: Path, results: Results) -> Tuned | Sensitivity | None:
+    """What the folder's record holds, if it is about these very results."""
+    with suppress(OSError, ValueError, LookupError, TypeError):
+        record = json.loads((folder / RECORD).read_bytes())
+        if (record["format"], record["figures"]) != (FORMAT, _figures(results)):
+            return None
+        if "steps" in record:
+            return Sensitivity(
+                results, {name: Step(*step) for name, step in record["steps"].items()}, record["untried"]
+            )
+        before, *finalists = (_confirmed(each, results) for each in record["rules"])
+        return Tuned(before, finalists, results, simulated=0, **{name: record[name] for name in COUNTS})
+    return None
+
+
+def _confirmed(rules: dict[str, Any], results: Results) -> Confirmed:
+    line_ups = {str(bots): bots for variant in results.study.variants for bots in variant.games}
+    checks = [GoalCheck(**check | {"bots": line_ups[check["bots"]]}) for check in rules["checks"]]
+    return Confirmed(rules["options"], rules["changes"], checks)
+
+
+def _figures(results: Results) -> str:
+    return digest(results.findings_frame.to_csv(float_format="%.9g"), [each.options for each in results.study.variants])
