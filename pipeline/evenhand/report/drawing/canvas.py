@@ -28,7 +28,6 @@ SETTINGS: dict[Any, Any] = {
     "axes.titley": 1.0,  # spares a search for room above each panel
     "svg.fonttype": "none",
     "svg.hashsalt": "evenhand",
-    "pdf.fonttype": 42,
 }
 UNDATED = {"svg": {"Date": None}, "png": {}}  # the same numbers give the same bytes
 _drawing = threading.RLock()  # Matplotlib's settings are shared by all threads
@@ -131,10 +130,10 @@ class Canvas:
     def lines(self, lines: Sequence[str], font: Font, x: float, y: float, align: Align = "left") -> None:
         self.items += [Label(x, y + n * font.line, line, font, align) for n, line in enumerate(lines) if line]
 
-    def paragraph(self, text: str, font: Font, *, after: float = 0, indent: float = 0) -> None:
+    def paragraph(self, text: str, font: Font, *, after: float = 0) -> None:
         """Add text below all that is there."""
-        if lines := wrap(text, font, self.width - indent):
-            self.lines(lines, font, indent, self.y)
+        if lines := wrap(text, font, self.width):
+            self.lines(lines, font, 0, self.y)
             self.y += len(lines) * font.line + after
 
     def append(self, other: "Canvas", indent: float = 0) -> None:

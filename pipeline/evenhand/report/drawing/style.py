@@ -21,7 +21,6 @@ class Font:
     size: float
     bold: bool = False
     colour: str = INK
-    family: str = "DejaVu Sans"  # ships with Matplotlib, so a chart is the same on every machine
 
     @property
     def line(self) -> float:

@@ -9,6 +9,7 @@ from matplotlib.ft2font import FT2Font, LoadFlags
 
 from evenhand.report.drawing.style import Font
 
+FAMILY = "DejaVu Sans"  # ships with Matplotlib, so a chart is the same on every machine
 SLACK = 1.03  # renderers round glyphs differently
 FOREIGN_GLYPH_WIDTH = 1.2  # in ems: enough for any script, whichever font supplies it
 # A table of bots has no spaces, so a line may also break after a comma or colon, but never within a number.
@@ -16,7 +17,7 @@ BREAK = re.compile(r"(?<= )(?! )|(?<=[,:])(?=[^\W\d])")
 
 
 def text_width(text: str, font: Font) -> float:
-    return sum(_advance(letter, font.family, font.bold) for letter in text) * font.size * SLACK
+    return sum(_advance(letter, font.bold) for letter in text) * font.size * SLACK
 
 
 def wrap(text: str, font: Font, width: float) -> list[str]:
@@ -37,9 +38,9 @@ def wrap(text: str, font: Font, width: float) -> list[str]:
 
 def families(text: str, font: Font) -> list[str]:
     """Our own font, then installed ones for any letters that it lacks, then whatever an SVG's reader has."""
-    own = _face(font.family, font.bold)
+    own = _face(font.bold)
     lacking = [] if text.isascii() else [letter for letter in text if not own.get_char_index(ord(letter))]
-    return [font.family, *dict.fromkeys(filter(None, map(_family_with, lacking))), "sans-serif"]
+    return [FAMILY, *dict.fromkeys(filter(None, map(_family_with, lacking))), "sans-serif"]
 
 
 def _printable(text: str) -> str:
@@ -48,15 +49,15 @@ def _printable(text: str) -> str:
 
 
 @cache
-def _face(family: str, bold: bool) -> FT2Font:
-    face = FT2Font(findfont(FontProperties(family=[family], weight="bold" if bold else "normal", style="normal")))
+def _face(bold: bool) -> FT2Font:
+    face = FT2Font(findfont(FontProperties(family=[FAMILY], weight="bold" if bold else "normal", style="normal")))
     face.set_size(1000, 72)
     return face
 
 
 @cache
-def _advance(letter: str, family: str, bold: bool) -> float:
-    face = _face(family, bold)
+def _advance(letter: str, bold: bool) -> float:
+    face = _face(bold)
     if not face.get_char_index(ord(letter)):
         return FOREIGN_GLYPH_WIDTH
     return face.load_char(ord(letter), LoadFlags.NO_HINTING).linearHoriAdvance / 65536 / 1000
@@ -65,13 +66,13 @@ def _advance(letter: str, family: str, bold: bool) -> float:
 @cache
 def _family_with(letter: str) -> str | None:
     for entry in sorted(fontManager.ttflist, key=lambda entry: ("Sans" not in entry.name, entry.name)):
-        if not entry.name.startswith("Last Resort") and ord(letter) in _letters_in(entry.fname):
+        if not entry.name.startswith("Last Resort") and ord(letter) in letters_in(entry.fname):
             return entry.name
     return None
 
 
 @cache
-def _letters_in(font_file: str) -> frozenset[int]:
+def letters_in(font_file: str) -> frozenset[int]:
     try:
         return frozenset(FT2Font(font_file).get_charmap())
     except (OSError, RuntimeError):  # Matplotlib's list of fonts can be out of date
