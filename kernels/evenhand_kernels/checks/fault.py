@@ -4,7 +4,6 @@ from dataclasses import dataclass, field
 
 from evenhand_kernels.core.options import Value, assignments
 from evenhand_kernels.engine.match import Match
-from evenhand_kernels.model.game import Game
 from evenhand_kernels.model.source import Place
 
 MOVES_SHOWN = 20
@@ -30,7 +29,7 @@ class Scene:
 
     @classmethod
     def of(cls, match: Match, game_index: int, moves: list[str]) -> "Scene":
-        return cls(match.seed, game_index, str(match.line_up), changes_in(match.game, dict(match.options)), list(moves))
+        return cls(match.seed, game_index, str(match.line_up), match.game.changes_in(match.options), list(moves))
 
     def __str__(self) -> str:
         options = ", ".join(assignments(self.options)) or "the default options"
@@ -53,9 +52,3 @@ class Fault(Exception):
 
     def __reduce__(self) -> tuple[object, ...]:
         return Fault, (self.problem, self.place, self.scene)
-
-
-def changes_in(game: Game, options: dict[str, Value]) -> dict[str, Value]:
-    players = options["players"]
-    assert isinstance(players, int)
-    return {name: value for name, value in options.items() if value != game.options[name].default_for(players)}

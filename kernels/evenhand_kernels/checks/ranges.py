@@ -4,7 +4,6 @@ import random
 from collections.abc import Iterator, Mapping
 from itertools import groupby, islice
 
-from evenhand_kernels.checks.fault import changes_in
 from evenhand_kernels.core.options import Option, Value
 from evenhand_kernels.errors import InputError
 from evenhand_kernels.model.game import Game
@@ -16,7 +15,7 @@ LARGEST_GROUP_TAKEN_APART = 8
 
 def changes_over_ranges(game: Game, options: Mapping[str, Value]) -> Iterator[Changes]:
     """Each player count, each option's ends, all the ends at once, and some mixtures. A game may refuse any of them."""
-    usual = changes_in(game, dict(options))
+    usual = game.changes_in(options)
     groups = [list(group) for _, group in groupby(game.options.values(), lambda each: each.field)]
     for players in game.player_counts:
         yield usual | {"players": players}

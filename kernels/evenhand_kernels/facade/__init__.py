@@ -12,35 +12,3 @@ from evenhand_kernels.model.fingerprint import digest, reached_from
 from evenhand_kernels.model.game import Game
 from evenhand_kernels.model.layout import CAP, LEADER_COLUMNS, SHARED, Layout
 from evenhand_kernels.model.loading import builtin_ids, load_game
-
-__all__ = [
-    "ALL_RANDOM",
-    "CAP",
-    "LEADER_COLUMNS",
-    "SHARED",
-    "Bot",
-    "Columns",
-    "Fault",
-    "Game",
-    "GameRow",
-    "Layout",
-    "LineUp",
-    "Match",
-    "Option",
-    "Stop",
-    "Summary",
-    "Value",
-    "assignments",
-    "builtin_ids",
-    "check",
-    "digest",
-    "ensure_checked",
-    "fault_in_words",
-    "kind_name",
-    "load_game",
-    "loosely",
-    "reached_from",
-    "read_line_up",
-    "replay",
-    "written",
-]

@@ -144,6 +144,13 @@ class Game:
         self.rules_for(values)
         return values
 
+    def changes_in(self, values: Mapping[str, Value]) -> dict[str, Value]:
+        """Those of its options that these values take away from their defaults."""
+        players = values["players"]
+        assert isinstance(players, int)
+        defaults = {name: each.default_for(players) for name, each in self.options.items() if name in values}
+        return {name: values[name] for name, default in defaults.items() if values[name] != default}
+
     def rules_for(self, values: Mapping[str, Value]) -> GameRules:
         """The record that the rules read, from every option's value."""
         rules = self.rules_class()

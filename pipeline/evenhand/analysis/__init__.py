@@ -8,19 +8,3 @@ from evenhand.analysis.results import Difference, Finding, Results, frame
 from evenhand.analysis.studies import analyse
 from evenhand.analysis.summaries import disagreements, ranking, unfair_runs
 from evenhand.analysis.totals import Totals
-
-__all__ = [
-    "BALANCE_METRICS",
-    "Difference",
-    "Finding",
-    "Results",
-    "Source",
-    "Totals",
-    "add_up",
-    "analyse",
-    "disagreements",
-    "frame",
-    "games_for_precision",
-    "ranking",
-    "unfair_runs",
-]

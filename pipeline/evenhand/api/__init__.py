@@ -16,8 +16,6 @@ from evenhand_kernels.errors import InputError, RunError, suggestion
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
-__all__ = ["InputError", "RunError", "charts", "compare", "findings", "simulate"]
-
 
 class Settings(TypedDict, total=False):
     """Each means what the flag of that name does."""

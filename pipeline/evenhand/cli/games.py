@@ -1,6 +1,5 @@
 """`evenhand games` and `evenhand deck`: what can be played, before anything is."""
 
-import json
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -75,11 +74,15 @@ def _help(option: "Option", game: "Game") -> str:
 
 
 def _print_game(game: dict[str, Any]) -> None:
+    from evenhand_kernels.facade import written
+
     for text in filter(None, (game["title"], game["summary"], game["credit"])):
         print_wrapped(text)
     print()
     options = game["options"].items()
-    rows = [(name, _as_typed(each["default"]), each["allowed"], each["help"]) for name, each in options]
+    rows = [
+        (name, written(each["default"]).replace("],", "], "), each["allowed"], each["help"]) for name, each in options
+    ]
     print_table(("option", "default", "takes", "meaning"), rows)
     lists = {
         "Assumptions": game["assumptions"],
@@ -93,10 +96,6 @@ def _print_game(game: dict[str, Any]) -> None:
                 print_wrapped(item, bullet=True)
             print()
     print(f"Bots: {', '.join(game['bots'])}")
-
-
-def _as_typed(value: object) -> str:
-    return value if isinstance(value, str) else json.dumps(value, separators=(",", ":")).replace("],", "], ")
 
 
 def _span(players: list[int]) -> str:

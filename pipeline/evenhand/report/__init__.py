@@ -4,16 +4,3 @@ from evenhand.report.compose import charts, comparison, headlines
 from evenhand.report.document import Chart, Table
 from evenhand.report.extras import Extras
 from evenhand.report.output import FORMATS, check_export, export, write_report
-
-__all__ = [
-    "FORMATS",
-    "Chart",
-    "Extras",
-    "Table",
-    "charts",
-    "check_export",
-    "comparison",
-    "export",
-    "headlines",
-    "write_report",
-]

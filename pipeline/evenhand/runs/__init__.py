@@ -5,15 +5,3 @@ from evenhand.runs.progress import Progress
 from evenhand.runs.run import Run
 from evenhand.runs.simulation import play_unstored, simulate, stored_row
 from evenhand.runs.workers import Workers
-
-__all__ = [
-    "Progress",
-    "Run",
-    "StoredRun",
-    "Workers",
-    "play_unstored",
-    "remove",
-    "simulate",
-    "stored_row",
-    "stored_runs",
-]

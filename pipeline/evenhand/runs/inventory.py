@@ -75,7 +75,7 @@ def _inspect(folder: RunFolder, load: Callable[[str | Path], Game | None]) -> St
     if manifest is None:
         return found("damaged")
     game = load((folder.path / manifest["game_file"]).resolve() if manifest["game_file"] else manifest["game"])
-    changes = _changes(game, manifest["options"]) if game else {}
+    changes = game.changes_in(manifest["options"]) if game else {}  # a card list is not loaded, and so is left out
     if folder.path.name.endswith(DEBUG):
         return found("debug", manifest, changes)
     if game is None:
@@ -101,13 +101,3 @@ def _status(game: Game, manifest: Manifest) -> Status:
     except Exception:  # a mistake in the game's `prepare`
         return "game not loaded"
     return "current" if todays == manifest["run"] else "outdated"
-
-
-def _changes(game: Game, options: dict[str, Any]) -> dict[str, Any]:
-    """A card list is left out: it has no defaults but a sheet, and it is long."""
-    changes = {}
-    for name, option in game.options.items():
-        with suppress(KeyError, InputError):
-            if option.read(options[name]) != option.read(option.default_for(options["players"])):
-                changes[name] = options[name]
-    return changes

@@ -9,20 +9,3 @@ from evenhand.study.starting import new_game
 from evenhand.study.targets import shipped_studies
 from evenhand.study.variants import with_variants
 from evenhand.study.writing import deck_sheet, study_files
-
-__all__ = [
-    "BASELINE",
-    "Overrides",
-    "Sheet",
-    "Study",
-    "Tune",
-    "Variant",
-    "deck_sheet",
-    "load_study",
-    "new_game",
-    "open_game",
-    "read_sheet",
-    "shipped_studies",
-    "study_files",
-    "with_variants",
-]

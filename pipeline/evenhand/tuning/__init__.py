@@ -3,5 +3,3 @@
 from evenhand.tuning.outcome import Tuned
 from evenhand.tuning.record import RECORD, recalled, record_of
 from evenhand.tuning.sensitivity import Sensitivity, sensitivity
-
-__all__ = ["RECORD", "Sensitivity", "Tuned", "recalled", "record_of", "sensitivity"]

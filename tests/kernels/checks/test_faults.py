@@ -149,14 +149,14 @@ def test_a_hidden_field_needs_resample(tmp_path):
 
 def test_a_fault_at_the_end_of_a_range_is_found(tmp_path):
     path = write_game(tmp_path, "state.pile[rules.size] = 1", options='size: int = option(2, "Size", between=(0, 4))')
-    assert fault_of(full_check, [match_of(load_game(path))], 100, AMPLE_SECONDS).scene.settings == ["size=4"]
+    assert fault_of(full_check, [match_of(load_game(path))], 100, AMPLE_SECONDS).scene.options == {"size": 4}
 
 
 def test_prepare_may_refuse_options_but_not_crash(tmp_path):
     above = "def prepare(rules):\n    rules.cards = 12 // rules.size"
     path = write_game(tmp_path, "pass", above, options='size: int = option(2, "Size", between=(0, 4))')
     fault = fault_of(full_check, [match_of(load_game(path))], 100, AMPLE_SECONDS)
-    assert (fault.place.line, assignments(fault.scene.options)) == (line_of(path, "12 //"), ["size=0"])
+    assert (fault.place.line, fault.scene.options) == (line_of(path, "12 //"), {"size": 0})
 
 
 def test_uncounted_turns_are_noted(tmp_path):

@@ -199,7 +199,7 @@ def test_with_variants(load):
         ("variants = [1]", "variants cannot be"),
         ("variants.Big.deck.loin = 3", "variant 'Big': Savana has no option 'deck.loin'. Did you mean 'deck.lion'?"),
         ("variants.Bare.deck = {antelope = 0, giraffe = 0, elephant = 0}", "variant 'Bare': Savana cannot be played"),
-        ("bots = ['random,heuristic,random,random']\nvariants.Two.players = 2", "variant 'Two': The table"),
+        ("bots = ['random,heuristic,random,random']\nvariants.Two.players = 2", "variant 'Two': The line-up"),
         ("variants.baseline.players = 2", "cannot be called 'baseline'"),
         ("variants.'A b'.players = 2\nvariants.'A  b '.players = 3", "both be called"),
         ("variants.Two.players = 2\nvary.players = [3, 4]", "also varied"),

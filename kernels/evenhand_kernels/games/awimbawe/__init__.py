@@ -8,22 +8,6 @@ from evenhand_kernels.games.awimbawe.strategy import heuristic
 from evenhand_kernels.games.awimbawe.table import End, Kind, Rules, State, prepare
 from evenhand_kernels.games.awimbawe.words import describe_action, describe_position
 
-__all__ = [
-    "ABOUT",
-    "Rules",
-    "State",
-    "apply",
-    "describe_action",
-    "describe_position",
-    "heuristic",
-    "kind",
-    "legal",
-    "prepare",
-    "random_action",
-    "resample",
-    "setup",
-]
-
 ABOUT = About(
     title="Awimbawé",
     summary="A two-player trick-taking duel for crowns, in which taking all four hyenas loses the round.",

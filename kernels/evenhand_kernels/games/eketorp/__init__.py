@@ -9,20 +9,3 @@ from evenhand_kernels.games.eketorp.rounds import apply, kind, legal, random_act
 from evenhand_kernels.games.eketorp.secrets import resample, seen_as
 from evenhand_kernels.games.eketorp.strategy import heuristic
 from evenhand_kernels.games.eketorp.words import describe_action, describe_position
-
-__all__ = [
-    "ABOUT",
-    "Rules",
-    "State",
-    "apply",
-    "describe_action",
-    "describe_position",
-    "heuristic",
-    "kind",
-    "legal",
-    "prepare",
-    "random_action",
-    "resample",
-    "seen_as",
-    "setup",
-]

@@ -7,22 +7,6 @@ from evenhand_kernels.games.triba_vivo.star import End, Kind, Rules, State, TieB
 from evenhand_kernels.games.triba_vivo.strategy import heuristic
 from evenhand_kernels.games.triba_vivo.words import describe_action, describe_position
 
-__all__ = [
-    "ABOUT",
-    "Rules",
-    "State",
-    "apply",
-    "describe_action",
-    "describe_position",
-    "heuristic",
-    "kind",
-    "legal",
-    "prepare",
-    "random_action",
-    "resample",
-    "setup",
-]
-
 ABOUT = About(
     title="Triba Vivo",
     summary="Players lay cards on the five arms of a star, bid for picking order on each arm, then draft the cards "

@@ -11,19 +11,3 @@ from evenhand_kernels.games.vikings_landing.options import Rules, prepare
 from evenhand_kernels.games.vikings_landing.state import State
 from evenhand_kernels.games.vikings_landing.strategy import heuristic
 from evenhand_kernels.games.vikings_landing.words import describe_action, describe_position
-
-__all__ = [
-    "ABOUT",
-    "Rules",
-    "State",
-    "apply",
-    "describe_action",
-    "describe_position",
-    "heuristic",
-    "kind",
-    "legal",
-    "prepare",
-    "random_action",
-    "resample",
-    "setup",
-]

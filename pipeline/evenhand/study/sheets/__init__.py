@@ -2,5 +2,3 @@
 
 from evenhand.study.sheets.reading import read_sheet
 from evenhand.study.sheets.sheet import Sheet
-
-__all__ = ["Sheet", "read_sheet"]
