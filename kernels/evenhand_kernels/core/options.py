@@ -1,6 +1,7 @@
 """A game's options: how its author declares them, and how a value given for one is checked."""
 
 import json
+import re
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, TypeAlias
@@ -14,6 +15,8 @@ from evenhand_kernels.errors import InputError, suggestion
 
 Value: TypeAlias = bool | int | str | list[int] | list[list[int]]
 SWITCH_WORDS = {"true": True, "yes": True, "on": True, "1": True, "false": False, "no": False, "off": False, "0": False}
+# A dash is a sign in `Wind -1`, `-X` and `A-`. In `two-handed` and `level-1` it only joins words.
+MINUS_SIGN = re.compile(r"^-|-$|(?<![^\W_])-(?=\.?\d|x(?![^\W_]))")
 
 
 @dataclass(frozen=True)
@@ -63,9 +66,12 @@ class Option:
             raise InputError(f"{self.name} cannot be '{shown}': it takes {self.allowed}.{hint}") from None
 
     def _read(self, given: Any) -> Value:
+        if self.choices:
+            alike = [choice for choice in self.choices if loosely(choice) == loosely(str(given))]
+            (meant,) = [choice for choice in alike if choice == str(given)] or alike
+            return meant
         if self.between is None:
-            meanings: Mapping[str, Value] = {loosely(choice): choice for choice in self.choices} or SWITCH_WORDS
-            return meanings[loosely(str(given))]
+            return SWITCH_WORDS[loosely(str(given))]
         if self.length is None:
             return self._number(given)
         given = json.loads(given) if isinstance(given, str) else given
@@ -140,8 +146,9 @@ def card_column(help: str, *, between: tuple[int, int] | None = None, choices: N
 
 
 def loosely(name: str) -> str:
-    """A name without the differences that typing brings: case, and spaces or hyphens for underscores."""
-    return "_".join(name.casefold().replace("-", " ").replace("_", " ").split())
+    """A name without the differences that typing brings: case, and spaces or hyphens for underscores. A minus stays."""
+    signed = MINUS_SIGN.sub("−", re.sub("[−–]", "-", name.casefold().replace("_", " ").strip()))
+    return "_".join(signed.replace("-", " ").split()).replace("−", "-")
 
 
 def written(value: object) -> str:

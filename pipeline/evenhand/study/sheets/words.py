@@ -79,10 +79,15 @@ def identity(name: str) -> str:
 
 def card_meant(name: str, cards: Collection[str]) -> str | None:
     """Which of a game's cards a name means: `Éléphants` is `elephant`. A misspelling means none."""
+    cards = [card for card in cards if _minus_signs(card) == _minus_signs(name)]  # which `plain` would drop
     for form in (loosely, plain, _singular):
         if len(found := [card for card in cards if form(card) == form(name) != ""]) == 1:
             return found[0]
     return None
+
+
+def _minus_signs(name: str) -> list[str]:
+    return re.findall(r"-\d*", identity(name))
 
 
 def _singular(name: str) -> str:
