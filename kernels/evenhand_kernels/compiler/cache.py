@@ -7,9 +7,9 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 
 import numba
-from filelock import FileLock
 
 from evenhand_kernels.compiler.location import cache_root
+from evenhand_kernels.system.locks import locked
 
 
 @contextmanager
@@ -18,7 +18,7 @@ def cache_folder(key: str) -> Iterator[None]:
     folder = cache_root() / "compiled" / key
     folder.parent.mkdir(parents=True, exist_ok=True)
     seal = folder.with_suffix(".sha256")
-    with FileLock(folder.with_suffix(".lock")):
+    with locked(folder.with_suffix(".lock")):
         before = _checksum(folder)
         if not seal.is_file() or seal.read_bytes() != before:
             shutil.rmtree(folder, ignore_errors=True)

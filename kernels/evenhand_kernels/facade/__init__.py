@@ -12,3 +12,5 @@ from evenhand_kernels.model.fingerprint import digest, reached_from
 from evenhand_kernels.model.game import Game
 from evenhand_kernels.model.layout import CAP, LEADER_COLUMNS, SHARED, Layout
 from evenhand_kernels.model.loading import builtin_ids, load_game
+from evenhand_kernels.system.locks import locked, take_lock
+from evenhand_kernels.system.shell import shell_words

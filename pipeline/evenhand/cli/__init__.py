@@ -54,7 +54,7 @@ def _flags_of_no_command(
 def main() -> None:
     prepare_streams()
     try:
-        app(prog_name="evenhand")
+        app(prog_name="evenhand", windows_expand_args=False)
     except (ValueError, RuntimeError, OSError) as error:
         from evenhand_kernels.errors import InputError, RunError
 

@@ -5,7 +5,9 @@ from collections.abc import Collection, Iterator
 from difflib import get_close_matches
 from typing import Any
 
-from typer.core import TyperCommand
+from typer.core import TyperCommand, TyperOption
+
+from evenhand.cli.wildcards import paths_expanded
 
 SHEET_ENDINGS = (".csv", ".tsv", ".xlsx", ".ods")
 ASSIGNING_FLAGS = ("--set", "--vary", "--lever")
@@ -13,6 +15,10 @@ ASSIGNING_FLAGS = ("--set", "--vary", "--lever")
 
 class HelpfulCommand(TyperCommand):
     def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
+        valued = [
+            flag for each in self.params if isinstance(each, TyperOption) and not each.is_flag for flag in each.opts
+        ]
+        args = list(paths_expanded(args, valued))
         flags = [flag for parameter in self.get_params(ctx) for flag in parameter.opts]
         if "--set" in flags and (mistake := next(_mistakes(args, flags), None)):
             from evenhand_kernels.errors import InputError

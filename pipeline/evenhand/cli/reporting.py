@@ -1,6 +1,5 @@
 """`evenhand report`, `compare` and `export`."""
 
-import shlex
 from collections.abc import Sequence
 from enum import StrEnum
 from pathlib import Path
@@ -148,9 +147,10 @@ def extras_for(results: "Results", out: Path, tuning: "Tuned | Sensitivity | Non
     from evenhand.report import Extras
     from evenhand.study import study_files
     from evenhand.tuning import recalled
+    from evenhand_kernels.facade import shell_words
 
-    target = shlex.quote((out / results.study.name).as_posix())
-    elsewhere = f" --out {shlex.quote(out.as_posix())}" if out != OUT else ""
+    target = shell_words((out / results.study.name).as_posix())
+    elsewhere = f" --out {shell_words(out.as_posix())}" if out != OUT else ""
     files = study_files(results.study, out / results.study.name)
     tuning = tuning or recalled(out / results.study.name, results)
     with output_kept_clean(True):

@@ -14,9 +14,8 @@ from itertools import count
 from pathlib import Path, PurePosixPath, PureWindowsPath
 from typing import Any
 
-from filelock import FileLock
-
 from evenhand_kernels.errors import InputError, RunError
+from evenhand_kernels.facade import locked
 
 LOCK = ".evenhand.lock"
 STAGING = ".evenhand-staging"
@@ -28,7 +27,7 @@ def writing_in(path: Path) -> Iterator[None]:
     """Have the folder to ourselves, and put what goes wrong with it in plain words."""
     try:
         path.mkdir(parents=True, exist_ok=True)
-        with FileLock(path / LOCK):
+        with locked(path / LOCK):
             yield
     except (FileExistsError, NotADirectoryError, PermissionError) as error:
         where = error.filename2 or error.filename

@@ -7,10 +7,11 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from filelock import BaseFileLock, FileLock, Timeout
+from filelock import BaseFileLock, Timeout
 
 from evenhand.runs.manifest import NewerFormat
 from evenhand.runs.parts import FORMAT, first_game_in, label_of
+from evenhand_kernels.facade import take_lock
 
 # Parquet readers pass over names that start with a dot.
 LOCK = ".lock"
@@ -83,12 +84,10 @@ class RunFolder:
     def try_lock(self) -> BaseFileLock | None:
         """None if another command has it. The system frees the lock of a process that dies."""
         self.path.mkdir(parents=True, exist_ok=True)
-        lock = FileLock(self.path / LOCK, thread_local=False)
         try:
-            lock.acquire(blocking=False)
+            return take_lock(self.path / LOCK, blocking=False)
         except Timeout:
             return None
-        return lock
 
     def remove_unfinished(self) -> None:
         for name in filter(UNFINISHED.fullmatch, self.names()):
