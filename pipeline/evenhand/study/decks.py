@@ -10,7 +10,7 @@ from typing import TypeAlias
 from evenhand.study.files import beside, blaming
 from evenhand.study.recipe import Changes
 from evenhand.study.schema import SheetKeys
-from evenhand.study.sheets.cells import refuse_any, whole_number
+from evenhand.study.sheets.cells import FAILED_FORMULA, RECALCULATE, refuse_any, whole_number
 from evenhand.study.sheets.columns import Hints
 from evenhand.study.sheets.reading import read_with
 from evenhand.study.sheets.sheet import CardRow, Sheet
@@ -191,6 +191,8 @@ def _value(option: Option, cells: Sequence[tuple[int, str]], faults: list[str]) 
     for row, text in cells:
         number = whole_number(text) if option.between else text
         try:
+            if text == FAILED_FORMULA:
+                raise InputError(f"{option.name} is {text}. {RECALCULATE}")
             if number is None:
                 raise InputError(f"{option.name} cannot be '{text}': it takes {option.allowed}.")
             value = option.read(number)

@@ -108,6 +108,7 @@ def test_other_decks(sheet, text, cards):
         ("Name,Stock\nLion,18\nZebra,4\n", "--count-column Stock"),
         ("Name,Number\nLion,1\nZebra,2\nGnu,3\n", "--count-column none"),
         ("Name,Count,Count\nLion,18,9\n", "--count-column B"),
+        ("Name,Number,Amount\nLion,2,9\nZebra,3,4\n", "may each hold the counts"),
         ("Animal,Text,Count\nLion,Loud,18\n", "--name-column Animal"),
         ("Name,Count\n" + "Lion,1\n" * 100_000, "100,000 rows"),
         ("Name,Count\n" + "\n" * 600_000 + "Lion,1", "500,000 lines"),
@@ -224,3 +225,74 @@ def test_a_small_subtotal_with_other_sums_beside_it_is_no_card(tmp_path):
     assert (read.cards, read.notes) == ({"Axe": 30, "Bow": 2, "Cap": 5, "Die": 5}, [])
     stale = read_sheet(write(tmp_path / "a.csv", text.format(9)))
     assert stale.notes == ["Row 7, 'Subtotal', is read as a card, as it totals no rows above it."]
+
+
+@pytest.mark.parametrize(
+    ("text", "words"),
+    [
+        ("Number,Name,Cost\n1,Tinker,2\n2,Miller,3\n4,Warden,5\n5,Pedlar,1\n", "only number them"),
+        ("Name,Number\nAxe,4\nBow,1\nCap,5\nDie,2\n", "only number them"),
+        ("Name,Num\nAxe,101\nBow,205\nCap,310\n", "only number them"),
+        ("Name,Number\nRed 1,1\nRed 2,2\nBlue 1,1\nBlue 2,2\n", "only number them"),
+        ("Name,Number\nAxe,017\nBow,003\n", "only number them"),
+        ("Name,Effect,Amount\nSpark,damage,2\nBlaze,damage,5\nSalve,heal,3\n", "go with 'Effect'"),
+        ("Name,Number,Resource\nMine,2,ore\nFarm,2,wheat\n", "go with 'Resource'"),
+        ("Name,Stock\nAxe,2\nBow,1\nCap,3\n", "holds numbers"),
+    ],
+)
+def test_a_column_that_may_not_be_the_count_is_asked_about(sheet, text, words):
+    message = refusal(sheet, text)
+    assert words in message and "--count-column none" in message
+    assert sheet(text, count_column="none").total == text.count("\n") - 1
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Name,Effect,Amount,Copies\nLion,damage,2,18\nZebra,heal,3,4\n",
+        "Name,Type,Amount in deck\nLion,cat,18\nZebra,horse,4\n",
+        "Name,Type,Amount\nLion,cat,18\nZebra,horse,4\nTotal,,22\n",
+        "Name,Amount,Flavour text\nLion,18,Loud\nZebra,4,Striped\n",
+        "Name,Number\nLion,9\nZebra,4\nLion,9\n",
+    ],
+)
+def test_a_vague_heading_counts_where_the_sheet_settles_it(sheet, text):
+    assert sheet(text).cards == CARDS
+
+
+def test_names_that_differ_by_a_hyphen_are_not_merged_in_silence(sheet):
+    assert "'Wind-1' and 'Wind 1' are counted as one" in sheet("Name,Count\nWind-1,4\nWind 1,6\n").notes[0]
+
+
+def test_a_formula_that_was_never_calculated_is_not_zero(tmp_path):
+    def written(*rows):
+        return write_xlsx(tmp_path / "deck.xlsx", {"Cards": rows})
+
+    message = refusal(read_sheet, written(HEADER, ZEBRA, ["Lion", "=9*2"]))
+    assert "row 3, the count of 'Lion' is a formula with no result" in message and "recalculate" in message
+    assert "holds numbers" in refusal(read_sheet, written(["Name", "Stock"], ["Lion", "=9*2"]))
+    read = read_sheet(written(HEADER, LION, ZEBRA, ["Total", "=B2+B3"]))
+    assert (read.cards, read.notes) == (CARDS, [])
+
+
+def test_a_formula_that_was_calculated_may_be_zero(tmp_path):
+    with xlsxwriter.Workbook(tmp_path / "deck.xlsx") as book:
+        book.calc_on_load = False
+        tab = book.add_worksheet()
+        for number, row in enumerate([HEADER, LION, ZEBRA, ["Gnu", "=1-1"]]):
+            tab.write_row(number, 0, row)
+    assert read_sheet(tmp_path / "deck.xlsx").cards == CARDS
+
+
+@pytest.mark.parametrize(("shown_as", "days"), [("[h]:mm", 1e9), (46, 1e300), ("[h]:mm", -1e12), ("yyyy", -1e12)])
+def test_a_time_beyond_the_calendar_is_named(tmp_path, shown_as, days):
+    def written(number_format):
+        with xlsxwriter.Workbook(tmp_path / "deck.xlsx") as book:
+            tab = book.add_worksheet()
+            tab.write_row("A1", [*HEADER, "Time"])
+            tab.write_row("A2", LION)
+            tab.write("C2", days, book.add_format({"num_format": number_format}))
+        return tmp_path / "deck.xlsx"
+
+    assert "Cell C2 is a time" in refusal(read_sheet, written(shown_as))
+    assert read_sheet(written('[Red]0 "days"')).total == 18

@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections.abc import Iterable
 from dataclasses import dataclass, field
+from itertools import pairwise
 from typing import TypeAlias
 
 from evenhand_kernels.errors import InputError
@@ -11,9 +12,11 @@ from evenhand_kernels.errors import InputError
 MOST_ROWS = 100_000
 MOST_CELLS = 5_000_000
 MOST_FAULTS_LISTED = 20
+FEW_ROWS = 5  # among more, some counts would be equal
 FAULT_END = 200  # letters kept at each end of a fault that quotes a very long cell
 
 FAILED_FORMULA = "a formula with no result"  # what such a cell of a workbook reads as
+RECALCULATE = "Open the file in a spreadsheet program, recalculate it or put the formula right, and save it."
 INVISIBLE = re.compile("[\0-\x08\x0e-\x1b\x7f\xad\u200b\u200e\u200f\u202a-\u202e\u2060\ufeff]")
 FORMULA = re.compile(r"'*[=+@-]")
 WHOLE = re.compile(r"([+-]?\d{1,15})(?:[.,](?!000$)0*)?")  # 1.000 and 1,000 may be one or a thousand
@@ -77,6 +80,17 @@ def count_in(cell: str) -> int | None:
     """A number of cards, which may be written ×3, 3x or 3 copies."""
     count = whole_number(re.sub("(?i)^[x×] ?| ?([x×]|cards?|copy|copies|pcs)$", "", cell))
     return None if count is None or count < 0 else count
+
+
+def may_be_serials(cells: list[str]) -> bool:
+    """Serial numbers may have gaps, begin again for each suit, or be sorted by something else."""
+    numbers = [number for cell in cells if (number := count_in(cell)) is not None]
+    steps = [after - before for before, after in pairwise(numbers)]
+    if 2 * steps.count(1) > len(steps) or any(re.fullmatch(r"0\d+", cell) for cell in cells):
+        return True
+    if len(numbers) < 3 or len(set(numbers)) < len(numbers):
+        return False
+    return min(steps) > 0 or max(numbers) - min(numbers) < 2 * len(numbers) or len(numbers) > FEW_ROWS
 
 
 def letter(column: int) -> str:

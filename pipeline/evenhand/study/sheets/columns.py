@@ -5,16 +5,29 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import islice
 
-from evenhand.study.sheets.cells import Grid, Row, count_in, letter, mostly_numbers
+from evenhand.study.sheets.cells import (
+    FAILED_FORMULA,
+    FEW_ROWS,
+    Grid,
+    Row,
+    count_in,
+    letter,
+    may_be_serials,
+    mostly_numbers,
+)
 from evenhand.study.sheets.words import (
     NAME,
     NOT_A_COUNT,
     NUMBERING,
+    REMARKS,
+    SERIAL,
+    TOTAL,
     card_meant,
     gist,
     group_headed,
     heads_counts,
     heads_names,
+    is_vague,
     plain,
 )
 from evenhand_kernels.errors import InputError, suggestion
@@ -50,11 +63,19 @@ class Header:
         return cells
 
     def holds_numbers(self, column: int) -> bool:
-        return 2 * sum(count_in(text) is not None for text in self.cells[column]) > len(self.cells[column])
+        numbers = sum(count_in(text) is not None or text == FAILED_FORMULA for text in self.cells[column])
+        return 2 * numbers > len(self.cells[column])
 
     def numbers_the_rows(self, column: int) -> bool:
         numbers = sorted(number for text in self.cells[column] if (number := count_in(text)) is not None)
-        return len(numbers) > 2 and numbers[0] <= 1 and numbers == list(range(numbers[0], numbers[0] + len(numbers)))
+        runs = len(numbers) > 2 and numbers[0] <= 1 and numbers == list(range(numbers[0], numbers[0] + len(numbers)))
+        heading = gist(self.headings.get(column, ""))
+        return runs and (len(numbers) > FEW_ROWS or not heading or heading in SERIAL or column == min(self.cells))
+
+    def ends_in_its_total(self, column: int) -> bool:
+        *numbers, last = [count_in(text) or 0 for text in self.cells[column]]
+        row = next(row for row in reversed(list(self.body.values())) if column in row)
+        return last == sum(numbers) and any(gist(text) in TOTAL for text in row.values())
 
     def shown(self, *columns: int) -> str:
         names = (
@@ -105,12 +126,13 @@ def count_column(header: Header, hints: Hints) -> int | None:
         # `Nombre` is a name in Spanish, and a count in French.
         if column != named and heads_counts(heading) and (header.holds_numbers(column) or not heads_names(heading))
     ]
-    numbering = [each for each in found if gist(header.headings[each]) in NUMBERING and header.numbers_the_rows(each)]
-    if numbering == found != []:
+    doubts = {each: doubt for each in found if (doubt := _other_meaning(header, each))}
+    if found and len(doubts) == len(found):
         raise InputError(
-            f"{header.shown(found[0])} may count the cards or only number them. {_say_which(header, found[0])}"
+            f"{header.shown(found[0])} may count the cards or {doubts[found[0]]}. {_say_which(header, found[0])}"
         )
-    found = [each for each in found if each not in numbering]
+    one_is_clear = not all(is_vague(header.headings[each]) for each in found)
+    found = [each for each in found if not (each in doubts and (one_is_clear or header.numbers_the_rows(each)))]
     if len(found) > 1:
         raise InputError(f"{header.shown(*found)} may each hold the counts. {_choose(header, found[0], 'count')}")
     return next(iter(found), None)
@@ -144,6 +166,22 @@ def check_no_counts(header: Header, hints: Hints, name: int) -> None:
             raise InputError(
                 f"No column is headed Count, but {header.shown(column)} holds numbers. {_say_which(header, column)}"
             )
+
+
+def _other_meaning(header: Header, column: int) -> str | None:
+    """What else a column with a vague heading, such as Number or Amount, may do."""
+    heading = header.headings[column]
+    if not is_vague(heading) or not header.cells[column] or header.ends_in_its_total(column):
+        return None
+    if gist(heading) in NUMBERING and may_be_serials(header.cells[column]):
+        return "only number them"
+    filled = [each for each in header.headings if each != column and header.cells[each]]
+    texts = [each for each in filled if not header.holds_numbers(each) and not mostly_numbers(header.cells[each])]
+    texts = [each for each in texts if not set(gist(header.headings[each]).split()) <= REMARKS]
+    if len(texts) < 2:  # one holds the names
+        return None
+    beside = min(texts, key=lambda each: (heads_names(header.headings[each]), abs(each - column)))
+    return f"go with {header.shown(beside)}"
 
 
 def _likely_names(header: Header, hints: Hints, count: int | None) -> list[int]:
@@ -193,8 +231,8 @@ def _choose(header: Header, column: int, what: str) -> str:
 
 def _say_which(header: Header, column: int) -> str:
     return (
-        f"If they are counts, give --count-column {_typed(header, column)}. "
-        f"If each row is one card, give --count-column {NO_COLUMN}."
+        f"If they are counts, head the column Count or give --count-column {_typed(header, column)}. "
+        f"If each row is one card, give --count-column {NO_COLUMN} or add a Count column of ones."
     )
 
 

@@ -8,8 +8,8 @@ from evenhand.study.sheets.cells import Grid, refuse_any
 from evenhand.study.sheets.columns import Header, Hints
 from evenhand.study.sheets.delimited import read_delimited
 from evenhand.study.sheets.rows import RowSorter
-from evenhand.study.sheets.sheet import Sheet
-from evenhand.study.sheets.words import group_headed, heads_names
+from evenhand.study.sheets.sheet import CardRow, Sheet
+from evenhand.study.sheets.words import group_headed, heads_names, identity
 from evenhand.study.sheets.workbook import SIGNATURES, read_workbook
 from evenhand_kernels.errors import InputError
 
@@ -45,6 +45,7 @@ def read_with(path: Path, tab: str | None, hints: Hints) -> Sheet:
         rows.sort()
         if not rows.cards:
             raise InputError(f"There are no cards below the header in row {header.row}.")
+        notes += _spellings_merged(rows.cards)
         above = {number: "above the header" for number in grid.rows if number < header.row}
         return Sheet(
             path=path,
@@ -60,6 +61,17 @@ def read_with(path: Path, tab: str | None, hints: Hints) -> Sheet:
             option_columns=_option_columns(header, hints, (name, count)),
             lacks=lacks,
         )
+
+
+def _spellings_merged(rows: list[CardRow]) -> list[str]:
+    """`Wind-1` and `Wind 1` may be one name typed twice, or the hyphen may be a minus."""
+    first: dict[str, str] = {}
+    pairs = dict.fromkeys((first.setdefault(identity(row.name), row.name), row.name) for row in rows)
+    return [
+        f"'{one}' and '{other}' are counted as one card. If they are two, rename one."
+        for one, other in pairs
+        if one.count("-") != other.count("-")
+    ]
 
 
 def _key_columns(header: Header, hints: Hints, lacks: dict[str, str]) -> tuple[int, int | None]:

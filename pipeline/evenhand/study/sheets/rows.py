@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from difflib import get_close_matches
 from functools import cached_property
 
-from evenhand.study.sheets.cells import FAILED_FORMULA, Row, count_in, refuse_any
+from evenhand.study.sheets.cells import FAILED_FORMULA, RECALCULATE, Row, count_in, refuse_any
 from evenhand.study.sheets.columns import Header, Hints
 from evenhand.study.sheets.sheet import CardRow
 from evenhand.study.sheets.words import TOTAL, card_meant, gist, identity, plain
@@ -50,14 +50,19 @@ class RowSorter:
         if self._is_known_card(row):
             return None
         if self._is_total(row):
-            if count and not self._adds_up(count):
+            if count not in ("", FAILED_FORMULA) and not self._adds_up(count):
                 self.warnings.append(
                     f"Row {number} gives a total of {count}, but the cards above it make {self._sums[-1]}."
                 )
             return "a total"
         if not name and (count_in(count) == 0 or not count) and (self.count is not None or len(row) == 1):
             return "it has no name and no cards"
-        if not name and count and number == self.header.row + 1 and not any(map(str.isdigit, count)):
+        if (
+            not name
+            and count not in ("", FAILED_FORMULA)
+            and number == self.header.row + 1
+            and not any(map(str.isdigit, count))
+        ):
             return "a second line of headings"
         if name and not count and self._is_heading(number, row):
             return f"'{name}' is a heading or a note"
@@ -65,14 +70,16 @@ class RowSorter:
 
     def _fault(self, row: Row) -> str | None:
         name, count = row.get(self.name), self._count_cell(row)
-        if name is None or name == FAILED_FORMULA:
+        if name == FAILED_FORMULA:
+            return f"the card's name is {name}. {RECALCULATE}"
+        if name is None:
             return "the card has no name. Give it one, or delete the row."
         if self.count is None:
             return None
         if not count:
             return f"the count of '{name}' is blank, which may mean 0 or 1. Write the number, or delete the row."
         if count == FAILED_FORMULA:
-            return f"the count of '{name}' is {count}. Put it right in a spreadsheet program, and save the file."
+            return f"the count of '{name}' is {count}. {RECALCULATE}"
         if (cards := count_in(count)) is None or cards > LARGEST_COUNT:
             return (
                 f"the count of '{name}' is '{count}'. Write a whole number from 0 to {LARGEST_COUNT}, in plain digits."

@@ -33,6 +33,9 @@ COUNT = _words(
     количество 枚数 数量 數量 수량"""
 )
 NUMBERING = _words("num number")  # these may also number the cards
+SIZING = NUMBERING | _words("amount amt")  # these may also give the size of an effect
+SERIAL = NUMBERING | _words("no nr n")
+REMARKS = _words("text note notes comment comments description flavor flavour art image picture")
 TOTAL = _words(
     "total totals subtotal sum totaux somme summe gesamt insgesamt zwischensumme totale suma totaal razem итого 合計"
 )
@@ -63,6 +66,11 @@ def heads_counts(heading: str) -> bool:
     words = set(gist(heading).split())
     numbers_the_cards = words <= NUMBERING and plain(heading).partition(" ")[0] in CARD
     return bool(words & COUNT) and words <= COUNT | TOTAL and not numbers_the_cards
+
+
+def is_vague(heading: str) -> bool:
+    """`Amount` may head something else than counts, where `Amount in deck` leaves no doubt."""
+    return gist(heading) in SIZING and not set(plain(heading).split()) & (CARD | {"deck", "copies"})
 
 
 def group_headed(heading: str, groups: Collection[str]) -> str | None:

@@ -22,6 +22,7 @@ DAMAGE = (
     ElementTree.ParseError,
     KeyError,
     ValueError,
+    OverflowError,
     EOFError,
     RuntimeError,
     OSError,

@@ -1,7 +1,8 @@
 """What must be learnt of a workbook before calamine reads it.
 
-Calamine shows a failed formula, and all of a merged cell but its top, as blank, which would change a deck silently. It
-also makes room for every cell up to the furthest, so that one stray cell can take all the memory there is.
+Calamine shows a failed formula, and all of a merged cell but its top, as blank, and a formula that was never calculated
+as 0, which would change a deck silently. It also makes room for every cell up to the furthest, so that one stray cell
+can take all the memory there is.
 """
 
 import re
@@ -11,7 +12,9 @@ from xml.etree import ElementTree
 from zipfile import ZipFile
 
 from evenhand.study.files import blaming
-from evenhand.study.sheets.cells import check_extent
+from evenhand.study.sheets.cells import check_extent, letter
+from evenhand.study.sheets.workbook_times import is_beyond, time_ranges
+from evenhand_kernels.errors import InputError
 from evenhand_kernels.facade import loosely
 
 
@@ -41,12 +44,23 @@ def odd_cells(archive: ZipFile, tab: str | None) -> dict[str, list[Cell]]:
 def _xlsx_sheets(archive: ZipFile) -> Iterator[tuple[str, Iterator[Cell]]]:
     relations = ElementTree.fromstring(archive.read("xl/_rels/workbook.xml.rels"))
     targets = {each.attrib["Id"]: each.attrib["Target"] for each in relations}
-    for sheet in ElementTree.fromstring(archive.read("xl/workbook.xml")).iterfind(".//{*}sheet"):
+    book = ElementTree.fromstring(archive.read("xl/workbook.xml"))
+    no_results = ("", "0") if any(map(_awaits_calculation, book.iterfind("{*}calcPr"))) else ("",)
+    times = time_ranges(archive)
+    for sheet in book.iterfind(".//{*}sheet"):
         target = targets[_attributes(sheet)["id"]]
-        yield sheet.attrib["name"], _xlsx_cells(archive, target[1:] if target.startswith("/") else f"xl/{target}")
+        part = target[1:] if target.startswith("/") else f"xl/{target}"
+        yield sheet.attrib["name"], _xlsx_cells(archive, part, no_results, times)
 
 
-def _xlsx_cells(archive: ZipFile, part: str) -> Iterator[Cell]:
+def _awaits_calculation(settings: ElementTree.Element) -> bool:
+    """A script writes 0 for each formula's result, and leaves the work to the program that opens the file."""
+    return settings.get("fullCalcOnLoad") in ("1", "true") or settings.get("calcOnSave") in ("0", "false")
+
+
+def _xlsx_cells(
+    archive: ZipFile, part: str, no_results: tuple[str, ...], times: dict[str, tuple[float, float]]
+) -> Iterator[Cell]:
     row = 0
     with archive.open(part) as xml:
         for _, element in ElementTree.iterparse(xml):
@@ -58,10 +72,14 @@ def _xlsx_cells(archive: ZipFile, part: str) -> Iterator[Cell]:
                 row, column = int(element.get("r", row + 1)), -1
                 for cell in element:
                     column = _column_of(cell.attrib["r"]) if "r" in cell.attrib else column + 1
-                    if len(cell):
-                        unworked = (
-                            cell.find("{*}f") is not None and not cell.findtext("{*}v") and cell.get("t") != "str"
+                    if is_beyond(cell, times):
+                        raise InputError(
+                            f"Cell {letter(column)}{row} is a time of millions of years. "
+                            "Clear it, or format it as a number."
                         )
+                    if len(cell):
+                        has_number = cell.find("{*}f") is not None and cell.get("t") != "str"
+                        unworked = has_number and cell.findtext("{*}v", "") in no_results
                         yield Cell(row, column, failed=unworked or cell.get("t") == "e")
                 element.clear()
 
