@@ -27,7 +27,7 @@ def read_vary(given: Given, game: Game) -> dict[str, list[Value]]:
     for option, typed in _options(given, game, "NAME=A,B,C"):
         if option.name in axes:
             raise InputError(f"{option.name} is varied twice. Give all its values in one list.")
-        if not isinstance(typed, Iterable):
+        if not isinstance(typed, Iterable) or getattr(typed, "ndim", None) == 0:
             raise InputError(f"{option.name} needs a list of values to be varied, such as [{written(typed)}].")
         values: dict[str, Value] = {}
         for each in (read_range(typed, option) or _split(typed)) if isinstance(typed, str) else typed:

@@ -10,6 +10,7 @@ from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationEr
 from pydantic_core import ErrorDetails
 
 from evenhand.study.files import MEGABYTE, decode, read_bytes
+from evenhand.study.nesting import check_depth, check_key_lengths
 from evenhand_kernels.errors import InputError, suggestion
 
 LARGEST_FILE = 5 * MEGABYTE
@@ -108,12 +109,13 @@ class StudyKeys(Settings, WithSheet):
 
 def read_keys(path: Path) -> StudyKeys:
     text, _ = decode(read_bytes(path, LARGEST_FILE))
+    check_key_lengths(text)
     try:
-        keys = checked(StudyKeys, tomllib.loads(text))
-    except InputError:
-        raise
+        given = tomllib.loads(text)
     except (ValueError, RecursionError) as error:
         raise InputError(_syntax_fault(str(error), text)) from None
+    check_depth(given)
+    keys = checked(StudyKeys, given)
     if keys.precision and (keys.games or keys.variant_games):
         raise InputError("precision decides how many games are played. Give it or the number of games, not both.")
     return keys
