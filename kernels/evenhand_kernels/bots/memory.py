@@ -3,7 +3,6 @@
 from typing import Any, NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from evenhand_kernels.bots.tree import Node, tree_size
 from evenhand_kernels.core.contract import MAX_ACTIONS, MAX_SEATS, Actions, GameState
@@ -12,6 +11,7 @@ from evenhand_kernels.core.toolkit.chance import Chance
 from evenhand_kernels.model.game import Game
 
 MAX_DEPTH = 64
+MAX_FORESIGHT = 12  # decisions
 
 
 class Plan(Record):
@@ -23,10 +23,34 @@ class Plan(Record):
     uses_tree: bool
     guided_steps: int  # decisions that the heuristic makes before random play takes over
     last_length: int  # decisions in the latest simulation
+    last_won: bool  # whether the searching side won it alone
+    upsets: int  # simulations whose result the score does not account for
+
+    # For looking ahead.
+    positions_left: int
+    met_horizon: bool  # whether looking further could show more
 
     # Running totals, for the benchmarks.
     simulations: int
     turns: int
+
+
+class Trial(Record):
+    """How a first move has done in the simulations so far."""
+
+    gain: float  # the sum of its gains in reward over the usual move
+    squares: float  # and of their squares
+    misses: int  # games that it did not win alone
+    wins_at_once: bool  # in every one
+
+
+class Fork(Record):
+    """A decision on the line that is being looked down."""
+
+    ours: bool
+    tried: int  # moves
+    at_least: int  # what the searching side can force
+    at_most: int  # what its rivals can hold it to
 
 
 class SearchMemory(NamedTuple):
@@ -37,11 +61,22 @@ class SearchMemory(NamedTuple):
     lucks: Any  # a Chance for each seat
     nodes: Any
     path: Ints  # the slot and the seat of each node passed
-    gains: NDArray[np.float64]  # for each first move: the sum of its gains over the usual one, and of their squares
+    trials: Any  # a Trial for each first move
+    states: tuple[
+        GameState, ...
+    ]  # the line that is being looked down: a state, its Actions and a Fork for each decision
+    lists: tuple[Actions, ...]
+    forks: Any
     stop: Ints
 
 
+def is_open(game: Game) -> bool:
+    """Whether every seat sees all, so that looking ahead from the true state is no cheating."""
+    return game.resample is None and game.seen_as is None
+
+
 def new_search_memory(game: Game, sims: int, stop: Ints) -> SearchMemory:
+    foresight = MAX_FORESIGHT if sims > 0 and is_open(game) else 1
     return SearchMemory(
         Plan(),
         game.state_class(),
@@ -50,6 +85,9 @@ def new_search_memory(game: Game, sims: int, stop: Ints) -> SearchMemory:
         record_array(Chance, MAX_SEATS),
         record_array(Node, tree_size(sims)),
         np.zeros((MAX_DEPTH, 2), np.int64),
-        np.zeros((MAX_ACTIONS, 2)),
+        record_array(Trial, MAX_ACTIONS),
+        tuple(game.state_class() for _ in range(foresight)),
+        tuple(Actions() for _ in range(foresight)),
+        record_array(Fork, foresight),
         stop,
     )

@@ -1,6 +1,7 @@
 """One game that the search bot imagines, from a given first move to the end."""
 
 from evenhand_kernels.bots.memory import MAX_DEPTH, SearchMemory
+from evenhand_kernels.bots.reward import has_rivals, is_won_on_score, reward, share_of_win
 from evenhand_kernels.bots.simple import any_move, make_list_moves, make_random, make_restrict
 from evenhand_kernels.bots.tree import descend
 from evenhand_kernels.core.contract import MAX_SEATS, NOTHING, GameRules, GameState
@@ -8,8 +9,7 @@ from evenhand_kernels.core.memory import copy_into, is_raised
 from evenhand_kernels.core.records import Ints
 from evenhand_kernels.core.rule import Rule, rule
 from evenhand_kernels.core.toolkit.chance import Chance, mix
-from evenhand_kernels.core.toolkit.outcome import LOWEST_NUMBER, leaders, side_of
-from evenhand_kernels.core.toolkit.sets import first, has, lowest, members
+from evenhand_kernels.core.toolkit.outcome import end_game_won_by, leaders
 from evenhand_kernels.model.game import Game
 
 MAX_STEPS = 20_000
@@ -70,11 +70,14 @@ def make_simulate(game: Game) -> Rule:
                 action = heuristic(state, rules, listed, luck)
             else:
                 action = any_move(state, rules, listed, luck)
+        if not state.over:  # as in a capped game, the leaders win, but outlasting a co-operative game is no win
+            end_game_won_by(state, rules, 0, leaders(state, rules) if has_rivals(state, rules) else 0)
         for step in range(depth):
             node = nodes[path[step, 0]]
             node.visits += 1
             node.reward += reward(state, rules, path[step, 1], plan.margin_weight)
-        plan.last_length = steps
+        plan.last_length, plan.last_won = steps, share_of_win(state, rules, searcher) == 1
+        plan.upsets += int(not is_won_on_score(state, rules))
         plan.simulations += 1
         plan.turns += state.turns - real.turns
         return reward(state, rules, searcher, plan.margin_weight)
@@ -86,23 +89,6 @@ def make_simulate(game: Game) -> Rule:
 def point_of_view(state: GameState, seat: int) -> int:
     """A seat plays differently for each role and team that it may have."""
     return int((state.role[seat] * MAX_SEATS + state.team[seat]) * MAX_SEATS + seat)
-
-
-@rule
-def reward(state: GameState, rules: GameRules, seat: int, margin_weight: float) -> float:
-    """From 0 to 1. A win shared by k sides counts 1/k. The margin tells moves apart in fewer games than wins do."""
-    winners = state.winners if state.over else leaders(state, rules)
-    sides, uncounted = 0, winners
-    while uncounted != 0:
-        uncounted &= ~side_of(state, rules, lowest(uncounted))
-        sides += 1
-    ours, rivals = state.score[seat] * rules._score_sign, first(rules.players) & ~side_of(state, rules, seat)
-    theirs = LOWEST_NUMBER if rivals != 0 else 0
-    for rival in members(rivals):
-        theirs = max(theirs, state.score[rival] * rules._score_sign)
-    margin = (ours - theirs) / (abs(ours - theirs) + max(abs(ours), abs(theirs)) / 2 + 1)
-    share = 1 / sides if has(winners, seat) else 0.0
-    return float((1 - margin_weight) * share + margin_weight * (1 + margin) / 2)
 
 
 @rule

@@ -158,6 +158,8 @@ class Match:
 def _for_compiled_code(value: Any) -> Any:
     if isinstance(value, SearchMemory):
         return SearchMemory(*map(_for_compiled_code, value))
+    if isinstance(value, tuple):
+        return tuple(map(_for_compiled_code, value))
     if isinstance(value, np.recarray):
         return value.view(np.ndarray)
     return compiled_view(value) if isinstance(value, Record) else value
