@@ -1,6 +1,8 @@
 """How strong the bots are, one against a table of another, and how fast."""
 
+import math
 import time
+from itertools import combinations
 from unittest.mock import patch
 
 from evenhand.analysis import Totals
@@ -14,12 +16,13 @@ from tests.pipeline.analysis.tables import findings_in
 # The multiple of a fair share to win against random, and the games for a table with search.
 GAMES = {
     "savana": (1.45, 6000),
-    "triba_vivo": (2.8, 300),
+    "triba_vivo": (2.8, 1200),
     "awimbawe": (1.35, 1000),
     "vikings_landing": (1.9, 2400),
-    "eketorp": (3.6, 240),
+    "eketorp": (3.6, 480),
 }
 QUICK_GAMES = 60_000
+LADDER = ("search:sims=25", "search", "search:sims=400")
 
 
 def strength(game_id, bot, others, games, workers):
@@ -32,12 +35,40 @@ def strength(game_id, bot, others, games, workers):
     return [rate * players for rate in (row.estimate, row.low, row.high)]
 
 
-def show_strength(game_id, bot, others, games, workers, at_least=None):
+def show_strength(bot, others, found, at_least):
     """A target counts as met only if the whole interval clears it."""
-    estimate, low, high = strength(game_id, bot, others, games, workers)
+    estimate, low, high = found
     return show(
         f"{bot} against {others}: {estimate:.2f} ± {(high - low) / 2:.2f}, so at least", low, "{:.2f}", at_least
     )
+
+
+def show_gain(fewer, more, found):
+    """More sims must not play worse, by more than the 95% interval of the difference."""
+    (before, _, before_high), (after, after_low, _) = found[fewer, "heuristic"], found[more, "heuristic"]
+    noise = math.hypot(before_high - before, after - after_low)
+    return show(f"gain from {fewer} to {more}", after - before, "{:+.2f}", at_least=-noise)
+
+
+def strengths(game_id):
+    wanted, games = GAMES[game_id]
+    print(f"Bots in {game_id}: wins as a multiple of a fair share; {QUICK_GAMES:,} games, or {games:,} with search")
+    contests = [
+        ("heuristic", "random", QUICK_GAMES, wanted),
+        ("search", "random", games, wanted),
+        ("search:sims=10", "heuristic", games, None),
+        ("search:sims=25", "heuristic", games, None),
+        ("search", "heuristic", games, 1),
+        ("search:sims=400", "heuristic", games, 1),
+        # Against the heuristic, search can be too near the ceiling to show what more sims add.
+        ("search", "search:sims=25", games, 1),
+    ]
+    met, found = [], {}
+    with Workers() as workers:
+        for bot, others, size, at_least in contests:
+            found[bot, others] = strength(game_id, bot, others, size, workers)
+            met.append(show_strength(bot, others, found[bot, others], at_least))
+    return met + [show_gain(fewer, more, found) for fewer, more in combinations(LADDER, 2)]
 
 
 def playout_turns_a_second(game_id):
@@ -75,18 +106,6 @@ def speeds(game_id):
 
 def main():
     met = []
-    for game_id, (wanted, games) in GAMES.items():
-        print(f"Bots in {game_id}: wins as a multiple of a fair share; {QUICK_GAMES:,} games, or {games:,} with search")
-        contests = [
-            ("heuristic", "random", QUICK_GAMES, wanted),
-            ("search", "random", games, wanted),
-            ("search:sims=10", "heuristic", games, None),
-            ("search", "heuristic", games, 1),
-            ("search:sims=400", "heuristic", games, 1),
-            # Against the heuristic, search can be too near the ceiling to show what more sims add.
-            ("search", "search:sims=25", games, 1),
-        ]
-        with Workers() as workers:
-            met += [show_strength(game_id, bot, others, size, workers, least) for bot, others, size, least in contests]
-        met += speeds(game_id)
+    for game_id in GAMES:
+        met += strengths(game_id) + speeds(game_id)
     return all(met)
