@@ -2,9 +2,10 @@
 
 import re
 import unicodedata
+from contextlib import suppress
 from functools import cache
 
-from matplotlib.font_manager import FontProperties, findfont, fontManager
+from matplotlib.font_manager import FontProperties, findfont, findSystemFonts, fontManager
 from matplotlib.ft2font import FT2Font, LoadFlags
 
 from evenhand.report.drawing.style import Font
@@ -65,10 +66,19 @@ def _advance(letter: str, bold: bool) -> float:
 
 @cache
 def _family_with(letter: str) -> str | None:
+    _add_new_fonts()
     for entry in sorted(fontManager.ttflist, key=lambda entry: ("Sans" not in entry.name, entry.name)):
         if not entry.name.startswith("Last Resort") and ord(letter) in letters_in(entry.fname):
             return entry.name
     return None
+
+
+@cache
+def _add_new_fonts() -> None:
+    """Matplotlib lists the machine's fonts once, and keeps that list however many are installed later."""
+    for file in sorted(set(findSystemFonts()) - {entry.fname for entry in fontManager.ttflist}):
+        with suppress(OSError, RuntimeError, ValueError):  # a damaged font, or one of pictures
+            fontManager.addfont(file)
 
 
 @cache
