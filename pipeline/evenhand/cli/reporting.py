@@ -1,6 +1,7 @@
 """`evenhand report`, `compare` and `export`."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from enum import StrEnum
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -26,7 +27,7 @@ from evenhand.cli.terminal import output_kept_clean, print_json, print_nested, p
 
 if TYPE_CHECKING:
     from evenhand.analysis import Results
-    from evenhand.report import Extras
+    from evenhand.report import Extras, Place
     from evenhand.study.model import Study
     from evenhand.tuning import Sensitivity, Tuned
 
@@ -65,7 +66,7 @@ def report(
         results = _results(study, machine, debug, as_json)
         page, sentences = write_report(results, out, extras_for(results, out)), headlines(results)
         all_results.append(results)
-        written.append({"name": study.name, "path": str(page.parent.resolve()), "headlines": sentences})
+        written.append({"name": page.parent.name, "path": str(page.parent.resolve()), "headlines": sentences})
         if not as_json:
             print_summary(study.title, sentences, page)
     if as_json:
@@ -127,13 +128,8 @@ def export(
     formats = [each.strip().lower() for each in format.split(",") if each.strip()]
     report.check_export(formats, dpi)
     results = _results(study, machine, False, as_json)
-    extras = extras_for(results, out)
-    folder = out / study.name / "export"
-    if _holds_another_study(folder.parent, extras):
-        tell(f"The report in {folder.parent} is of other variants, bots or games, and is left as it is.")
-        tell(f"To export that one: evenhand export {extras.target}")
-    else:
-        report.write_report(results, out, extras)
+    extras = extras_for(results, out, place=_place_to_export(results.study, out))
+    folder = report.write_report(results, out, extras).with_name("export")
     files = report.export(results, folder, formats, dpi, extras)
     if as_json:
         print_json({"files": [str(file.resolve()) for file in files]})
@@ -141,21 +137,24 @@ def export(
         print(f"Wrote {len(files)} file{'s' * (len(files) != 1)} in {folder}")
 
 
-def extras_for(results: "Results", out: Path, tuning: "Tuned | Sensitivity | None" = None) -> "Extras":
+def extras_for(
+    results: "Results", out: Path, tuning: "Tuned | Sensitivity | None" = None, place: "Place | None" = None
+) -> "Extras":
     """A report's folder is itself a target, so the command that reproduces the report names it."""
     from evenhand.analysis.workflow import example_games
-    from evenhand.report import Extras
+    from evenhand.report import Extras, place_for
     from evenhand.study import study_files
     from evenhand.tuning import recalled
     from evenhand_kernels.facade import shell_words
 
-    target = shell_words((out / results.study.name).as_posix())
+    place = place or place_for(results.study, out)
+    target = shell_words(place.folder.as_posix())
     elsewhere = f" --out {shell_words(out.as_posix())}" if out != OUT else ""
-    files = study_files(results.study, out / results.study.name)
-    tuning = tuning or recalled(out / results.study.name, results)
+    files = study_files(results.study, place.folder)
+    tuning = tuning or recalled(place.folder, results)
     with output_kept_clean(True):
         replays = example_games(results)
-    return Extras(files, f"evenhand report {target}{elsewhere}", replays, target, tuning)
+    return Extras(files, f"evenhand report {target}{elsewhere}", replays, target, tuning, place)
 
 
 def print_summary(title: str, sentences: Sequence[str], page: Path) -> None:
@@ -165,9 +164,19 @@ def print_summary(title: str, sentences: Sequence[str], page: Path) -> None:
     print(f"Report: {page}\n", flush=True)
 
 
-def _holds_another_study(folder: Path, extras: "Extras") -> bool:
-    study_file = folder / "study.toml"
-    return study_file.is_file() and study_file.read_bytes() != extras.contents()["study.toml"]
+def _place_to_export(study: "Study", out: Path) -> "Place":
+    """Exports must match the report beside them, and one that was made with other flags is not ours to replace."""
+    from evenhand.report import place_for
+    from evenhand.study import study_files
+    from evenhand_kernels.facade import shell_words
+
+    place = place_for(study, out)
+    there, ours = place.folder / "study.toml", study_files(study, place.folder)["study.toml"]
+    if not (place.was_asked_otherwise and there.is_file() and there.read_bytes() != ours.encode()):
+        return place
+    tell(f"The report in {place.folder} is of other variants, bots or games, and is left as it is.")
+    tell(f"To export that one: evenhand export {shell_words(place.folder.as_posix())}")
+    return place_for(replace(study, name=f"{place.folder.name}-export", origin=replace(study.origin, named=False)), out)
 
 
 def _results(study: "Study", machine: MachineFlags, debug: bool, as_json: bool) -> "Results":
@@ -180,9 +189,10 @@ def _results(study: "Study", machine: MachineFlags, debug: bool, as_json: bool) 
 def _require_own_folders(studies: Sequence["Study"]) -> None:
     from evenhand_kernels.errors import InputError
 
-    names = [study.name.casefold() for study in studies]
-    for study in studies:
-        if names.count(study.name.casefold()) > 1:
+    # Studies of one name get a folder each, unless --name chose it or they are the same study.
+    claims = [(study.name.casefold(), study.origin.named or study.origin.source) for study in studies]
+    for study, claim in zip(studies, claims, strict=True):
+        if claims.count(claim) > 1:
             raise InputError(
                 f"Two targets would share the folder '{study.name}'. Report each apart, with its own --name."
             )

@@ -4,3 +4,4 @@ from evenhand.report.compose import charts, comparison, headlines
 from evenhand.report.document import Chart, Table
 from evenhand.report.extras import Extras
 from evenhand.report.output import FORMATS, check_export, export, write_report
+from evenhand.report.place import Place, place_for

@@ -4,7 +4,10 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 from evenhand.report.names import distinct, slug
+from evenhand.report.place import Place
 from evenhand.tuning import Sensitivity, Tuned
+
+REPLAYS = "replays/"
 
 
 @dataclass(frozen=True)
@@ -14,11 +17,12 @@ class Extras:
     replays: Mapping[str, str] = field(default_factory=dict)  # by label
     target: str = ""  # the shell words that name the study in a suggested command; by default the game
     tuning: Tuned | Sensitivity | None = None
+    place: Place | None = None  # by default, the folder of the study's name
 
     @property
     def replay_paths(self) -> dict[str, str]:
         names = distinct(map(slug, self.replays))
-        return {label: f"replays/{name}.txt" for label, name in zip(self.replays, names, strict=True)}
+        return {label: f"{REPLAYS}{name}.txt" for label, name in zip(self.replays, names, strict=True)}
 
     def contents(self) -> dict[str, bytes]:
         """Every file by its path. A replay starts with a byte order mark, or a browser would guess its encoding."""

@@ -5,7 +5,6 @@ A manifest lists what we wrote, with checksums. Nothing else is ever replaced or
 
 import json
 import logging
-import shutil
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -14,11 +13,14 @@ from itertools import count
 from pathlib import Path, PurePosixPath, PureWindowsPath
 from typing import Any
 
+from evenhand.report.swap import Step, in_use
 from evenhand_kernels.errors import InputError, RunError
 from evenhand_kernels.facade import locked
 
 LOCK = ".evenhand.lock"
-STAGING = ".evenhand-staging"
+MANIFEST = ".evenhand.json"
+EXPORT, EXPORT_MANIFEST = "export", ".evenhand-export.json"
+NOT_A_FILE = "not a file"
 log = logging.getLogger("evenhand")
 
 
@@ -44,42 +46,53 @@ class Folder:
     manifest_name: str
 
     def notes(self) -> dict[str, Any]:
-        """What `publish` was last told to remember."""
+        """What was noted when the files were last written."""
         return self._manifest()[1]
 
     def is_intact(self) -> bool:
-        """Whether the last `publish` ran to its end, and nothing of it has changed since."""
+        """Whether the last writing ran to its end, and nothing of it has changed since."""
         return all(checksums == [self._checksum(name)] for name, checksums in self._manifest()[0].items())
 
-    def publish(
+    def holds(self, files: Mapping[str, bytes]) -> bool:
+        """Whether these were last written just so."""
+        ours = self._manifest()[0]
+        return all(ours.get(name) == [sha256(content).hexdigest()] for name, content in files.items())
+
+    def steps(
         self,
         files: Mapping[str, bytes],
         notes: Mapping[str, Any],
         supersedes: Callable[[str], bool] = lambda name: True,
-    ) -> None:
-        """Put the files in place, in their order, and remove those of ours that they supersede."""
+    ) -> list[Step]:
+        """Those that put the files in place, in their order, and remove the files of ours that they supersede."""
         if outside := [name for name in files if not _stays_inside(name)]:
             raise InputError(f"The file name '{outside[0]}' leads out of {self.path}.")
         ours, old_notes = self._manifest()
         wanted = {name: sha256(content).hexdigest() for name, content in files.items()}
         found = {name: self._checksum(name) for name in {*ours, *files}}
         changed = [name for name in files if found[name] != wanted[name]]
-        self._refuse_strangers([name for name in changed if found[name] and name not in ours])
-        with self._staging() as staging:
-            for number, name in enumerate(changed):  # a full disk shows here, before anything is touched
-                (staging / str(number)).write_bytes(files[name])
-                (self.path / name).parent.mkdir(parents=True, exist_ok=True)
-            # If we are killed half-way, the old and the new files must both be known as ours.
-            either = ours | {name: [*ours.get(name, []), wanted[name]] for name in files}
-            self._record(staging, either, old_notes)
-            for number, name in enumerate(changed):
-                if found[name] and found[name] not in ours[name]:
-                    self._set_aside(name)
-                (staging / str(number)).replace(self.path / name)
-            for name in [name for name in ours if name not in files and supersedes(name)]:
-                if found[name] in ours.pop(name):
-                    (self.path / name).unlink()
-            self._record(staging, ours | {name: [wanted[name]] for name in files}, notes)
+        self._refuse_strangers(
+            [name for name in changed if found[name] == NOT_A_FILE or (found[name] and name not in ours)]
+        )
+        # If we are killed half-way, the old and the new files must both be known as ours.
+        steps = [self._record(ours | {name: [*ours.get(name, []), wanted[name]] for name in files}, old_notes)]
+        for name in changed:
+            if found[name] and found[name] not in ours[name]:
+                steps.append(self._set_aside(name))
+            steps.append(Step(self.path / name, files[name]))
+        for name in [name for name in ours if name not in files and supersedes(name)]:
+            if found[name] in ours.pop(name):
+                steps.append(Step(self.path / name, None))
+        return [*steps, self._record(ours | {name: [wanted[name]] for name in files}, notes)]
+
+    def steps_to_clear(self) -> list[Step]:
+        """Those that leave no file under a name that we gave it."""
+        ours, steps = self._manifest()[0], []
+        for name in [name for name in ours if (self.path / name).is_file()]:
+            if self._checksum(name) not in ours[name]:
+                steps.append(self._set_aside(name))
+            steps.append(Step(self.path / name, None))
+        return [*steps, self._record({}, {})] if steps else []
 
     def _refuse_strangers(self, names: list[str]) -> None:
         if names:
@@ -88,18 +101,21 @@ class Folder:
                 "Move it, or choose another folder with --out or --name."
             )
 
-    def _set_aside(self, name: str) -> None:
+    def _set_aside(self, name: str) -> Step:
         """A file of ours that someone has edited is theirs now."""
         file = self.path / name
         spares = (file.with_stem(f"{file.stem}-edited-{number}") for number in count(1))
-        kept = file.rename(next(spare for spare in spares if not spare.exists()))
-        log.warning("%s had been edited. Your version is kept as %s.", file, kept.name)
+        kept = next(spare for spare in spares if not spare.exists())
+        return Step(kept, file.read_bytes(), f"{file} had been edited. Your version is kept as {kept.name}.")
 
     def _checksum(self, name: str) -> str | None:
         file = self.path / name
-        if file.is_file():
+        if not file.is_file():
+            return NOT_A_FILE if file.exists() else None
+        try:
             return sha256(file.read_bytes()).hexdigest()
-        return "not a file" if file.exists() else None
+        except PermissionError as error:
+            raise in_use(file, error) from error
 
     def _manifest(self) -> tuple[dict[str, list[str]], dict[str, Any]]:
         try:
@@ -109,19 +125,8 @@ class Folder:
         except (OSError, ValueError, KeyError, TypeError, AttributeError):
             return {}, {}
 
-    def _record(self, staging: Path, files: Mapping[str, list[str]], notes: Mapping[str, Any]) -> None:
-        draft = staging / self.manifest_name
-        draft.write_text(json.dumps({"files": files, "notes": notes}, indent=1), encoding="utf-8")
-        draft.replace(self.path / self.manifest_name)
-
-    @contextmanager
-    def _staging(self) -> Iterator[Path]:
-        staging = self.path / STAGING
-        staging.mkdir(parents=True, exist_ok=True)
-        try:
-            yield staging
-        finally:
-            shutil.rmtree(staging, ignore_errors=True)
+    def _record(self, files: Mapping[str, list[str]], notes: Mapping[str, Any]) -> Step:
+        return Step(self.path / self.manifest_name, json.dumps({"files": files, "notes": notes}, indent=1).encode())
 
 
 def _stays_inside(name: str) -> bool:

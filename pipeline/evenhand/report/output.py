@@ -6,22 +6,23 @@ from pathlib import Path, PurePosixPath
 from evenhand.analysis import Results
 from evenhand.report.compose import compose, sheets
 from evenhand.report.extras import Extras
-from evenhand.report.folder import Folder, writing_in
+from evenhand.report.folder import EXPORT_MANIFEST, Folder, writing_in
 from evenhand.report.pdf import pdf
+from evenhand.report.place import Place
 from evenhand.report.publish import DEFAULT_DPI, chart_files, lasting_files, publish
 from evenhand.report.sheets import csv, xlsx
+from evenhand.report.swap import swap
 from evenhand_kernels.errors import InputError, suggestion
 
 FORMATS = ("png", "svg", "pdf", "csv", "xlsx")
 LEAST_DPI, MOST_DPI = 30, 1200
-EXPORT_MANIFEST = ".evenhand-export.json"
 NO_EXTRAS = Extras()
 
 
 def write_report(results: Results, out: Path, extras: Extras = NO_EXTRAS) -> Path:
     """Write the study's folder within `out`, and list it in `out/index.html`. Gives the path of its page."""
     files = {name: csv(rows) for name, rows in sheets(results).items()} | extras.contents()
-    return publish(compose(results, extras), files, out, results.study.name)
+    return publish(compose(results, extras), files, extras.place or Place(out / results.study.name, {}))
 
 
 def check_export(formats: Collection[str], dpi: int) -> None:
@@ -53,8 +54,9 @@ def export(
     if "pdf" in formats:
         files["report.pdf"] = pdf(document)
     with writing_in(folder):
-        Folder(folder, EXPORT_MANIFEST).publish(files, {}, lambda name: PurePosixPath(name).suffix[1:] in formats)
+        steps = Folder(folder, EXPORT_MANIFEST).steps(files, {}, lambda name: PurePosixPath(name).suffix[1:] in formats)
         if answer:
             within = {f"{folder.name}/{name}": content for name, content in lasting.items()}
-            lasting_files(folder.parent, answer).publish(within, {}, lambda name: False)
+            steps += lasting_files(folder.parent, answer).steps(within, {}, lambda name: False)
+        swap(steps, folder)
     return [folder / name for name in (*lasting, *files)]

@@ -11,30 +11,34 @@ import matplotlib
 
 from evenhand.report.document import Answer, Chart, Document
 from evenhand.report.drawing.canvas import picture
-from evenhand.report.folder import Folder, log, writing_in
+from evenhand.report.extras import REPLAYS
+from evenhand.report.folder import EXPORT, EXPORT_MANIFEST, MANIFEST, Folder, log, writing_in
 from evenhand.report.html import SIGNATURE, WebPage, overview
+from evenhand.report.place import Place
 from evenhand.report.sheets import csv
+from evenhand.report.swap import Step, swap
 
-MANIFEST = ".evenhand.json"
 CHART_FORMATS: tuple[Literal["png", "svg", "csv"], ...] = ("png", "svg", "csv")
 DEFAULT_DPI = 200
 
 
-def publish(document: Document, files: Mapping[str, bytes], out: Path, name: str) -> Path:
-    """Write the page, its charts and `files` into `out/name`, unless they are there already. Gives the page's path."""
-    folder, answer = Folder(out / name, MANIFEST), document.answer
+def publish(document: Document, files: Mapping[str, bytes], place: Place) -> Path:
+    """Write the page, its charts and `files`, all or none, unless they are there already. Gives the page's path."""
+    folder, out, answer = Folder(place.folder, MANIFEST), place.folder.parent, document.answer
+    first_and_last = [*document.headlines[:1], *document.headlines[1:][-1:]]
+    summary = {"title": document.title, "subtitle": document.subtitle, "headlines": list(map(asdict, first_and_last))}
     fingerprint = _fingerprint(document, {**files, **(answer.files if answer else {})})
+    notes = {"fingerprint": fingerprint, "summary": summary, "owner": place.owner}
     with writing_in(out):
+        stale, steps = _stale_exports(folder, files, answer), []
         intact = folder.is_intact() and (not answer or lasting_files(folder.path, answer).is_intact())
-        if folder.notes().get("fingerprint") != fingerprint or not intact:
-            first_and_last = [*document.headlines[:1], *document.headlines[1:][-1:]]
-            headlines = [asdict(headline) for headline in first_and_last]
-            summary = {"title": document.title, "subtitle": document.subtitle, "headlines": headlines}
+        if folder.notes().get("fingerprint") != fingerprint or folder.notes().get("owner") != place.owner or not intact:
             page = WebPage(document)
-            folder.publish({**files, **page.files()}, {"fingerprint": fingerprint, "summary": summary})
-            if answer:
-                _publish_answer(answer, page, folder.path)
-        _refresh_overview(out)
+            steps = folder.steps({**files, **page.files()}, notes)
+            steps += _answer_steps(answer, page, folder.path) if answer else []
+        swap([*stale, *steps, *_overview_steps(folder.path, summary)], out)
+    if stale:
+        log.info("The earlier exports in %s no longer match the report, and are removed.", folder.path / EXPORT)
     return folder.path / "index.html"
 
 
@@ -52,26 +56,35 @@ def chart_files(charts: Iterable[Chart], formats: Collection[str], dpi: int = DE
     }
 
 
-def _publish_answer(answer: Answer, page: WebPage, report: Path) -> None:
+def _stale_exports(report: Folder, files: Mapping[str, bytes], answer: Answer | None) -> list[Step]:
+    """Exports show the study and its figures, so they last for as long as those do."""
+    same = report.holds({name: content for name, content in files.items() if not name.startswith(REPLAYS)})
+    if same and (not answer or lasting_files(report.path, answer).holds(answer.files)):
+        return []
+    return Folder(report.path / EXPORT, EXPORT_MANIFEST).steps_to_clear()
+
+
+def _answer_steps(answer: Answer, page: WebPage, report: Path) -> list[Step]:
     charts = answer.section.charts
-    files = {f"export/{name}": content for name, content in chart_files(charts, CHART_FORMATS).items()}
+    files = {f"{EXPORT}/{name}": content for name, content in chart_files(charts, CHART_FORMATS).items()}
     files |= {name: csv(rows) for name, rows in answer.sheets.items()}
-    lasting_files(report, answer).publish({**files, **answer.files, f"{answer.name}.html": page.html(charts)}, {})
+    return lasting_files(report, answer).steps({**files, **answer.files, f"{answer.name}.html": page.html(charts)}, {})
 
 
-def _refresh_overview(out: Path) -> None:
+def _overview_steps(report: Path, its_summary: object) -> list[Step]:
+    out = report.parent
     page = out / "index.html"
     if page.exists() and not (page.is_file() and SIGNATURE.encode() in page.read_bytes()):
         log.warning("%s was not written by evenhand, so it is left as it is and does not list the reports.", page)
-        return
+        return []
     summaries = {
         path.name: summary
-        for path in sorted(out.iterdir())
-        if (summary := Folder(path, MANIFEST).notes().get("summary")) and (path / "index.html").is_file()
+        for path in out.iterdir()
+        if (summary := Folder(path, MANIFEST).notes().get("summary"))
+        and (path / "index.html").is_file()
+        and not (report.exists() and path.samefile(report))  # a disk may ignore case
     }
-    draft = out / ".evenhand-index"
-    draft.write_bytes(overview(summaries))
-    draft.replace(page)
+    return [Step(page, overview(dict(sorted({**summaries, report.name: its_summary}.items()))))]
 
 
 def _fingerprint(document: Document, files: Mapping[str, bytes]) -> str:

@@ -1,6 +1,6 @@
 """Numbers as CSV and XLSX, in which people's words are never taken for formulas."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from datetime import datetime
 from io import BytesIO
 from math import isfinite
@@ -13,6 +13,7 @@ from evenhand.study.sheets.cells import guarded
 
 LONGEST_SHEET_NAME = 28  # Excel allows 31, and `distinct` may add a number
 WIDEST_COLUMN = 60
+MOST_ROWS = 1_048_575  # that a sheet holds below its header
 
 
 def csv(rows: pd.DataFrame) -> bytes:
@@ -26,6 +27,7 @@ def csv(rows: pd.DataFrame) -> bytes:
 
 def xlsx(sheets: Sequence[tuple[str, str, pd.DataFrame]]) -> bytes:
     """A workbook of sheets, each given as a file-safe name, a title and its rows, after a list of contents."""
+    sheets = [part for sheet in sheets for part in _parts(*sheet)]
     names = distinct(["contents", *(name[:LONGEST_SHEET_NAME] for name, _, _ in sheets)])
     contents = pd.DataFrame({"sheet": names[1:], "shows": [title for _, title, _ in sheets]})
     buffer = BytesIO()
@@ -46,3 +48,11 @@ def xlsx(sheets: Sequence[tuple[str, str, pd.DataFrame]]) -> bytes:
                         sheet.write_number(down, across, value)
                 sheet.set_column(across, across, min(width + 2, WIDEST_COLUMN))
     return buffer.getvalue()
+
+
+def _parts(name: str, title: str, rows: pd.DataFrame) -> Iterator[tuple[str, str, pd.DataFrame]]:
+    """XlsxWriter drops the rows that do not fit without a word, so they go on further sheets."""
+    for start in range(0, len(rows) or 1, MOST_ROWS):
+        part = rows.iloc[start : start + MOST_ROWS]
+        which = f" (rows {start + 1:,} to {start + len(part):,} of {len(rows):,})" * (len(rows) > MOST_ROWS)
+        yield name, title + which, part

@@ -3,6 +3,7 @@
 import logging
 from collections.abc import Mapping
 from contextlib import AbstractContextManager
+from dataclasses import replace
 from pathlib import Path
 
 from evenhand.study.changes import check_size, read_set, read_vary
@@ -10,6 +11,7 @@ from evenhand.study.decks import Decks
 from evenhand.study.files import blaming
 from evenhand.study.model import Study, Tune
 from evenhand.study.naming import folder_name, unused_name
+from evenhand.study.origin import Origin
 from evenhand.study.overrides import DECK, Overrides, deck_files, sheet_choices, with_settings
 from evenhand.study.recipe import Changes, Recipe, Seating
 from evenhand.study.schema import SheetKeys, WithSheet, checked
@@ -79,7 +81,14 @@ class _Loader:
             tune=Tune(**dict(keys.tune)),
             receipts=self.decks.receipts,
             recipe=recipe,
+            origin=self._origin(),
         )
+
+    def _origin(self) -> Origin:
+        comparing = self.flags.comparing and bool(self.files or not self.keys.bots)  # else it changes nothing
+        flags, usual = vars(replace(self.flags, name=None, comparing=comparing)), vars(Overrides())
+        given = {name: repr(value) for name, value in flags.items() if repr(value) != repr(usual[name])}
+        return Origin(self.target.source, given, named=bool(self.flags.name))
 
     def _vary(self) -> dict[str, list[Value]]:
         with self._blaming("[vary]"):

@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
+from evenhand.study.origin import Origin
 from evenhand.study.recipe import Recipe
 from evenhand.study.sheets import Sheet
 from evenhand_kernels.facade import Game, LineUp, Value
@@ -50,6 +51,7 @@ class Study:
     tune: Tune = field(default_factory=Tune)
     receipts: tuple[Sheet, ...] = ()  # the sheets that were read
     recipe: Recipe | None = None  # what the variants were made from
+    origin: Origin = field(default_factory=Origin)
 
     @property
     def baseline(self) -> Variant:

@@ -24,6 +24,14 @@ class Target:
         """What the study's paths are relative to."""
         return self.file.parent if self.file else Path()
 
+    @property
+    def source(self) -> Path | str:
+        """What comes with evenhand is known by its name, wherever that is installed."""
+        if self.file is None:
+            return self.game.path or f"the game {self.game.id}"
+        file = self.file.resolve()
+        return f"the shipped study {file.stem}" if file in shipped_studies() else file
+
 
 def find_target(target: str | Path) -> Target:
     path = Path(target)

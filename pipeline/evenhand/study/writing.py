@@ -34,7 +34,7 @@ def study_files(study: Study, folder: Path) -> dict[str, str]:
 
     named: dict[str, object] = {recipe.baseline_name: {}} if recipe.baseline_name else {}
     keys: dict[str, Any] = {
-        "game": _path_from(folder, recipe.game.path) if recipe.game.path else recipe.game.id,
+        "game": path_from(folder, recipe.game.path) if recipe.game.path else recipe.game.id,
         "title": study.title,
         **sheet_of(recipe.game),
         "bots": seating.bots,
@@ -69,7 +69,7 @@ def deck_sheet(game: Game, options: Mapping[str, Value]) -> str:
     return text.getvalue()
 
 
-def _path_from(folder: Path, file: Path) -> str:
+def path_from(folder: Path, file: Path) -> str:
     """Relative, so that a project can be moved; but whole where the two are in no one folder, as on two drives."""
     folder = Path(os.path.realpath(folder))
     together = folder.parts[:2] == file.parts[:2]

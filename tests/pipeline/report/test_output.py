@@ -2,6 +2,7 @@
 
 import csv
 import json
+import shutil
 import threading
 import xml.etree.ElementTree as xml
 import zipfile
@@ -15,6 +16,7 @@ from pypdf import PdfReader
 from python_calamine import CalamineWorkbook
 
 from evenhand.report import Chart, Extras, charts, export, write_report
+from evenhand.report.sheets import xlsx
 from evenhand_kernels.errors import InputError, RunError
 from tests.pipeline.report import studies
 from tests.pipeline.report.studies import HOSTILE, game, results, won_by
@@ -85,6 +87,51 @@ def test_a_report_stopped_half_way_is_mended_by_the_next(tmp_path, monkeypatch, 
     for out in ("stopped", "fresh"):
         write_report(afterwards(), tmp_path / out, EXTRAS)
     assert contents(tmp_path / "stopped") == contents(tmp_path / "fresh")
+
+
+@pytest.mark.parametrize(
+    "name", ["findings.csv", "index.html", "differences.csv", "export/findings.csv", "../index.html"]
+)
+def test_a_file_that_is_open_elsewhere_leaves_all_as_it_was(tmp_path, monkeypatch, name):
+    folder = write_report(two_variants(), tmp_path, EXTRAS).parent
+    export(two_variants(), folder / "export", ["csv"])
+    (folder / "study.toml").write_bytes(b"# my notes")
+    before, locked, move = contents(tmp_path), (folder / name).resolve(), Path.replace
+
+    def as_on_windows(*paths):
+        if locked in paths:
+            raise PermissionError(13, "Access is denied")
+        return move(*paths)
+
+    monkeypatch.setattr(Path, "replace", as_on_windows)
+    with pytest.raises(InputError, match=f"{locked.name} cannot be replaced.*close this file"):
+        write_report(other_numbers(), tmp_path, EXTRAS)
+    assert contents(tmp_path) == before
+
+
+@pytest.mark.parametrize("afterwards", [studies.small, other_numbers])
+def test_a_report_that_could_not_be_undone_is_mended_by_the_next(tmp_path, monkeypatch, afterwards):
+    monkeypatch.setattr(shutil, "move", fail)
+    test_a_report_stopped_half_way_is_mended_by_the_next(tmp_path, monkeypatch, 3, afterwards)
+
+
+def test_exports_go_with_their_figures_and_an_edited_one_is_set_aside(tmp_path):
+    folder = write_report(studies.small(), tmp_path, EXTRAS).with_name("export")
+    export(studies.small(), folder, ["csv"])
+    (folder / "findings.csv").write_bytes(b"edited")
+    (folder / "mine.csv").write_bytes(b"mine")
+    write_report(other_numbers(), tmp_path, EXTRAS)
+    left = {name: content for name, content in contents(folder).items() if not name.startswith(".")}
+    assert left == {"findings-edited-1.csv": b"edited", "mine.csv": b"mine"}
+
+
+def test_rows_that_a_sheet_cannot_hold_go_on_the_next(tmp_path):
+    rows = pd.DataFrame({"number": [*[float("nan")] * 1_048_574, 1, 2, 3]})
+    (tmp_path / "long.xlsx").write_bytes(xlsx([("long", "Every figure", rows)]))
+    book = CalamineWorkbook.from_path(tmp_path / "long.xlsx")
+    assert book.get_sheet_by_name("long").to_python()[-1] == [1]
+    assert book.get_sheet_by_name("long-2").to_python() == [["number"], [2], [3]]
+    assert "rows 1,048,576 to 1,048,577" in book.get_sheet_by_name("contents").to_python()[-1][1]
 
 
 def test_our_stale_files_go_and_other_peoples_stay(tmp_path):

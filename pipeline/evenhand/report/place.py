@@ -1,0 +1,63 @@
+"""Which folder a report goes in. Each belongs to one study, as its manifest notes, and keeps it through any edit."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from hashlib import sha256
+from pathlib import Path
+from typing import Any
+
+from evenhand.report.folder import MANIFEST, Folder, log, writing_in
+from evenhand.report.swap import swap
+from evenhand.study import Study
+from evenhand.study.targets import STUDY_FILE
+from evenhand.study.writing import path_from
+
+
+@dataclass(frozen=True)
+class Place:
+    folder: Path
+    owner: Mapping[str, Any]  # the study's `source`, as seen from the folder, and its `flags`; or unknown
+
+    @property
+    def was_asked_otherwise(self) -> bool:
+        """Whether the report that is there now was asked for by another command. An edit does not count."""
+        return not self.owner or _owner_of(self.folder) != self.owner
+
+
+def place_for(study: Study, out: Path) -> Place:
+    """The folder of its name, unless that holds another study's report."""
+    owner, wanted = _as_owner(study, out), out / study.name
+    with writing_in(out):
+        folder = wanted if study.origin.named else _own_folder(study, owner.get("source"), out)
+        if not (folder / MANIFEST).exists():  # so that no command beside this one takes it too
+            swap(Folder(folder, MANIFEST).steps({}, {"owner": owner}), out)
+    if folder != wanted:
+        log.info("The name '%s' was taken by another study, so this one has the folder %s.", study.name, folder)
+    return Place(folder, owner)
+
+
+def _as_owner(study: Study, out: Path) -> dict[str, Any]:
+    source, flags = study.origin.source, dict(study.origin.flags)
+    if not isinstance(source, Path):
+        return {"source": source, "flags": flags}
+    if source.name == STUDY_FILE and source.parent.parent == out.resolve() and source.with_name(MANIFEST).is_file():
+        first = _owner_of(source.parent)  # a report stands for the study that it was made from
+        return first and {"source": first["source"], "flags": first["flags"] | flags}
+    return {"source": path_from(out / study.name, source), "flags": flags}
+
+
+def _own_folder(study: Study, source: str | None, out: Path) -> Path:
+    wanted, spare = out / study.name, out / f"{study.name}-{sha256(ascii(source).encode()).hexdigest()[:6]}"
+    if study.origin.source == (wanted / STUDY_FILE).resolve():
+        return wanted
+    if owner := _owner_of(wanted):
+        return wanted if owner["source"] == source else spare
+    summary = Folder(wanted, MANIFEST).notes().get("summary")  # an older report notes no owner, so its title must tell
+    return spare if spare.exists() or (summary and summary["title"] != study.title) else wanted
+
+
+def _owner_of(folder: Path) -> dict[str, Any]:
+    match Folder(folder, MANIFEST).notes():
+        case {"owner": {"source": str(source), "flags": dict(flags)}}:
+            return {"source": source, "flags": flags}
+    return {}
