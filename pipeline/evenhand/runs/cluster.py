@@ -4,9 +4,9 @@ import asyncio
 import logging
 import pkgutil
 import time
-from collections.abc import Callable
-from concurrent.futures import CancelledError, Future
-from typing import TypeVar
+from collections.abc import Callable, Mapping
+from concurrent.futures import CancelledError, Future, wait
+from typing import Any, TypeVar
 from weakref import WeakKeyDictionary
 
 import distributed
@@ -19,7 +19,8 @@ from evenhand_kernels.facade import Game, Match, Stop
 
 CONNECT_SECONDS = 5
 COUNT_EVERY_SECONDS = 1
-PATIENCE_SECONDS = 60  # with a cluster that has no workers
+PATIENCE_SECONDS = 60  # with a cluster that has no workers, or a scheduler that does not answer
+SILENCE_SECONDS = 20  # a worker reports to its scheduler every few seconds at the least
 
 GO_ON = "Finished games are kept, and the same command goes on from there."
 
@@ -37,14 +38,21 @@ class Cluster:
         self._games: WeakKeyDictionary[Game, bytes] = WeakKeyDictionary()
         self._slots, self._counted_at = -1, float("-inf")
         self._staffed_at = time.monotonic()
+        self._heard: dict[
+            str, tuple[float, float]
+        ] = {}  # each worker's last report: by its scheduler's clock, and ours
+        self._silent: set[str] = set()
 
     def slots(self) -> int:
         """Workers come and go."""
         if (now := time.monotonic()) - self._counted_at >= COUNT_EVERY_SECONDS:
             try:
-                slots = sum(self._client.nthreads().values())
+                ask = self._client.scheduler.identity
+                workers = self._client.sync(ask, n_workers=-1, callback_timeout=PATIENCE_SECONDS)["workers"]
             except Exception as error:
                 raise self._lost() from error
+            slots = sum(each["nthreads"] for each in workers.values())
+            self._warn_of_silence(workers, now)
             if self._slots:
                 self._staffed_at = now
             if self._slots and not slots:
@@ -75,10 +83,33 @@ class Cluster:
         self._client.close()
         dask_log.removeFilter(_without_traceback)
 
+    def _warn_of_silence(self, workers: Mapping[str, Any], now: float) -> None:
+        """A frozen worker keeps its connection, and so its chunks, until the scheduler gives it up."""
+        for address, worker in workers.items():
+            report, since = self._heard.get(address, (None, now))
+            if worker["last_seen"] != report:
+                self._heard[address] = worker["last_seen"], now
+                self._silent.discard(address)
+            elif now - since > SILENCE_SECONDS and address not in self._silent:
+                self._silent.add(address)
+                log.warning(
+                    "The worker at %s has not answered for %s s, and the run waits for it. Stop that worker, and "
+                    "the others play its games. Else Dask gives it up, by default after five minutes.",
+                    address,
+                    SILENCE_SECONDS,
+                )
+
     def _require_evenhand(self) -> None:
         """A worker without it would not fail a chunk, but die of it."""
+
+        async def ask() -> Any:
+            return await self._client.run(pkgutil.resolve_name, f"{RemoteMatch.__module__}:SOFTWARE", on_error="return")
+
+        asked = asyncio.run_coroutine_threadsafe(ask(), self._client.loop.asyncio_loop)
+        while not wait([asked], COUNT_EVERY_SECONDS).done:
+            self.slots()  # which notices a worker that is frozen
         try:
-            answers = self._client.run(pkgutil.resolve_name, f"{RemoteMatch.__module__}:SOFTWARE", on_error="return")
+            answers = asked.result()
         except Exception as error:
             raise self.explain(error) from error
         for worker, answer in answers.items():

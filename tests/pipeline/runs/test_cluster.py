@@ -2,6 +2,7 @@
 
 import os
 import shutil
+import signal
 import socket
 from pathlib import Path
 
@@ -80,6 +81,28 @@ def test_a_worker_killed_half_way(cluster, tmp_path):
     assert doomed.wait() != 0
     assert 0 < max(in_flight) <= 6
     assert_true_rows(run.frame(), match_of(), games)
+
+
+@pytest.mark.skipif(not hasattr(signal, "SIGSTOP"), reason="Windows cannot freeze a process.")
+@pytest.mark.parametrize("from_the_start", [True, False])
+def test_a_frozen_worker_is_named(cluster, tmp_path, monkeypatch, from_the_start):
+    others = set(cluster.client.nthreads())
+    [frozen] = cluster.add_workers(1)
+    [address] = set(cluster.client.nthreads()) - others
+    monkeypatch.setattr(cluster_module, "SILENCE_SECONDS", 1)
+
+    def take_the_advice(text, *values):
+        if values[0] == address and "has not answered" in text:
+            frozen.kill()
+
+    def freeze(progress):
+        if from_the_start or progress.done:
+            frozen.send_signal(signal.SIGSTOP)
+
+    monkeypatch.setattr(cluster_module.log, "warning", take_the_advice)
+    run = stored(match_of(), 300_000, tmp_path, scheduler=cluster.address, progress=freeze)
+    assert frozen.poll() == -signal.SIGKILL
+    assert_true_rows(run.frame(), match_of(), 300_000)
 
 
 def test_a_worker_with_other_rules_is_refused(empty_cluster, tmp_path):
