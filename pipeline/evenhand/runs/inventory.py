@@ -10,6 +10,7 @@ from typing import Any, Literal
 import pyarrow as pa
 import pyarrow.parquet as pq
 
+from evenhand.runs.copies import copies_of, copy_notes
 from evenhand.runs.folder import LOCK, RunFolder
 from evenhand.runs.manifest import MANIFEST, Manifest, NewerFormat, read_manifest
 from evenhand.runs.top_up import DEBUG
@@ -17,6 +18,7 @@ from evenhand_kernels.errors import InputError
 from evenhand_kernels.facade import Game, Match, load_game, read_line_up
 
 Status = Literal["current", "outdated", "debug", "game not loaded", "damaged", "newer format"]
+SAFEST_FIRST = ("current", "game not loaded", "outdated")  # among the copies of a game that share a run
 
 
 @dataclass(frozen=True)
@@ -50,7 +52,8 @@ def remove(run: StoredRun) -> bool:
         return False
     try:
         folder.remove_unfinished()
-        for path in [*reversed(folder.part_paths().values()), run.path / MANIFEST]:  # what is left is still a run
+        parts = reversed(folder.part_paths().values())  # so that what is left is still a run
+        for path in [*parts, *copy_notes(folder), run.path / MANIFEST]:
             path.unlink(missing_ok=True)
     finally:
         lock.release()
@@ -74,13 +77,13 @@ def _inspect(folder: RunFolder, load: Callable[[str | Path], Game | None]) -> St
         return found("newer format")
     if manifest is None:
         return found("damaged")
-    game = load((folder.path / manifest["game_file"]).resolve() if manifest["game_file"] else manifest["game"])
+    files = dict.fromkeys([manifest["game_file"], *copies_of(folder)])
+    copies = [load((folder.path / file).resolve() if file else manifest["game"]) for file in files]
+    statuses = [_status(copy, manifest) for copy in copies]
+    status = min(statuses, key=SAFEST_FIRST.index)
+    game = copies[statuses.index(status)]
     changes = game.changes_in(manifest["options"]) if game else {}  # a card list is not loaded, and so is left out
-    if folder.path.name.endswith(DEBUG):
-        return found("debug", manifest, changes)
-    if game is None:
-        return found("game not loaded", manifest)
-    return found(_status(game, manifest), manifest, changes)
+    return found("debug" if folder.path.name.endswith(DEBUG) else status, manifest, changes)
 
 
 def _try_to_load(target: str | Path) -> Game | None:
@@ -90,7 +93,9 @@ def _try_to_load(target: str | Path) -> Game | None:
         return None
 
 
-def _status(game: Game, manifest: Manifest) -> Status:
+def _status(game: Game | None, manifest: Manifest) -> Status:
+    if game is None:
+        return "game not loaded"
     try:
         if cards := manifest["columns"]["cards"]:
             game = game.with_cards({card: {} for card in cards})  # their cells are among the options

@@ -8,7 +8,7 @@ from typing import Any
 
 from evenhand.runs.parts import FORMAT
 from evenhand_kernels.errors import InputError
-from evenhand_kernels.facade import Match
+from evenhand_kernels.facade import Game, Match
 
 MANIFEST = "_run.json"
 
@@ -30,7 +30,7 @@ def describe(match: Match, folder: Path) -> Manifest:
         "format": FORMAT,
         "run": folder.name,
         "game": game.id,
-        "game_file": game.path and _way_to(game.path, folder),
+        "game_file": game_file(game, folder),
         "fingerprint": match.fingerprint,
         "options": dict(match.options),
         "bots": str(match.line_up),
@@ -66,8 +66,10 @@ def _checksum(manifest: Manifest) -> str:
     return hashlib.sha256(json.dumps(manifest, sort_keys=True).encode()).hexdigest()
 
 
-def _way_to(file: Path, folder: Path) -> str:
+def game_file(game: Game, folder: Path) -> str | None:
     """Relative, so that it holds when the whole project moves."""
+    if (file := game.path) is None:
+        return None
     try:
         return Path(os.path.relpath(file, folder.resolve())).as_posix()
     except ValueError:  # on another drive

@@ -123,6 +123,19 @@ def test_what_is_in_doubt_is_kept(game, data, outdated, file, text, status):
     assert parts_in(outdated)
 
 
+@pytest.mark.parametrize("games", [50, 80], ids=["read", "topped up"])
+@pytest.mark.parametrize("order", [("one", "two"), ("two", "one")])
+def test_a_run_stays_while_any_copy_of_its_game_uses_it(tmp_path, data, games, order):
+    path = stored(match_of(write_race(tmp_path / "one")), 50, data).path
+    assert stored(match_of(write_race(tmp_path / "two")), games, data).path == path
+    for edited, status in zip(order, ("current", "outdated"), strict=True):
+        assert len(pd.read_parquet(path)) == games
+        (tmp_path / edited / "die.csv").write_text("1,1,1", encoding="utf-8")
+        assert statuses(data) == {path: status}
+        runs(data, "--prune", "--yes")
+    assert not path.exists()
+
+
 def test_a_run_of_an_option_that_is_gone_is_outdated(game, data):
     run = stored(match_of(game, {"players": 3}), 5, data)
     game.write_text(game.read_text(encoding="utf-8").replace("(2, 3)", "(2, 2)"), encoding="utf-8")
