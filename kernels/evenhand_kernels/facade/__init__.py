@@ -8,6 +8,7 @@ from evenhand_kernels.core.options import Option, Value, assignments, loosely, w
 from evenhand_kernels.engine.columns import Columns
 from evenhand_kernels.engine.match import Match, Stop
 from evenhand_kernels.engine.replay import GameRow, replay
+from evenhand_kernels.engine.variety import repeated_games
 from evenhand_kernels.model.fingerprint import digest, reached_from
 from evenhand_kernels.model.game import Game
 from evenhand_kernels.model.layout import CAP, LEADER_COLUMNS, SHARED, Layout

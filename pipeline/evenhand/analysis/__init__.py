@@ -5,6 +5,7 @@ from evenhand.analysis.blocks import Source
 from evenhand.analysis.metrics import BALANCE_METRICS
 from evenhand.analysis.reading import add_up
 from evenhand.analysis.results import Difference, Finding, Results, frame
+from evenhand.analysis.standings import Standings
 from evenhand.analysis.studies import analyse
-from evenhand.analysis.summaries import disagreements, ranking, unfair_runs
+from evenhand.analysis.summaries import disagreements, ranking, unfair_runs, widened
 from evenhand.analysis.totals import Totals

@@ -8,7 +8,7 @@ import numpy as np
 from evenhand.analysis.balance import Distances
 from evenhand.analysis.findings import New, in_minutes, rows
 from evenhand.analysis.intervals import MATTERS, NEGLIGIBLE, Floats, mean_reach, rate_difference_reach, size, verdicts
-from evenhand.analysis.metrics import BALANCE_METRICS, CARD_METRICS, OTHER_COMPARED_METRICS, WIN_METRICS
+from evenhand.analysis.metrics import BALANCE_METRICS, CARD_METRICS, OTHER_COMPARED_METRICS, RELATIVE_GAP, WIN_METRICS
 from evenhand.analysis.results import Difference
 from evenhand.analysis.samples import excess
 from evenhand.analysis.sums import Key, PairedSums
@@ -28,6 +28,7 @@ class Comparison:
     sums: PairedSums
     study: Study
     same_rules: bool = False  # then no game can ever differ, and no interval need allow for one
+    among: int = 1  # the comparisons in the study: the more there are, the further luck takes one of them
 
     def differences(self) -> list[Difference]:
         seen = {*self.sums.before.seen(WIN_METRICS + OTHER_COMPARED_METRICS)} & {*self.sums.after.seen()}
@@ -42,7 +43,7 @@ class Comparison:
         change = after.estimate - before.estimate
         is_mean = np.array([metric == "mean" for metric, _ in keys], dtype=bool)
         tolerance = self.study.tolerance * np.where(is_mean, np.abs(before.estimate), 1)
-        reach, wider = self._reach(keys, 1), self._reach(keys, len(keys))
+        reach, wider = self._reach(keys, 1), self._reach(keys, len(keys) * self.among)
         limit = np.where(is_mean, np.inf, 1)
         low, high = np.maximum(change - reach, -limit), np.minimum(change + reach, limit)
         found = rows(self.new, keys, change, low, high, np.minimum(before.games, after.games))
@@ -67,7 +68,7 @@ class Comparison:
             return
         # These intervals hold all at once: every distance before, every one after, and every change in one.
         paired = before.keys == after.keys and {*before.summed_as} <= {*self.sums.crossed.keys}
-        claims = len(before.keys) * (2 if paired else 1) + len(after.keys)
+        claims = (len(before.keys) * (2 if paired else 1) + len(after.keys)) * self.among
         change = after.distance - before.distance if paired else np.zeros(1)
         reach = self._reach(before.summed_as, claims) if paired else np.full(1, np.inf)
         old, new = before.interval(claims), after.interval(claims)
@@ -76,6 +77,16 @@ class Comparison:
         [verdict] = verdicts(np.array([low]), np.array([high]), self.study.tolerance, NEGLIGIBLE, MATTERS)
         estimate = float(np.abs(after.distance).max() - np.abs(before.distance).max())
         yield self.new("imbalance", "", estimate, low, high, int(before.games.max()), verdict)
+        if not paired and ("fair_share", "") in {*self.sums.before.keys} & {*self.sums.after.keys}:
+            yield from self._relative_imbalance(before, after, claims)
+
+    def _relative_imbalance(self, before: Distances, after: Distances, claims: int) -> Iterator[Difference]:
+        old, new = before.relative_imbalance(claims), after.relative_imbalance(claims)
+        if old and new:
+            low, high = new[1] - old[2], new[2] - old[1]
+            tolerance = self.study.tolerance / self.sums.before[[("fair_share", "")]].estimate
+            [verdict] = verdicts(np.array([low]), np.array([high]), tolerance, NEGLIGIBLE, MATTERS)
+            yield self.new(RELATIVE_GAP, "", new[0] - old[0], low, high, int(before.games.max()), verdict)
 
 
 def _greatest_rise(old: tuple[Floats, Floats], new: tuple[Floats, Floats], change: Floats, reach: Floats) -> float:

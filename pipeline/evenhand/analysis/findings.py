@@ -3,15 +3,15 @@
 import math
 from collections.abc import Callable, Iterator
 from functools import partial
-from typing import TypeVar
 
 import numpy as np
 
 from evenhand.analysis.balance import Distances
 from evenhand.analysis.histograms import binned, quantiles
-from evenhand.analysis.intervals import FAIR, UNDECIDED, UNFAIR, Floats, mean_reach, rate_interval, verdicts, wilson
-from evenhand.analysis.metrics import TIE_METRICS
-from evenhand.analysis.results import Difference, Finding
+from evenhand.analysis.intervals import UNDECIDED, Floats, mean_reach, rate_interval, wilson
+from evenhand.analysis.metrics import RELATIVE_GAP, TIE_METRICS
+from evenhand.analysis.repeats import unjudged
+from evenhand.analysis.results import Figure, Finding
 from evenhand.analysis.samples import excess
 from evenhand.analysis.sums import Key
 from evenhand.analysis.totals import Totals
@@ -22,23 +22,25 @@ PERCENTS = np.array([5, 25, 50, 75, 95, 100])
 MEANS = ("mean", "fair_share")
 
 
-Figure = TypeVar("Figure", Finding, Difference)
 New = Callable[..., Figure]  # makes a figure of one run, from its metric on
 
 
-def findings(totals: Totals, study: Study, variant: str, bots: LineUp) -> list[Finding]:
+def findings(totals: Totals, study: Study, variant: str, bots: LineUp, repeats: int | None = None) -> list[Finding]:
+    """`repeats` is the number of distinct games, in a run that only repeats them."""
     new, tolerance = partial(Finding, variant, totals.layout.players, bots), study.tolerance
     balance = Distances.of(totals.sums, target=study.target_win_rate)
     cards = Distances.of(totals.sums, ["win_rate_tally"])
     judged = dict(zip(balance.keys + cards.keys, balance.verdicts(tolerance) + cards.verdicts(tolerance), strict=True))
     found = [
-        *_imbalance(new, balance, totals.games, tolerance),
+        *_imbalance(new, balance, totals, tolerance),
         *(row._replace(verdict=judged.get((row.metric, row.subject), "")) for row in _rates_and_means(new, totals)),
         *_tie_advantages(new, totals, tolerance),
         *_games_to_settle(new, balance, totals.games, tolerance),
         *_distributions(new, totals),
         *_examples(new, totals),
     ]
+    if repeats:
+        found = [new("distinct_games", "", repeats, math.nan, math.nan, totals.games), *unjudged(found)]
     return found + in_minutes(new, found, study.seconds_per_turn)
 
 
@@ -59,11 +61,13 @@ def in_minutes(new: New[Figure], found: list[Figure], seconds_per_turn: float | 
     ]
 
 
-def _imbalance(new: New[Finding], balance: Distances, games: int, tolerance: float) -> Iterator[Finding]:
+def _imbalance(new: New[Finding], balance: Distances, totals: Totals, tolerance: float) -> Iterator[Finding]:
     if balance.keys:
         estimate, low, high = balance.imbalance()
-        [verdict] = verdicts(np.array([low]), np.array([high]), tolerance, FAIR, UNFAIR)
-        yield new("imbalance", "", estimate, low, high, games, verdict)
+        [verdict] = balance.judge(np.array([low]), np.array([high]), tolerance)
+        yield new("imbalance", "", estimate, low, high, totals.games, verdict)
+        if not totals.layout.one_side and (relative := balance.relative_imbalance()):
+            yield new(RELATIVE_GAP, "", *relative, totals.games)
 
 
 def _rates_and_means(new: New[Finding], totals: Totals) -> list[Finding]:

@@ -12,6 +12,7 @@ GAMES_FOR_NORMAL_MEANS = 1000  # from here on, Student's t is within 0.2% of the
 
 FAIR, UNFAIR, UNDECIDED = "fair", "unfair", "undecided"
 NEGLIGIBLE, MATTERS = "negligible", "matters"
+NO_VERDICT = ""
 
 
 def critical(claims: float = 1) -> float:

@@ -9,6 +9,7 @@ WIN_METRICS = (*BALANCE_METRICS, "win_rate_bot", "win_rate_matchup", "win_rate_t
 OTHER_COMPARED_METRICS = (
     "tally_rate",
     "halfway_leader_wins",
+    "draw_rate",
     "tie_rate",
     "tie_break_rate",
     "end_rate",
@@ -16,5 +17,8 @@ OTHER_COMPARED_METRICS = (
     "counter_rate",
     "mean",
 )
+
+RELATIVE_GAP = "relative_imbalance"  # as a share of the fair share, which compares across player counts
+FRESH_GAP = "fresh_{}"  # a change in either gap, measured again on games that had no part in picking the variant
 
 ONE_SIDE = "players"  # the team of a solo or co-operative game

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 import pandas as pd
 
@@ -42,6 +42,8 @@ class Difference(NamedTuple):
     def measure(self) -> tuple[str, str]:
         return self.metric, self.subject
 
+
+Figure = TypeVar("Figure", Finding, Difference)
 
 FINDING_COLUMNS, DIFFERENCE_COLUMNS = list(Finding._fields), list(Difference._fields)
 NUMBER_TYPES = {"players": "int64", "games": "int64"} | dict.fromkeys(("estimate", "difference", "low", "high"), float)

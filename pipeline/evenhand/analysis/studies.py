@@ -1,13 +1,15 @@
 """A whole study's findings and differences, from one pass over its runs."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from functools import partial
 
 from evenhand.analysis.blocks import Source
 from evenhand.analysis.differences import Comparison
 from evenhand.analysis.findings import findings
 from evenhand.analysis.reading import Family, read
+from evenhand.analysis.repeats import unjudged
 from evenhand.analysis.results import Difference, Finding, Results
+from evenhand.analysis.totals import Totals
 from evenhand.study.model import Study, Variant
 from evenhand_kernels.facade import LineUp
 
@@ -15,22 +17,30 @@ VARIANTS_ABREAST = 6  # each holds a batch in memory; their baseline is read aga
 
 
 Sources = Mapping[tuple[str, LineUp], Source]  # by the variant's name and the line-up
+Repeats = Callable[[Variant, LineUp, Totals], int | None]  # the distinct games of a run that only repeats them
 
 
-def analyse(study: Study, sources: Sources, workers: int = 1) -> Results:
+def analyse(study: Study, sources: Sources, workers: int = 1, repeats: Repeats = lambda *_: None) -> Results:
     plan = list(_plan(study, sources))
+    comparisons = sum(len(variants) - 1 for _, variants, _ in plan)
+    repeated: dict[tuple[str, LineUp], int | None] = {}
     families = [Family([sources[each.name, bots] for each in variants], whole) for bots, variants, whole in plan]
     found: dict[tuple[str, LineUp], list[Finding]] = {}
     moved: dict[tuple[str, LineUp], list[Difference]] = {}
     for (bots, variants, whole), reading in zip(plan, read(families, workers), strict=True):
         for place, variant in enumerate(variants):
             if place or whole:
-                found[variant.name, bots] = findings(reading.totals[place], study, variant.name, bots)
+                repeated[variant.name, bots] = count = repeats(variant, bots, reading.totals[place])
+                found[variant.name, bots] = findings(reading.totals[place], study, variant.name, bots, count)
             if place:
                 same_layout = reading.totals[place].layout == reading.totals[0].layout
                 same_rules = same_layout and variant.options == variants[0].options
                 new = partial(Difference, variants[0].name, variant.name, bots)
-                moved[variant.name, bots] = Comparison(new, reading.pairs[place], study, same_rules).differences()
+                comparison = Comparison(new, reading.pairs[place], study, same_rules, comparisons)
+                moved[variant.name, bots] = comparison.differences()
+    for (name, bots), rows in moved.items():
+        if repeated[name, bots] or repeated[rows[0].baseline, bots]:
+            moved[name, bots] = unjudged(rows)
     runs = [run for variant in study.variants for run in sources if run[0] == variant.name]
     return Results(
         study, [row for run in runs for row in found[run]], [row for run in runs for row in moved.get(run, ())]

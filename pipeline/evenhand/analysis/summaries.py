@@ -5,21 +5,33 @@ from collections.abc import Iterable, Sequence
 from itertools import combinations
 
 from evenhand.analysis.intervals import UNFAIR, critical
-from evenhand.analysis.metrics import BALANCE_METRICS
+from evenhand.analysis.metrics import BALANCE_METRICS, RELATIVE_GAP
 from evenhand.analysis.results import Finding
 
 
 def ranking(findings: Iterable[Finding]) -> list[Finding]:
-    """Each variant's worst imbalance over its line-ups, the fairest variant first.
+    """Each variant's worst imbalance over its line-ups, the fairest variant first. One with no verdict has no rank.
 
     The worst line-up is the one whose imbalance is shown to be greatest, since few games overstate the estimate.
+    A point is worth more the more players share the wins, so across player counts the relative gaps set the order.
     """
-    variants = defaultdict(list)
+    variants, relative = defaultdict(list), {}
     for row in findings:
         if row.metric == "imbalance" and not row.bots.is_mixed:
             variants[row.variant].append(row)
-    worst = (max(reversed(rows), key=lambda row: (row.low, row.games, row.estimate)) for rows in variants.values())
+        elif row.metric == RELATIVE_GAP:
+            relative[row.variant, row.bots] = row.estimate
+    judged = (rows for rows in variants.values() if all(row.verdict for row in rows))
+    worst = [max(reversed(rows), key=lambda row: (row.low, row.games, row.estimate)) for rows in judged]
+    if len({row.players for row in worst}) > 1:
+        return sorted(worst, key=lambda row: relative.get((row.variant, row.bots), row.estimate))
     return sorted(worst, key=lambda row: row.estimate)
+
+
+def widened(row: Finding, claims: int) -> tuple[float, float]:
+    """A row's interval, stretched so that this many such hold at once."""
+    stretch = critical(claims) / critical()
+    return row.estimate - (row.estimate - row.low) * stretch, row.estimate + (row.high - row.estimate) * stretch
 
 
 def disagreements(findings: Iterable[Finding]) -> list[tuple[Finding, Finding]]:

@@ -10,6 +10,7 @@ import pandas as pd
 from evenhand.analysis.blocks import Block, Column, block_size, blocks
 from evenhand.analysis.course import course_samples, margins
 from evenhand.analysis.histograms import Histogram, coarse_histogram, histogram
+from evenhand.analysis.repeats import Rows, distinct_rows, joined_rows
 from evenhand.analysis.samples import Sample
 from evenhand.analysis.sums import Sums
 from evenhand.analysis.wins import win_samples
@@ -26,6 +27,7 @@ class Totals:
     histograms: dict[str, Histogram]
     first_of_length: dict[int, int]  # turns: game_index
     first_tie: int | None
+    rows: Rows | None  # if there are only a handful
 
     @classmethod
     def of(cls, frame: pd.DataFrame, layout: Layout) -> "Totals":
@@ -40,6 +42,7 @@ class Totals:
             {name: counts + later.histograms[name] for name, counts in self.histograms.items()},
             later.first_of_length | self.first_of_length,
             later.first_tie if self.first_tie is None else self.first_tie,
+            joined_rows(self.rows, later.rows),
         )
 
 
@@ -55,7 +58,8 @@ def observe(block: Block) -> tuple[list[Sample], Totals]:
     index = block["game_index"]
     first_tie = int(index[block["tied"].argmax()]) if margin and block["tied"].any() else None
     first_of_length = _first_of_each(block["turns"], index)
-    return samples, Totals(block.layout, len(block), Sums.of(samples), histograms, first_of_length, first_tie)
+    sums, rows = Sums.of(samples), distinct_rows(block)
+    return samples, Totals(block.layout, len(block), sums, histograms, first_of_length, first_tie, rows)
 
 
 def _first_of_each(values: Column, index: Column) -> dict[int, int]:

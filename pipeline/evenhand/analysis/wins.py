@@ -65,6 +65,10 @@ def win_samples(block: Block) -> Iterator[Sample]:
     outcomes = Outcomes.of(block)
     even = outcomes.even_share(outcomes.speaks)
     yield Sample("fair_share", [""], even[None], groups=outcomes.groups)
+    won = outcomes.share > 0
+    nobody, everybody = won.sum(axis=0) == 0, won.all(axis=0) & (outcomes.speaks.sum(axis=0) > 1)
+    yield Sample("draw_rate", [""], (nobody | everybody)[None].astype(float), groups=outcomes.groups)
+    yield Sample("no_winner_rate", [""], nobody[None].astype(float), groups=outcomes.groups)
     for name, subjects, held in outcomes.holders():
         yield from outcomes.judged(f"win_rate_{name}", subjects, held, even)
     if layout.teams:

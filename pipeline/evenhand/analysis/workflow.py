@@ -1,16 +1,21 @@
 """The steps that the commands and the notebook's functions share: play a study, analyse it, tell its games."""
 
+import math
 from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import Path
 
-from evenhand.analysis import Results, add_up, analyse, games_for_precision
+from evenhand.analysis import Difference, Results, Standings, Totals, add_up, analyse, games_for_precision
+from evenhand.analysis.metrics import FRESH_GAP
+from evenhand.analysis.repeats import repeats
 from evenhand.runs import Run, Workers, simulate, stored_row
 from evenhand.study.model import Study, Variant
+from evenhand.study.schema import LARGEST_SEED
 from evenhand_kernels.errors import InputError, RunError, suggestion
 from evenhand_kernels.facade import GameRow, LineUp, Match, ensure_checked, replay
 
 Runs = dict[tuple[str, LineUp], Run]  # by the variant's name and the line-up
+FRESH = 1_000_000  # added to the seed for games that confirm advice
 EXAMPLE_GAMES = {"typical": "A typical game", "longest": "The longest game", "tie": "A tied game"}
 
 
@@ -38,7 +43,33 @@ def play(study: Study, data: Path, workers: Workers, debug: bool = False) -> Run
 
 
 def results_of(study: Study, data: Path, workers: Workers, debug: bool = False) -> Results:
-    return analyse(study, play(study, data, workers, debug), workers.count)
+    """With every lead that would be given as advice played again, on a fresh seed."""
+    results = analyse_runs(study, play(study, data, workers, debug), workers, debug)
+    fresh = [_played_again(lead, study, data, workers, debug) for lead in Standings(results).to_confirm]
+    return replace(results, differences=[*results.differences, *fresh])
+
+
+def analyse_runs(study: Study, runs: Runs, workers: Workers, debug: bool = False) -> Results:
+    def repeated(variant: Variant, bots: LineUp, totals: Totals) -> int | None:
+        return repeats(match_of(study, variant, bots, debug), totals.rows, totals.games)
+
+    return analyse(study, runs, workers.count, repeated)
+
+
+def on_fresh_seed(study: Study) -> Study:
+    return replace(study, seed=(study.seed + FRESH) % (LARGEST_SEED + 1))
+
+
+def _played_again(lead: Difference, study: Study, data: Path, workers: Workers, debug: bool) -> Difference:
+    variants, games = {variant.name: variant for variant in study.variants}, {lead.bots: lead.games}
+    old = replace(variants[lead.baseline], baseline=None, games=games)
+    new = replace(variants[lead.variant], baseline=old.name, games=games)
+    pair = replace(on_fresh_seed(study), variants=(old, new), precision=None)
+    changes = analyse(pair, play(pair, data, workers, debug), workers.count).differences
+    unshown = lead._replace(difference=math.nan, low=math.nan, high=math.nan, verdict="")  # if nobody won any of them
+    return next((row for row in changes if row.metric == lead.metric), unshown)._replace(
+        metric=FRESH_GAP.format(lead.metric)
+    )
 
 
 def require_variants(study: Study) -> None:

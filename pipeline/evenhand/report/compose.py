@@ -19,12 +19,14 @@ from evenhand.report.sections import (
     changes,
     course,
     disagreement,
+    draws,
     length,
     one_side,
     sensitivity,
     skill,
     ties,
     tuning,
+    unjudged,
     variants,
 )
 from evenhand.tuning import Tuned
@@ -113,10 +115,15 @@ def _headlines(everything: Facts, facts: Facts) -> list[Sentence]:
     if not facts.one_side:
         usual = replace(usual, text=f"{usual.text} {ties.headline(facts)}", tag="Length, ties")
     about_skill = facts.line_ups == facts.mixed_line_ups and not facts.one_side  # then that is what was asked
-    capped = length.capped(everything)
+    capped, drawn = length.capped(everything), draws.headlines(facts)
+    for rare in (sentence for sentence in drawn if sentence.tone == "plain"):
+        usual = replace(usual, text=f"{usual.text} {rare.text}")
     found = chain(
+        unjudged.headlines(everything, of_baseline=True),
         skill.headlines(facts) if about_skill else (),
         (one_side if facts.one_side else balance).headlines(facts),
+        (sentence for sentence in drawn if sentence.tone != "plain"),
+        unjudged.headlines(everything, of_baseline=False),
         (sentence for sentence in capped if sentence.tone == "bad"),
         cards.headlines(facts),
         disagreement.headlines(facts),

@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
 
-from evenhand.analysis import BALANCE_METRICS, Difference, Finding, Results, ranking
+from evenhand.analysis import BALANCE_METRICS, Difference, Finding, Results, Standings
 from evenhand.report import words
 from evenhand.report.drawing.style import Key, nth_key
 from evenhand.study.model import BASELINE
@@ -13,6 +13,7 @@ from evenhand_kernels.facade import LineUp
 
 MOST_VARIANTS = 32  # that a chart or table lists in full
 EXTREMES = 8  # of more, this many from each end
+GRAVITY = ("fair", "", "undecided", "unfair")
 
 
 class Facts:
@@ -35,6 +36,7 @@ class Facts:
         for change in results.differences:
             self.differences[change.variant, change.bots].append(change)
 
+        self.standings = Standings(results)
         self.one_side = self.has_one_side(self.baseline)
         self.all_line_ups = list(dict.fromkeys(bots for _, bots, _ in self._found))
         self.mixed_line_ups = [bots for bots in self.all_line_ups if bots.is_mixed]
@@ -57,7 +59,7 @@ class Facts:
         return list(self._subjects.get(metric, ()))
 
     def has_one_side(self, variant: str) -> bool:
-        return self.game.about.cooperative or self.players[variant] == 1
+        return self.study.has_one_side(self.players[variant])
 
     def played(self, variant: str, bots: LineUp) -> int:
         row = self.get("mean", "turns", variant, bots)
@@ -66,8 +68,9 @@ class Facts:
     @cached_property
     def lead(self) -> LineUp:
         """The line-up to speak of where one must do: the most skilled of those that played the most variants."""
+        varied = [bots for bots in self.baseline_line_ups if not self.all("distinct_games", self.baseline, bots)]
         return max(
-            self.baseline_line_ups,
+            varied or self.baseline_line_ups,
             key=lambda bots: (sum(self.played(variant, bots) > 0 for variant in self.variants), bots.skill),
         )
 
@@ -79,11 +82,15 @@ class Facts:
     def distance(self, row: Finding) -> float:
         return abs(row.estimate - (self.fair(row.variant, row.bots) or 0))
 
+    def relative_distance(self, row: Finding) -> float:
+        """As a share of the fair share, for setting one number of players against another."""
+        return self.distance(row) / (self.fair(row.variant, row.bots) or 1)
+
     def worst(self, rows: Iterable[Finding]) -> Finding:
         """Of the win rates with the gravest verdict, the furthest from fair; of two as far, the winner."""
 
-        def gravity(row: Finding) -> tuple[bool, bool, float, float]:
-            return row.verdict == "unfair", row.verdict == "undecided", round(self.distance(row), 9), row.estimate
+        def gravity(row: Finding) -> tuple[int, float, float]:
+            return GRAVITY.index(row.verdict), round(self.relative_distance(row), 9), row.estimate
 
         return max(rows, key=gravity)
 
@@ -101,19 +108,13 @@ class Facts:
         )
         return [m for m in BALANCE_METRICS if m in self._subjects and not (same and m == "win_rate_order")]
 
-    @cached_property
+    @property
     def judges(self) -> list[LineUp]:
-        """The line-ups that variants are ranked by: those that played them all, so that like is set against like."""
-        if self.one_side:  # against the game, poor play is meant to miss the target
-            return [self.lead]
-        return [
-            bots for bots in self.line_ups if all(self.played(each, bots) for each in self.variants)
-        ] or self.line_ups
+        return self.standings.judges
 
-    @cached_property
+    @property
     def ranked(self) -> list[Finding]:
-        """Each variant's worst imbalance, the fairest first."""
-        return ranking(row for row in self.results.findings if row.bots in self.judges)
+        return self.standings.ranked
 
     def few(self, ordered: Sequence[str]) -> list[str]:
         """All these variants if they are few, else the baseline and those at either end."""

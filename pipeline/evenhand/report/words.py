@@ -46,6 +46,10 @@ def number(value: float) -> str:
     return text.replace("-", "−")
 
 
+def verdict(word: str) -> str:
+    return word or "no verdict"
+
+
 def signed(value: float) -> str:
     return f"+{number(value)}" if value > 0 else number(value)
 

@@ -60,3 +60,6 @@ class Study:
     @property
     def game(self) -> Game:
         return self.baseline.game
+
+    def has_one_side(self, players: int) -> bool:
+        return self.game.about.cooperative or players == 1

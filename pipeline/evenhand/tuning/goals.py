@@ -8,7 +8,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from evenhand.analysis.balance import Distances
-from evenhand.analysis.intervals import Floats, mean_reach, rate_interval
+from evenhand.analysis.intervals import Floats, critical, mean_reach, rate_interval
 from evenhand.analysis.metrics import BALANCE_METRICS, ONE_SIDE
 from evenhand.analysis.samples import excess
 from evenhand.analysis.sums import Key, Sums
@@ -31,6 +31,13 @@ class Reading:
     value: Floats
     low: Floats
     high: Floats
+    claims: int  # that the intervals were widened for
+    decided: float = 1  # for distances from a fair share: the share of games that are not drawn
+
+    @property
+    def error(self) -> Floats:
+        """The standard error of each value."""
+        return (self.high - self.low) / 2 / critical(self.claims)
 
 
 @dataclass(frozen=True)
@@ -58,7 +65,7 @@ class Goal:
     def needs(self, key: Key) -> bool:
         """Whether `read` looks at these sums."""
         if self.subject is None:
-            return key[0] in (self.metric, excess(self.metric), "fair_share")
+            return key[0] in (self.metric, excess(self.metric), "fair_share", "draw_rate")
         return key == (self.metric, self.subject)
 
     def read(self, sums: Sums, layout: Layout) -> Reading:
@@ -66,12 +73,19 @@ class Goal:
         claims = 2 * layout.players + len(layout.roles) + len(layout.teams)
         if self.subject is None:
             distances = Distances.of(sums, [self.metric])
-            return Reading(distances.keys, distances.distance, *distances.interval(claims))
+            low, high = distances.interval(claims)
+            # Drawing most games makes no rules fair, so the intervals also span the gaps among the games that are won.
+            won = max(distances.decided, 1e-9)
+            low, high = np.maximum(np.minimum(low, low / won), -1), np.minimum(np.maximum(high, high / won), 1)
+            drawn = float(sums[[("draw_rate", "")]].estimate[0])
+            return Reading(distances.keys, distances.distance, low, high, claims, max(1 - drawn, 1e-9))
         one = sums[[(self.metric, self.subject)]]
         if self.metric != "mean":
-            return Reading(one.keys, one.estimate, *rate_interval(one.estimate, one.variance, one.games, claims))
+            return Reading(
+                one.keys, one.estimate, *rate_interval(one.estimate, one.variance, one.games, claims), claims
+            )
         reach = mean_reach(one.variance, one.games, claims)
-        return Reading(one.keys, one.estimate, one.estimate - reach, one.estimate + reach)
+        return Reading(one.keys, one.estimate, one.estimate - reach, one.estimate + reach, claims)
 
     def overshoot(self, above: Floats, below: Floats) -> Floats:
         """In units, how far `above` is over the upper bound or `below` under the lower; negative if neither is."""

@@ -15,6 +15,7 @@ from evenhand_kernels.facade import Match, digest
 
 FOLDER = ".searches"
 MOST_JOURNALS = 20
+FORMAT = 2  # raise it when a goal comes to need other sums
 
 
 class Journal:
@@ -47,7 +48,7 @@ def open_journal(data: Path, baseline: Match, goals: Sequence[Goal]) -> Journal:
     """The journal of searches from these rules for goals of these kinds. Those longest unused make room for it."""
     # The name holds what decides the keys of an entry. Entries themselves are named by their rules and games.
     kinds = sorted({(goal.metric, goal.subject or "") for goal in goals})
-    path = data / FOLDER / f"{digest(baseline.id, kinds)[:20]}.log"
+    path = data / FOLDER / f"{digest(baseline.id, kinds, FORMAT)[:20]}.log"
     with suppress(OSError):  # another search may be tidying too
         if path.exists():
             path.touch()

@@ -1,5 +1,6 @@
 """What tuning comes to. Every figure here is from the confirming games, and none from the search."""
 
+import math
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -83,7 +84,8 @@ class Tuned:
 def _checks(goal: Goal, evidence: Sequence[tuple[str, Evidence]]) -> Iterator[GoalCheck]:
     def standing(each: Evidence) -> tuple[bool, bool, float]:
         overshoot = each.overshoot[each.goals.index(goal)]
-        return overshoot[AT_BEST] > 0, not overshoot[AT_WORST] <= 0, overshoot[ESTIMATED]
+        missed = overshoot[AT_BEST] > 0 and not each.repeats
+        return missed, each.repeats or not overshoot[AT_WORST] <= 0, overshoot[ESTIMATED]
 
     judged = [(variant, each) for variant, each in evidence if goal in each.readings]
     for variant, each in sorted(judged, key=lambda setting: standing(setting[1]), reverse=True):
@@ -92,4 +94,6 @@ def _checks(goal: Goal, evidence: Sequence[tuple[str, Evidence]]) -> Iterator[Go
         worst = goal.overshoot(read.value, read.value).argmax()
         figures = (float(read.value[worst]), float(read.low[worst]), float(read.high[worst]))
         verdict = MISSED if missed else UNDECIDED if in_doubt else MET
+        if each.repeats:
+            figures, verdict = (figures[0], math.nan, math.nan), UNDECIDED
         yield GoalCheck(goal.text, variant, each.match.line_up, *read.keys[worst], *figures, each.games, verdict)

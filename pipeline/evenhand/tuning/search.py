@@ -40,7 +40,7 @@ class Search:
         """Until many new candidates in a row bring no progress and the close ones are settled, or the budget ends."""
         random = np.random.default_rng(self.seed)
         levers = len(self.space.levers)
-        start = tuple(self.space.snapped(self.space.start)[0].tolist())
+        start = self.space.origin
         opening = 4 + 2 * self.space.features(np.array([start])).size
         draws = (scattered(self.space, count, random) for count in (opening, DRAWS_TO_FIND_PLAYABLE))
         self._try(chain([start], *draws), min(opening, max(2, self.budget // (2 * self._first_cost))))

@@ -12,6 +12,7 @@ from evenhand.tuning.levers import Lever
 from evenhand_kernels.facade import Value
 
 Candidate = tuple[int, ...]  # for each lever, the place of its value
+Move = tuple[int, ...]  # a lever; or, in a kept total, one that rose and one that fell to pay for it
 
 
 @dataclass(frozen=True)
@@ -29,6 +30,23 @@ class Space:
     def start(self) -> Floats:
         """As near to the rules as they are as the levers allow."""
         return np.array([[lever.nearest_place for lever in self.levers]], dtype=float)
+
+    @cached_property
+    def origin(self) -> Candidate:
+        return tuple(self.snapped(self.start)[0].tolist())
+
+    def moves(self, candidate: Candidate) -> list[Move]:
+        """The parts of a change that can each be undone alone."""
+        steps = np.subtract(candidate, self.origin)
+        tied = {lever for group in self.kept for lever in group}
+        pairs = [(up, down) for group in self.kept for up in group for down in group if steps[up] > 0 > steps[down]]
+        return [*((lever,) for lever, step in enumerate(steps) if step and lever not in tied), *pairs]
+
+    def undone(self, candidate: Candidate, move: Move) -> Candidate:
+        steps = np.subtract(candidate, self.origin)[list(move)]
+        places = np.array(candidate)
+        places[list(move)] -= np.sign(steps) * np.abs(steps).min()
+        return tuple(places.tolist())
 
     def values(self, candidate: Candidate) -> dict[str, Value]:
         return {lever.name: lever.values[place] for lever, place in zip(self.levers, candidate, strict=True)}

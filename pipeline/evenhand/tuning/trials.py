@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from evenhand.analysis import add_up
-from evenhand.analysis.intervals import Floats
+from evenhand.analysis.intervals import Floats, critical
 from evenhand.analysis.sums import Sums
 from evenhand.runs import Workers, play_unstored
 from evenhand.tuning.goals import Goal, Reading
@@ -28,6 +28,7 @@ class Evidence:
     goals: Sequence[Goal]
     games: int
     sums: Sums
+    repeats: bool = False  # only a few games, over and over
 
     @cached_property
     def readings(self) -> dict[Goal, Reading]:
@@ -72,6 +73,30 @@ class Trial:
         """The smallest change that is shown to meet the goals comes first. Few games can flatter, so misses go by
         what they are at worst."""
         return max(self.miss[AT_WORST], 0), self.change, self.miss[ESTIMATED]
+
+
+def is_shown_better(trial: Trial, other: Trial, rivals: int) -> bool:
+    """Whether it misses by less, and is nearer beyond chance on something that the other is not shown to meet.
+
+    `rivals` counts the trials that had this chance. The errors are taken as independent, which shared luck only helps.
+    """
+    gains = [gain for pair in zip(trial.evidence, other.evidence, strict=True) for gain in _gains(*pair)]
+    nearer = trial.miss[ESTIMATED] < other.miss[ESTIMATED] or trial.is_shown_to_meet
+    return bool(nearer and any(gain > critical(len(gains) * rivals) * error for gain, error in gains))
+
+
+def _gains(new: Evidence, old: Evidence) -> Iterator[tuple[float, float]]:
+    """For each quantity that `old` leaves in doubt: how much nearer `new` is, and the standard error of that."""
+    for goal, before in () if new.repeats or old.repeats else old.readings.items():
+        after = new.readings[goal]
+        undiluted = max(1, before.decided / after.decided)  # more draws shrink every gap, but help nobody
+        was, now = (goal.overshoot(value, value) for value in (before.value, after.value * undiluted))
+        for place in np.flatnonzero(goal.overshoot(before.high, before.low) > 0):
+            if (key := before.keys[place]) in after.keys:
+                there = after.keys.index(key)
+                yield was[place] - now[there], np.hypot(before.error[place], after.error[there] * undiluted) / goal.unit
+            else:  # a role that is no longer in play
+                yield was[place], before.error[place] / goal.unit
 
 
 def miss(overshoot: Floats) -> Floats:

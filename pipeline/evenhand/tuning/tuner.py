@@ -5,11 +5,12 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
+from typing import NamedTuple
 
-from evenhand.analysis import add_up, analyse, workflow
+from evenhand.analysis import add_up, workflow
+from evenhand.analysis.repeats import repeats
 from evenhand.runs import Progress, Workers
 from evenhand.study import Study, with_variants
-from evenhand.study.schema import LARGEST_SEED
 from evenhand.tuning.confirmation import FINALISTS, confirming_games
 from evenhand.tuning.goals import Goal, read_goals
 from evenhand.tuning.journal import open_journal
@@ -18,14 +19,15 @@ from evenhand.tuning.outcome import CHANGED, Confirmed, Tuned
 from evenhand.tuning.search import Search
 from evenhand.tuning.settings import options_with, refuse_varied, sized, unchanged
 from evenhand.tuning.space import Candidate, Space
-from evenhand.tuning.trials import Evidence, Sampler, Trial
+from evenhand.tuning.trials import Evidence, Sampler, Trial, is_shown_better
+from evenhand.tuning.trimming import Trimmer
 from evenhand_kernels.errors import InputError
 from evenhand_kernels.facade import Match, Value
 
 BUDGET, BUDGET_WITH_SEARCH_BOTS = 50_000_000, 200_000
 SEARCH_SHARE = 0.6
+TRIMMING_SHARE = 0.5  # the most that it may take of what the search leaves
 LEAST_BUDGET = 500  # for each setting
-FRESH = 1_000_000  # added to the seed for the confirming games
 
 log = logging.getLogger("evenhand")
 
@@ -48,26 +50,51 @@ def tune(study: Study, data: Path, workers: Workers, games: int | None = None) -
     finalists = search.finalists(FINALISTS)
     log.info("Tried %s candidates. Confirming the best on fresh games.", f"{len(search.trials):,}")
 
-    fresh = replace(plain, seed=(study.seed + FRESH) % (LARGEST_SEED + 1))
-    sizes = [games] * len(finalists) if games else confirming_games(finalists, (budget - search.games) // len(settings))
-    confirmer = _Confirmer(fresh, space, goals, data, workers)
-    tried = [(*confirmer.confirm(trial, size), size) for trial, size in zip(finalists, sizes, strict=True)]
-    tried.sort(key=lambda each: each[0].rank)
-    _, best, size = tried[0]
+    fresh = workflow.on_fresh_seed(plain)
+    # A seed of its own, so that the confirming games have had no say in what they confirm.
+    apart = workflow.on_fresh_seed(fresh)
+    trimmer = Trimmer(space, lambda c: _matches(space.values(c), apart), sampler)
+    left = budget - search.games
+    wanted = 2 * (games or max(confirming_games(finalists, left // len(settings))))
+    finalists = trimmer.trimmed(finalists, wanted, int((left - _reserved(games, settings)) * TRIMMING_SHARE))
+    left -= trimmer.games
 
-    compared = with_variants(sized(fresh, size), {CHANGED: best.changes} if best.changes else {})
-    results = analyse(compared, confirmer.play(compared), workers.count)
-    current = {lever.name: lever.current for lever in levers}
+    sizes = [games] * len(finalists) if games else confirming_games(finalists, left // len(settings))
+    confirmer = _Confirmer(fresh, space, goals, data, workers)
+    tried = sorted(map(confirmer.confirm, finalists, sizes), key=lambda each: each.trial.rank)
+    size = tried[0].games
+    before = confirmer.unchanged(size)
+    best = next((each for each in tried if _is_worth_advising(each, before, space, len(tried))), before)
+    if best.games != size:
+        before = confirmer.unchanged(best.games)
+
+    changes = best.confirmed.changes
+    compared = with_variants(sized(fresh, best.games), {CHANGED: changes} if changes else {})
+    results = workflow.analyse_runs(compared, confirmer.play(compared), workers)
     return Tuned(
-        before=Confirmed.of(current, {}, confirmer.evidence({}, size)),
-        finalists=[confirmed for _, confirmed, _ in tried],
+        before=before.confirmed,
+        finalists=[best.confirmed, *(each.confirmed for each in tried if each.confirmed.changes != changes)],
         results=results,
         candidates=len(search.trials),
-        search_games=search.games,
+        search_games=search.games + trimmer.games,
         confirming_games=sum(confirmer.games.values()),
         simulated=sampler.simulated + confirmer.simulated,
         out_of_budget=search.out_of_budget,
     )
+
+
+class _Tried(NamedTuple):
+    trial: Trial
+    confirmed: Confirmed
+    games: int
+
+
+def _is_worth_advising(finalist: _Tried, before: _Tried, space: Space, rivals: int) -> bool:
+    """A change must beat the rules as they are, unless the levers rule those out and it meets the goals as they do."""
+    if not finalist.confirmed.changes:
+        return finalist.confirmed.met
+    forced = finalist.trial.candidate == space.origin and finalist.confirmed.met and before.confirmed.met
+    return forced or is_shown_better(finalist.trial, before.trial, rivals)
 
 
 def _matches(changes: Mapping[str, Value], plain: Study) -> list[Match]:
@@ -79,12 +106,17 @@ def _budgets(given: int | None, games: int | None, settings: Sequence[Match]) ->
     """The games in all, and those that the search may take."""
     slow = any(match.line_up.searches for match in settings)
     usual = BUDGET_WITH_SEARCH_BOTS if slow else BUDGET
-    reserved = (games or 0) * (FINALISTS + 1) * len(settings)
+    reserved = _reserved(games, settings)
     budget = usual + reserved if given is None else given
     if budget < (least := LEAST_BUDGET * len(settings) + reserved):
         why = f", as confirming with --games {games} takes {reserved:,}" if games else ""
         raise InputError(f"A budget of {budget:,} games is too small{why}. Give --budget at least {least}.")
-    return budget, min(budget - reserved, int(budget * SEARCH_SHARE))
+    return budget, int((budget - reserved) * SEARCH_SHARE)
+
+
+def _reserved(games: int | None, settings: Sequence[Match]) -> int:
+    """What confirming takes, if `--games` fixes that."""
+    return (games or 0) * (FINALISTS + 1) * len(settings)
 
 
 @contextmanager
@@ -107,11 +139,16 @@ class _Confirmer:
         self.games: dict[Path, int] = {}
         self.simulated = 0
 
-    def confirm(self, trial: Trial, games: int) -> tuple[Trial, Confirmed]:
+    def confirm(self, trial: Trial, games: int) -> _Tried:
         changes = self._changes(trial.candidate)
         evidence = self.evidence(changes, games)
         confirmed = Confirmed.of(self.space.values(trial.candidate), changes, evidence)
-        return replace(trial, evidence=[each for _, each in evidence]), confirmed
+        return _Tried(replace(trial, evidence=[each for _, each in evidence]), confirmed, games)
+
+    def unchanged(self, games: int) -> _Tried:
+        evidence = self.evidence({}, games)
+        current = {lever.name: lever.current for lever in self.space.levers}
+        return _Tried(Trial((), 0, [each for _, each in evidence]), Confirmed.of(current, {}, evidence), games)
 
     def evidence(self, changes: Mapping[str, Value], games: int) -> list[tuple[str, Evidence]]:
         """For each setting, with the name of its variant."""
@@ -119,10 +156,12 @@ class _Confirmer:
         changed = zip(study.variants, options_with(changes, study), strict=True)
         study = replace(study, variants=tuple(replace(each, options=options) for each, options in changed))
         runs = zip(self.play(study).items(), _matches({}, study), strict=True)
-        return [
-            (name, Evidence(match, self.goals, games, add_up(run, self.workers.count).sums))
-            for ((name, _), run), match in runs
-        ]
+        found = []
+        for ((name, _), run), match in runs:
+            totals = add_up(run, self.workers.count)
+            repeated = bool(repeats(match, totals.rows, games))
+            found.append((name, Evidence(match, self.goals, games, totals.sums, repeated)))
+        return found
 
     def play(self, study: Study) -> workflow.Runs:
         runs = workflow.play(study, self.data, self.workers)

@@ -32,6 +32,9 @@ QUANTILES = {
 EXPECTED = {
     "fair_share": {"": 1 / 3},
     "imbalance": {"": 21 / 60},
+    "relative_imbalance": {"": 21 / 20},
+    "draw_rate": {"": 0.1},
+    "no_winner_rate": {"": 0},
     "win_rate_seat": {"1": 23 / 60, "2": 20 / 60, "3": 17 / 60},
     "win_rate_order": {"1": 41 / 60, "2": 8 / 60, "3": 11 / 60},
     "win_rate_role": ROLES,

@@ -67,7 +67,7 @@ def test_differences_rest_on_the_games_that_both_played_and_findings_on_all(smal
     assert {key: row.difference for key, row in rows.items()} == approx(
         {key: new[key].estimate - old[key].estimate for key in rows}
     )
-    assert len({metric for metric, _ in rows}) == 15
+    assert len({metric for metric, _ in rows}) == 16
     assert rows["tie_rate", ""].games == min(games)
     assert tuple(compared(before, after).findings_frame.query("metric == 'tie_rate'")["games"]) == games
 

@@ -38,7 +38,10 @@ def test_one_unfair_seat_settles_it_but_all_must_be_shown_fair(wins, seat):
 
 def test_a_lead_that_may_be_luck_is_no_best_variant():
     told = advice({"baseline": won_by(560, 440), "Lucky": won_by(559, 441)})
-    assert told.text.startswith("No variant is shown to beat the baseline. Of 2 variants, “Lucky” comes closest")
+    assert told.text == (
+        "No variant is shown to beat the baseline. Over 2 variants the largest gap runs from 5.9 points to 6.0 points, "
+        "and the baseline's is 6.0 points."
+    )
     assert told.tag == "Variants"
 
 

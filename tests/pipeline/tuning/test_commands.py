@@ -80,7 +80,8 @@ def test_a_planted_imbalance_is_removed(planted):
 
 def test_only_finalists_are_stored(planted):
     folder, answer = planted
-    assert len(list((folder / "data" / "savana").glob("*/_run.json"))) == (3 + 1) * 2 < answer["candidates"]
+    assert len(answer["finalists"]) == 2  # the third differed from one of these only by moves that did nothing
+    assert len(list((folder / "data" / "savana").glob("*/_run.json"))) == (2 + 1) * 2 < answer["candidates"]
 
 
 def test_the_study_file_gives_the_reported_figures_from_a_fresh_seed(planted, tmp_path):

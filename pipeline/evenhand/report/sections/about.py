@@ -47,6 +47,7 @@ def _figures(facts: Facts) -> Iterator[str]:
     yield "A point is a percentage point: from 25% to 27% is 2 points."
     yield "An interval is the range in which the true figure lies, with 95% confidence. More games make it narrower."
     if not facts.one_side:
+        yield "A draw is a game that nobody wins, or whose win every side shares."
         yield "A win shared by two sides counts as half a win to each, and so on. The fair share is an even split."
         yield (
             f"A win rate is fair if it is shown to lie within {tolerance} of its fair share, unfair if it is shown "
@@ -58,10 +59,14 @@ def _figures(facts: Facts) -> Iterator[str]:
     if len(facts.variants) > 1:
         yield (
             f"A change matters if it is shown to exceed {tolerance}, or for a mean {facts.tolerance * 100:.6g}% of "
-            "the baseline's. It is negligible if it is shown to be smaller."
+            "the baseline's. It is negligible if it is shown to be smaller. Both allow for how many variants and "
+            "line-ups were tried."
         )
     yield "A figure rests only on the games that it applies to, such as those in which some seat held a role."
-    yield f"All games come from seed {facts.study.seed}."
+    fresh = ", but for the fresh ones that check a lead" * any(
+        map(facts.standings.on_fresh_games, facts.standings.to_confirm)
+    )
+    yield f"All games come from seed {facts.study.seed}{fresh}."
 
 
 def _games(facts: Facts) -> Table:

@@ -3,12 +3,12 @@
 from collections.abc import Iterator
 from functools import partial
 
-from evenhand.analysis import Finding, frame
+from evenhand.analysis import Finding, frame, widened
 from evenhand.report import words
 from evenhand.report.document import Block, Chart, Section, Sentence, Table
 from evenhand.report.drawing.rows import Cell, Dots, Mark, PlotRow
 from evenhand.report.facts import Facts
-from evenhand.report.sections import disagreement, roles
+from evenhand.report.sections import disagreement, roles, unjudged
 from evenhand.report.sections.common import INTERVALS, TONES, ByVariant, ChartEntry, band, mark
 from evenhand_kernels.facade import LineUp
 
@@ -43,15 +43,16 @@ def headlines(facts: Facts) -> list[Sentence]:
             [row for row in facts.win_rates(facts.baseline, bots) if row.metric in metrics] for bots in line_ups
         )
         worst = sorted((facts.worst(rows) for rows in by_line_up if rows), key=lambda row: row.verdict != "unfair")
+        worst = [row for row in worst if row.verdict]
         if worst and worst[0].verdict == "unfair":
             unfair.setdefault(round(facts.distance(worst[0]), 9), worst)
     if unfair:
         return [_unfair(facts, *unfair[distance]) for distance in sorted(unfair, reverse=True)[:2]]
     verdicts = {bots: facts.all("imbalance", facts.baseline, bots)[""].verdict for bots in line_ups}
     fair = [bots for bots in facts.baseline_line_ups if verdicts[bots] == "fair"]
-    undecided = [_verdict(facts, bots) for bots in line_ups if bots not in fair]
+    undecided = [_verdict(facts, bots) for bots in line_ups if verdicts[bots] == "undecided"]
     opening = words.capital(facts.setting(facts.baseline))
-    if undecided:  # or the two findings would seem to contradict each other
+    if len(fair) < len(line_ups):  # or the two findings would seem to contradict each other
         opening += f", with {words.listed([words.line_up(bots) for bots in fair])}"
     return [*([_all_fair(facts, fair, opening)] if fair else []), *undecided[:1]]
 
@@ -91,10 +92,11 @@ def _needed(facts: Facts, row: Finding) -> Finding | None:
 
 def _first_player(facts: Facts) -> Iterator[Sentence]:
     """In the baseline, and in the variant that favours the first player most, if one does so more."""
-    rows = facts.everywhere("win_rate_order", "1")
+    rows = [row for row in facts.everywhere("win_rate_order", "1") if row.verdict]
     told = [row for row in rows if row.variant == facts.baseline]
     ahead = [row for row in rows if _standing(facts, row) == FAVOURED]
-    if ahead and (most := max(ahead, key=facts.distance)) not in told:
+    most = max(ahead, key=facts.relative_distance, default=None)
+    if most and all(_is_further_ahead(facts, most, row, len(rows)) for row in told if row.bots == most.bots):
         told.append(most)
     for variant in dict.fromkeys(row.variant for row in told):
         found = [row for row in told if row.variant == variant]
@@ -103,6 +105,11 @@ def _first_player(facts: Facts) -> Iterator[Sentence]:
         opening = words.capital(facts.setting(variant))
         text = f"{opening}, the first player wins {words.listed(rates)}, where {fair} is fair."
         yield Sentence(text, words.basis(found), tag="First player")
+
+
+def _is_further_ahead(facts: Facts, row: Finding, other: Finding, claims: int) -> bool:
+    fair, other_fair = (facts.fair(each.variant, each.bots) or 1 for each in (row, other))
+    return widened(row, claims)[0] / fair > widened(other, claims)[1] / other_fair
 
 
 def _standing(facts: Facts, row: Finding) -> str:
@@ -149,6 +156,8 @@ def _verdict(facts: Facts, bots: LineUp) -> Sentence:
     rows = facts.win_rates(facts.baseline, bots)
     worst = facts.worst(rows)
     opening = facts.opening(bots)
+    if not worst.verdict:
+        return unjudged.sentence(facts, facts.baseline, bots)
     if worst.verdict == "fair":
         return _all_fair(facts, [bots], opening)
     if worst.verdict == "unfair":
@@ -167,8 +176,14 @@ def _verdict(facts: Facts, bots: LineUp) -> Sentence:
 def _title(facts: Facts, rows: list[Finding], *, name_variant: bool) -> str:
     worst, kind = facts.worst(rows), KINDS[rows[0].metric]
     if worst.verdict == "unfair":
+        if name_variant and not facts.standings.stands_out(worst.variant):  # then the worst is so only by luck
+            worst = facts.worst(
+                [row for row in rows if row.variant == facts.baseline and row.verdict == "unfair"] or rows
+            )
         where = f"in {facts.name(worst.variant)}, " * name_variant
         return words.capital(f"{where}{wins(facts, worst)}{words.at(worst.bots, {row.bots for row in rows})}")
+    if not worst.verdict:
+        return unjudged.title(facts, worst) + words.at(worst.bots, {row.bots for row in rows})
     where = "in these variants, " * name_variant
     if worst.verdict == "fair":
         return words.capital(f"{where}every {kind} wins within {words.exact_points(facts.tolerance)} of its fair share")
@@ -183,7 +198,7 @@ def _baseline_chart(facts: Facts, metric: str) -> Iterator[Chart]:
     for row in found:
         cells.setdefault(row.subject, {})[words.line_up(row.bots)] = Cell(
             [mark(row, facts.key(metric, row.subject))],
-            f"{words.percent(row.estimate)}\n{row.verdict}",
+            f"{words.percent(row.estimate)}\n{words.verdict(row.verdict)}",
             row.verdict == "unfair",
             facts.fair(row.variant, row.bots),
             facts.tolerance,
@@ -221,8 +236,8 @@ def _entry(facts: Facts, metric: str, lined_up: bool, variant: str, bots: LineUp
     worst, fair = facts.worst(rows), facts.all("fair_share", variant, bots)[""]
     zero = fair.estimate if lined_up else 0
     marks = [Mark(row.estimate - zero, row.low - zero, row.high - zero, facts.key(metric, row.subject)) for row in rows]
-    cell = Cell(marks, worst.verdict, worst.verdict == "unfair", fair.estimate - zero, facts.tolerance)
-    return ChartEntry(cell, worst, [*rows, fair], facts.distance(worst))
+    cell = Cell(marks, words.verdict(worst.verdict), worst.verdict == "unfair", fair.estimate - zero, facts.tolerance)
+    return ChartEntry(cell, worst, [*rows, fair], facts.relative_distance(worst))
 
 
 def verdict_table(facts: Facts) -> Table:
@@ -232,7 +247,9 @@ def verdict_table(facts: Facts) -> Table:
             for row in facts.win_rates(variant, bots):
                 needed = _needed(facts, row)
                 fair = facts.fair(variant, bots)
-                verdict = row.verdict + (f" (needs {words.number(needed.estimate)})" if needed else "")
+                verdict = (words.verdict(row.verdict) if fair is not None else "") + (
+                    f" (needs {words.number(needed.estimate)})" if needed else ""
+                )
                 figures = [words.percent(row.estimate), words.interval(row), words.percent(fair) if fair else ""]
                 rows.append(
                     [variant, str(bots), words.label(row.metric, row.subject), *figures, verdict, f"{row.games:,}"]

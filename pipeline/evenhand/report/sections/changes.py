@@ -5,10 +5,11 @@ from collections.abc import Iterator
 from math import ceil
 
 from evenhand.analysis import Difference, frame
-from evenhand.analysis.metrics import ONE_SIDE
+from evenhand.analysis.metrics import ONE_SIDE, RELATIVE_GAP
 from evenhand.report import words
 from evenhand.report.document import Chart, Sentence, Table
 from evenhand.report.drawing.rows import Cell, Dots, Mark, PlotRow
+from evenhand.report.drawing.style import Key
 from evenhand.report.facts import Facts
 from evenhand.report.sections.common import INTERVALS, VERDICT_KEYS
 from evenhand.report.sections.course import MEANS
@@ -16,7 +17,15 @@ from evenhand.study.model import BASELINE
 from evenhand_kernels.facade import LineUp
 
 Measure = tuple[str, str]  # a metric and a subject
-OTHER_RATES = ("tie_rate", "halfway_leader_wins", "end_rate", "loss_rate", "counter_rate", "win_rate_tally")
+OTHER_RATES = (
+    "tie_rate",
+    "draw_rate",
+    "halfway_leader_wins",
+    "end_rate",
+    "loss_rate",
+    "counter_rate",
+    "win_rate_tally",
+)
 ROWS_IN_CHART, VARIANTS_IN_CHART = 16, 8
 MORE_IN_TABLE = 12  # measures besides the usual ones, shared out among the variants
 LONGEST_OPEN_TABLE = 30
@@ -29,6 +38,10 @@ def name(facts: Facts, metric: str, subject: str) -> str:
     match metric:
         case "imbalance":
             return "the largest gap from fair"
+        case "relative_imbalance":
+            return "the gap, in % of the fair share"
+        case "draw_rate":
+            return "the draw rate"
         case "mean":
             return f"the mean {MEANS[subject]}"
         case "tie_rate":
@@ -89,16 +102,20 @@ def chart(facts: Facts) -> Iterator[Chart]:
         f"The rates that changed most{some}. Each variant played the same seeds as its baseline. A change matters if "
         f"it is shown to lie outside the green band, of {words.exact_points(facts.tolerance)} each way. {INTERVALS}"
     )
-    keys = [VERDICT_KEYS[verdict] for verdict in ("matters", "undecided", "negligible")]
-    plot = Dots([words.line_up(bots) for bots in facts.line_ups], rows, "Change in points", "points", keys)
+    plot = Dots([words.line_up(bots) for bots in facts.line_ups], rows, "Change in points", "points", keys(shown))
     yield Chart("what-moved", title, subtitle, plot, words.basis(shown), frame(shown))
+
+
+def keys(rows: list[Difference]) -> list[Key]:
+    unjudged = [""] * any(not row.verdict for row in rows)
+    return [VERDICT_KEYS[verdict] for verdict in ("matters", "undecided", "negligible", *unjudged)]
 
 
 def table(facts: Facts) -> Table:
     """Every variant's fairness, its ties and length if they may have moved, and whatever else moved most."""
     rows: list[list[str]] = []
     ranks = {row.variant: f"{rank}" for rank, row in enumerate(facts.ranked, 1)}
-    for variant in facts.notable:
+    for variant in sorted(facts.notable, key=facts.variants.index) if facts.standings.are_alike else facts.notable:
         heading = [ranks.get(variant, "−"), _against(facts, variant)]
         for measure in _measures(facts, variant):
             label = _label(facts, *measure)
@@ -109,9 +126,12 @@ def table(facts: Facts) -> Table:
     header = ["Rank", "Variant", "Measure", "Bots", "Value", "Change", "95% interval", "Verdict", "Games"]
     note = (
         "A change is the variant minus its baseline, over the games that both played. Gaps, and changes in rates, "
-        "are in percentage points. Verdicts allow for how many changes are judged at once. "
-        "differences.csv has them all."
+        "are in percentage points. Verdicts allow for how many changes are judged at once, over all variants and "
+        "line-ups. differences.csv has them all."
     )
+    if facts.standings.are_alike:
+        note += " No variant's gap is shown to differ from the baseline's, so none is ranked."
+        ranks = {}
     if len(facts.notable) < len(facts.variants):
         note += f" These are {len(facts.notable)} of {len(facts.variants):,} variants: the baseline and the extremes."
     title, first = "Each variant against its baseline", 0 if ranks else 1
@@ -125,7 +145,8 @@ def _measures(facts: Facts, variant: str) -> list[Measure]:
     stayed = {row.measure for row in rows} if len(facts.variants) > FEW else set()
     stayed -= {row.measure for row in rows if row.verdict != "negligible"}
     first = ("win_rate_team", ONE_SIDE) if facts.has_one_side(variant) else ("imbalance", "")
-    usual = [first, *(measure for measure in (("tie_rate", ""), ("mean", "turns")) if measure not in stayed)]
+    usual = [first, *[(RELATIVE_GAP, "")] * facts.players_vary]
+    usual += [*(measure for measure in (("tie_rate", ""), ("mean", "turns")) if measure not in stayed)]
     moved = [row for row in _rates(facts, variant) if row.verdict == "matters" and row.measure not in usual]
     return usual + _largest(moved, ceil(MORE_IN_TABLE / len(facts.notable)))
 
@@ -135,12 +156,26 @@ def _figures(facts: Facts, variant: str, bots: LineUp, metric: str, subject: str
         return []
     value = (words.number if metric == "mean" else words.percent)(found.estimate)
     if metric == "imbalance":
-        value = f"{found.estimate * 100:.1f} {found.verdict}"
-    for row in facts.differences.get((variant, bots), ()):
+        value = f"{found.estimate * 100:.1f} {words.verdict(found.verdict)}"
+    for row in _changes(facts, variant, bots):
         if row.measure == (metric, subject):
             show = words.signed if metric == "mean" else words.signed_points
-            return [value, show(row.difference), words.interval(row, show), row.verdict, f"{row.games:,}"]
+            return [
+                value,
+                show(row.difference),
+                words.interval(row, show),
+                words.verdict(row.verdict),
+                f"{row.games:,}",
+            ]
     return [value, "", "", "", f"{found.games:,}"]
+
+
+def _changes(facts: Facts, variant: str, bots: LineUp) -> list[Difference]:
+    """Between player counts a change of the gap in points misleads, as a point is worth more among more players."""
+    rows = facts.differences.get((variant, bots), [])
+    if facts.has_one_side(variant) or not rows or facts.players.get(rows[0].baseline) == facts.players[variant]:
+        return rows
+    return [row for row in rows if row.metric != "imbalance"]
 
 
 def _rates(facts: Facts, variant: str) -> list[Difference]:
@@ -148,8 +183,8 @@ def _rates(facts: Facts, variant: str) -> list[Difference]:
     metrics = {"imbalance", *facts.balance_metrics, *OTHER_RATES} - (
         {"end_rate", "imbalance"} if facts.one_side else set()
     )
-    rows = [row for bots in facts.line_ups for row in facts.differences.get((variant, bots), ())]
-    rows = [row for row in rows if row.difference or row.metric not in ("end_rate", "loss_rate")]
+    rows = [row for bots in facts.line_ups for row in _changes(facts, variant, bots)]
+    rows = [row for row in rows if row.difference or row.metric not in ("end_rate", "loss_rate", "draw_rate")]
     shifts = Counter[str]()
     for row in rows:
         if row.metric == "end_rate":
@@ -158,6 +193,7 @@ def _rates(facts: Facts, variant: str) -> list[Difference]:
         lost = min(shifts, key=shifts.__getitem__)
         rows = [row for row in rows if row.measure != ("end_rate", lost)]
     tied = {row.bots: row.difference for row in rows if row.metric == "tie_rate"}
+    rows = [row for row in rows if row.metric != "draw_rate" or row.difference != tied[row.bots]]
     return [
         row
         for row in rows
@@ -168,7 +204,7 @@ def _rates(facts: Facts, variant: str) -> list[Difference]:
 def _weight(row: Difference) -> tuple[bool, bool, float]:
     """Of the changes that matter, those to who wins or ties come before those to how games go."""
     matters = row.verdict == "matters"
-    central = row.metric.startswith(("win_rate", "tie", "imbalance")) and row.metric != "win_rate_tally"
+    central = row.metric.startswith(("win_rate", "tie", "draw", "imbalance")) and row.metric != "win_rate_tally"
     return matters, central, abs(row.difference)
 
 
@@ -201,6 +237,9 @@ def _moves(facts: Facts, row: Difference) -> str:
 
 def _nothing_moved(facts: Facts, rates: list[Difference]) -> str:
     tolerance = words.exact_points(facts.tolerance)
-    if all(row.verdict == "negligible" for row in rates):
-        return f"No rate compared here moves by more than {tolerance}"
+    if not any(row.verdict for row in rates):
+        return "No change gets a verdict, as the bots repeat the same few games"
+    if all(row.verdict == "negligible" for row in rates if row.verdict):
+        which = "compared here" if all(row.verdict for row in rates) else "that has a verdict"
+        return f"No rate {which} moves by more than {tolerance}"
     return f"No rate is shown to move by more than {tolerance}, but some need more games to tell"

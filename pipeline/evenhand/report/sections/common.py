@@ -13,13 +13,14 @@ from evenhand.report.drawing.style import BLUE, GREY, MUTED, PLAIN, RED, Key
 from evenhand.report.facts import EXTREMES, Facts
 from evenhand_kernels.facade import LineUp
 
-TONES: dict[str, Tone] = {"fair": "good", "unfair": "bad", "undecided": "unsure"}
+TONES: dict[str, Tone] = {"fair": "good", "unfair": "bad", "undecided": "unsure", "": "unsure"}
 VERDICT_KEYS = {
     "fair": Key("fair", BLUE),
     "unfair": Key("unfair", RED, "D"),
     "undecided": Key("undecided", MUTED, hollow=True),
     "matters": Key("matters", RED, "D"),
     "negligible": Key("negligible", GREY),
+    "": Key("no verdict", MUTED, "s", hollow=True),
 }
 INTERVALS = "Whiskers, often too short to see, are 95% intervals."
 SPREAD = "Each dot is the median game. Its line covers nine games in ten, from the 5th to the 95th percentile."

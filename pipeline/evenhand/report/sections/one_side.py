@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from evenhand.analysis import Finding
+from evenhand.analysis import Finding, widened
 from evenhand.report import words
 from evenhand.report.document import Block, Section, Sentence
 from evenhand.report.drawing.rows import Bars, Cell
@@ -68,6 +68,12 @@ def _across_variants(facts: Facts) -> Sentence | None:
     if len(rows) < 3:  # of two, what moved says it all
         return None
     low, high = min(rows, key=lambda row: row.estimate), max(rows, key=lambda row: row.estimate)
+    if not widened(low, len(rows))[1] < widened(high, len(rows))[0]:
+        text = (
+            f"Across {len(rows):,} variants, {words.span(low.estimate, high.estimate, words.percent)} of games are "
+            "won. These games cannot tell the easiest from the hardest."
+        )
+        return Sentence(text, words.basis([low, high]), tag="Variants")
     text = (
         f"Across {len(rows):,} variants, the share of games won runs from {words.percent(low.estimate)} in "
         f"{facts.name(low.variant)} to {words.percent(high.estimate)} in {facts.name(high.variant)}."

@@ -9,7 +9,7 @@ from evenhand.report.document import Answer, Chart, Section, Sentence, Table
 from evenhand.report.drawing.rows import Cell, Dots, Mark, PlotRow
 from evenhand.report.facts import Facts
 from evenhand.report.names import slug
-from evenhand.report.sections import changes
+from evenhand.report.sections import changes, unjudged
 from evenhand.report.sections.common import INTERVALS, VERDICT_KEYS
 from evenhand.tuning import RECORD, Sensitivity, record_of
 
@@ -28,7 +28,7 @@ class Levers:
         self.settings = {row.baseline for row in found.effects}
 
     def headlines(self) -> list[Sentence]:
-        found = [self._headline(steps) for steps in self.measures.values()]
+        found = [*unjudged.headlines(self.facts), *map(self._headline, self.measures.values())]
         if self.untried:
             left_out = f"Only the deck's counts were moved, and not {words.listed(self.untried, joint='or')}."
             found.append(Sentence(f'{left_out} Name those to try, as in --lever "{self.untried[0]}".', tag="Not tried"))
@@ -36,7 +36,14 @@ class Levers:
 
     def table(self) -> Table:
         rows = [
-            [NAMES[metric], step, self._panel(row), _shown(row, row.difference), _interval(row), row.verdict]
+            [
+                NAMES[metric],
+                step,
+                self._panel(row),
+                _shown(row, row.difference),
+                _interval(row),
+                words.verdict(row.verdict),
+            ]
             for metric, steps in self.measures.items()
             for step, (row, *_) in list(steps.items())[:STEPS_IN_TABLE]
         ]
@@ -52,7 +59,8 @@ class Levers:
     def _headline(self, steps: Steps) -> Sentence:
         """Of the largest change that stands clear of chance, given how many were tried."""
         rows = [(step, row) for step, found in steps.items() for row in found]
-        widening = critical(len(rows)) / critical()
+        # The interval of a change in imbalance already allows for every step.
+        widening = 1 if rows[0][1].metric == "imbalance" else critical(len(self.found.effects)) / critical()
         clear = [(step, row) for step, row in rows if _clearance(row) > widening]
         step, row = max(clear or rows, key=lambda each: abs(each[1].difference))
         measure = changes.name(self.facts, row.metric, row.subject)
@@ -64,7 +72,11 @@ class Levers:
         where = f" at {row.baseline}" * (len(self.settings) > 1)
         larger = any(abs(other.difference) > abs(row.difference) for _, other in rows)
         among = "any step" + " that stands clear of chance" * larger
-        return Sentence(f"{effect}{where}, the most of {among}.", words.basis([row]), tag=NAMES[row.metric])
+        close = [name for name, other in clear if name != step and _may_be_as_large(other, row, widening)]
+        doubt = f", though these games cannot tell it from {words.listed(list(dict.fromkeys(close)), 2, 'or')}" * bool(
+            close
+        )
+        return Sentence(f"{effect}{where}, the most of {among}{doubt}.", words.basis([row]), tag=NAMES[row.metric])
 
     def _charts(self) -> Iterator[Chart]:
         for metric, steps in self.measures.items():
@@ -76,7 +88,7 @@ class Levers:
                 [PlotRow(step, {self._panel(row): self._cell(row) for row in rows}) for step, rows in shown.items()],
                 "Change in turns" if is_mean else "Change in points",
                 "whole" if is_mean else "points",
-                [VERDICT_KEYS[verdict] for verdict in ("matters", "undecided", "negligible")],
+                changes.keys(found),
             )
             some = f" These are the {len(shown)} largest of {len(steps):,} steps." * (len(shown) < len(steps))
             subtitle = (
@@ -100,6 +112,11 @@ def _clearance(row: Difference) -> float:
     """The change, in multiples of its interval's reach towards 0."""
     reach = row.difference - row.low if row.difference > 0 else row.high - row.difference
     return abs(row.difference) / max(reach, 1e-12)
+
+
+def _may_be_as_large(row: Difference, largest: Difference, widening: float) -> bool:
+    reach = (row.high - row.low + largest.high - largest.low) / 2
+    return abs(largest.difference) - abs(row.difference) <= reach * widening
 
 
 def _shown(row: Difference, value: float) -> str:

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Callable, Iterator
 
-from evenhand.analysis import Finding, frame
+from evenhand.analysis import Finding, frame, widened
 from evenhand.report import words
 from evenhand.report.document import Block, Chart, Section, Sentence
 from evenhand.report.drawing.rows import Cell, Dots, PlotRow
@@ -107,10 +107,11 @@ def _worth_title(facts: Facts, rows: list[Finding]) -> str:
     """The rows come sorted, the baseline's greatest loss first."""
     row, fair = rows[0], _fair(facts, rows[0])
     result = f"wins {words.percent(row.estimate)} of its games{_where(facts, row)}, where {words.percent(fair)} is fair"
-    if row.high < fair:
+    low, high = widened(row, len(_measured(facts)))
+    if high < fair:
         several = sum(other.variant == row.variant for other in rows) > 1
         return f"Doing without {_avoided(row)} costs {'most' if several else 'games'}: a bot that avoids it {result}"
-    if row.low > fair:
+    if low > fair:
         return f"A bot does better without {_avoided(row)}: it {result}"
     return f"Doing without {_avoided(row)} is not shown to cost anything: a bot that avoids it {result}"
 
@@ -120,7 +121,8 @@ def _worth_sentence(facts: Facts, rows: list[Finding]) -> Sentence:
         "To learn what a kind of action is worth, one bot avoids it whenever it has another choice, while the others "
         "play freely. The more that bot loses, the more the action matters."
     )
-    if gains := list(dict.fromkeys(_avoided(row) for row in rows if row.low > _fair(facts, row))):
+    tried = len(_measured(facts))
+    if gains := list(dict.fromkeys(_avoided(row) for row in rows if widened(row, tried)[0] > _fair(facts, row))):
         text += f" A bot gains by avoiding {words.listed(gains, 5)}: either that is a trap, or the bots use it badly."
     return Sentence(text)
 

@@ -9,12 +9,14 @@ from evenhand.report.drawing.rows import Bars, Cell, Dots, PlotRow
 from evenhand.report.drawing.style import GREY, Key
 from evenhand.report.facts import Facts
 from evenhand.report.names import slug
+from evenhand.report.sections import draws
 from evenhand.report.sections.common import INTERVALS, ByVariant, ChartEntry, mark, range_title
 from evenhand_kernels.facade import SHARED, LineUp
 
 
 def section(facts: Facts) -> Section:
     blocks: list[Block] = [_sentence(facts, bots) for bots in facts.baseline_line_ups]
+    blocks += draws.blocks(facts)
     if any(row.estimate for row in facts.everywhere("tie_rate")):
         blocks += _rates_chart(facts).charts(facts)
     for step in facts.subjects("tie_break_rate"):
@@ -25,7 +27,8 @@ def section(facts: Facts) -> Section:
 def headline(facts: Facts) -> str:
     tied = facts.all("tie_rate", facts.baseline, facts.lead)[""].estimate
     if not tied:
-        return "No game ended level on score."
+        drawn = facts.all("draw_rate", facts.baseline, facts.lead)[""].estimate
+        return "No game needed a tie-break." if drawn else "No game ended level on score."
     shared = facts.all("tie_break_rate", facts.baseline, facts.lead)[SHARED].estimate
     outcome = f"{words.percent(shared)} end in a shared win" if shared else "the tie-break settles them all"
     if shared == tied:
@@ -39,7 +42,8 @@ def _sentence(facts: Facts, bots: LineUp) -> Sentence:
     opening = facts.opening(bots)
     text = f"{opening}, {words.percent(tied.estimate)} of games end level on score."
     if not tied.estimate:
-        text = f"{opening}, no game ended level on score."
+        drawn = facts.all("draw_rate", facts.baseline, bots)[""].estimate
+        text = f"{opening}, no game {'needed a tie-break' if drawn else 'ended level on score'}."
     elif [row.subject for row in steps] == [SHARED]:
         text += " All of those wins are shared."
     elif steps:
@@ -89,7 +93,10 @@ def _favour_chart(facts: Facts, step: str) -> Iterator[Chart]:
     cells: dict[tuple[str, str], dict[str, Cell]] = {}
     for row in found:
         metric, subject = row.metric.removeprefix("tie_"), row.subject.removeprefix(f"{step}.")
-        marks, note = [mark(row, facts.key(metric, subject))], f"{words.signed_points(row.estimate)}\n{row.verdict}"
+        marks, note = (
+            [mark(row, facts.key(metric, subject))],
+            f"{words.signed_points(row.estimate)}\n{words.verdict(row.verdict)}",
+        )
         cell = Cell(marks, note, row.verdict == "unfair", 0, facts.tolerance)
         cells.setdefault((metric, subject), {})[words.line_up(row.bots)] = cell
     rows = [PlotRow(words.label(*subject), by_line_up) for subject, by_line_up in cells.items()]
@@ -112,4 +119,6 @@ def _favour_title(facts: Facts, step: str, rows: list[Finding]) -> str:
         return f"{name} {effect} {who} by {words.points(row.estimate)} ({words.line_up(row.bots)})"
     if all(row.verdict == "fair" for row in rows):
         return f"{name} favours nobody by more than {words.exact_points(facts.tolerance)}"
+    if not any(row.verdict for row in rows):
+        return f"{name} gets no verdict, as the bots repeat the same few games"
     return f"{name} is not shown to favour anybody, but more games are needed to rule it out"

@@ -9,6 +9,7 @@ from evenhand.report.document import Answer, Block, Chart, Links, Section, Sente
 from evenhand.report.drawing.rows import Cell, Dots, Mark, PlotRow
 from evenhand.report.drawing.style import BLUE, MUTED, Key
 from evenhand.report.facts import Facts
+from evenhand.report.sections import unjudged
 from evenhand.report.sections.common import INTERVALS, band
 from evenhand.study import deck_sheet
 from evenhand.tuning import RECORD, record_of
@@ -29,16 +30,19 @@ def headlines(tuned: Tuned) -> list[Sentence]:
     if best.met:
         found = [Sentence(f"To meet every goal, {change}.", basis, "good", "Goals met")]
     else:
-        found = [
-            Sentence(f"No candidate was shown to meet every goal. The nearest is to {change}.", basis, "bad", "Not met")
-        ]
+        text = f"The nearest is to {change}." if moves else f"No change is shown to help, so {change}."
+        if not any(each.met for each in tuned.finalists):
+            text = f"No candidate was shown to meet every goal. {text}"
+        found = [Sentence(text, basis, "bad", "Not met")]
+    no_verdict = unjudged.headlines(Facts(tuned.results))
+    found += no_verdict
     if moves and tuned.before.met:
         found.append(Sentence("The rules as they are already meet every goal.", "", "good", "No need"))
     for check in best.worst:
         figure = _figure(check) + _where(check, tuned)
         if check.verdict == MISSED:
             found.append(Sentence(f"That misses {check.goal}: {figure}.", "", "bad", "Missed"))
-        elif check.verdict != MET:
+        elif check.verdict != MET and not no_verdict:
             found.append(Sentence(f"{check.goal} needs more --games to tell: {figure}.", "", "unsure", "Undecided"))
     if tuned.out_of_budget:
         better = "a smaller change" if best.met else "one that meets the goals"

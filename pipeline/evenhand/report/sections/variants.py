@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from functools import partial
 
-from evenhand.analysis import frame
+from evenhand.analysis import Finding, frame
 from evenhand.report import words
 from evenhand.report.document import Block, Chart, Section, Sentence
 from evenhand.report.drawing.rows import Cell, Dots
@@ -13,18 +13,19 @@ from evenhand.report.drawing.scale import Scale
 from evenhand.report.drawing.scatter import Scatter, Spot
 from evenhand.report.facts import MOST_VARIANTS, Facts
 from evenhand.report.names import slug
-from evenhand.report.sections import balance, changes, fairest
+from evenhand.report.sections import balance, changes, fairest, unjudged
 from evenhand.report.sections.common import INTERVALS, VERDICT_KEYS, ByVariant, ChartEntry, mark
 from evenhand_kernels.facade import LineUp
 
-KEYS = [VERDICT_KEYS[verdict] for verdict in ("fair", "undecided", "unfair")]
+KEYS = [VERDICT_KEYS[verdict] for verdict in ("fair", "undecided", "unfair", "")]
 TARGET_VERDICTS = {"fair": "on target", "unfair": "off target"}
 GAP = "Largest gap from fair, in points"
+RELATIVE_GAP = "Largest gap, as a share of the fair share"
 MOST_OPTIONS = 4  # that a sweep is charted by
 
 
 def section(facts: Facts) -> Section:
-    blocks: list[Block] = []
+    blocks: list[Block] = [*unjudged.headlines(facts, of_baseline=False)]
     if len(facts.ranked) > 1:
         blocks += [*fairest.sentences(facts), _tally(facts)]
         if not facts.one_side:  # whose chart of wins shows the same
@@ -40,10 +41,21 @@ def headlines(facts: Facts) -> Iterator[Sentence]:
         yield from fairest.sentences(facts)
     if len(facts.variants) <= changes.FEW:
         yield from changes.headlines(facts)
-    elif ranks and (worst := facts.ranked[-1]).verdict == "unfair" and worst.variant != facts.baseline:
+    elif ranks and (worst := facts.ranked[-1]).verdict == "unfair" and facts.standings.stands_out(worst.variant):
         furthest = facts.worst(facts.win_rates(worst.variant, worst.bots))
         text = f"The least fair is {facts.name(worst.variant)}: {balance.both_ends(facts, furthest)}."
+        if not facts.standings.is_smaller(facts.ranked[-2], worst):
+            text += f" These games cannot tell it from {facts.name(facts.ranked[-2].variant)}."
         yield Sentence(text, words.basis([furthest]), tag="Worst variant")
+
+
+def _is_relative(facts: Facts) -> bool:
+    return not facts.one_side and len({row.players for row in facts.ranked}) > 1
+
+
+def _plotted(facts: Facts, row: Finding) -> Finding:
+    """An imbalance in the measure that the variants are ranked by."""
+    return facts.standings.relative(row) if _is_relative(facts) else row
 
 
 def _judged_by(facts: Facts) -> str:
@@ -54,7 +66,7 @@ def _judged_by(facts: Facts) -> str:
 
 def _tally(facts: Facts) -> Sentence:
     names = TARGET_VERDICTS if facts.one_side else {}
-    verdicts = Counter(fairest.verdicts(facts).values()).most_common()
+    verdicts = Counter(facts.standings.verdicts.values()).most_common()
     counts = [
         f"{count if len(verdicts) > 1 else 'all'} {'is' if count == 1 else 'are'} {names.get(verdict, verdict)}"
         for verdict, count in verdicts
@@ -64,30 +76,42 @@ def _tally(facts: Facts) -> Sentence:
 
 
 def _ranking_chart(facts: Facts) -> ByVariant:
+    relative = _is_relative(facts)
+
     def entry(variant: str, bots: LineUp) -> ChartEntry:
-        row = facts.all("imbalance", variant, bots)[""]
-        marks = [mark(row, VERDICT_KEYS[row.verdict])]
-        cell = Cell(marks, f"{row.estimate * 100:.1f}", row.verdict == "unfair", 0, facts.tolerance)
+        gap = facts.all("imbalance", variant, bots)[""]
+        row, reach = _plotted(facts, gap), facts.tolerance / ((relative and facts.fair(variant, bots)) or 1)
+        note = f"{row.estimate * 100:.1f}{'%' * relative}"
+        cell = Cell([mark(row, VERDICT_KEYS[gap.verdict])], note, gap.verdict == "unfair", 0, reach)
         return ChartEntry(cell, row, [row], row.estimate)
 
     def title(entries: list[ChartEntry]) -> str:
         shown = {entry.lead.variant for entry in entries}
-        rows = [row for row in facts.ranked if row.variant in shown]
-        first, last = (f"{words.points(row.estimate)} in {facts.name(row.variant)}" for row in (rows[0], rows[-1]))
-        return f"The largest gap from fair runs from {first} to {last}"
+        first, *_, last = [row for row in facts.ranked if row.variant in shown] * 2
+        least, most = (fairest.size(_plotted(facts, row)) for row in (first, last))
+        if facts.standings.is_smaller(first, last) or facts.standings.advice:
+            least, most = f"{least} in {facts.name(first.variant)}", f"{most} in {facts.name(last.variant)}"
+            return f"The largest gap from fair runs from {least} to {most}"
+        return f"The largest gap from fair runs from {least} to {most}, but the order may be luck"
 
+    measure = ", as a share of what is fair for that many players" * relative
     subtitle = (
-        f"How far the worst seat, role or team is from fair. The fairest variant comes first{_judged_by(facts)}. "
+        f"How far the worst seat, role or team is from fair{measure}. The smallest gap comes first{_judged_by(facts)}. "
         f"The green band is the tolerance of {words.exact_points(facts.tolerance)}. {INTERVALS}"
     )
-    return ByVariant("ranking", entry, title, subtitle, GAP, "gap", KEYS, partial(Dots, from_zero=True))
+    plot = partial(Dots, from_zero=True)
+    if relative:
+        return ByVariant("ranking", entry, title, subtitle, RELATIVE_GAP, "percent", KEYS, plot)
+    return ByVariant("ranking", entry, title, subtitle, GAP, "gap", KEYS, plot)
 
 
 def _sweep_charts(facts: Facts) -> Iterator[Chart]:
     """Every variant by its rank, then by each of the options that take the most values."""
     ranks = {row.variant: rank for rank, row in enumerate(facts.ranked, 1)}
-    title = f"Of {len(ranks):,} variants, the baseline ranks number {ranks[facts.baseline]:,}"
-    yield _sweep_chart(facts, "sweep", title, "Rank, the best first", ranks)
+    title = f"Of {len(ranks):,} variants, none is confirmed to beat the baseline"
+    if advice := facts.standings.advice:
+        title = f"Of {len(ranks):,} variants, {facts.name(advice[0].variant)} is shown to beat the baseline"
+    yield _sweep_chart(facts, "sweep", title, "Rank, the smallest gap first", ranks)
     numbers: dict[str, dict[str, int]] = defaultdict(dict)
     for variant in facts.study.variants:
         for option, value in variant.options.items():
@@ -96,8 +120,8 @@ def _sweep_charts(facts: Facts) -> Iterator[Chart]:
     kinds = {option: len(set(values.values())) for option, values in numbers.items() if values.keys() >= ranks.keys()}
     for option in sorted(kinds, key=kinds.__getitem__, reverse=True)[:MOST_OPTIONS]:
         if kinds[option] > 1:
-            title = f"The best of {len(ranks):,} variants has {option}={numbers[option][facts.ranked[0].variant]}"
-            yield _sweep_chart(facts, f"sweep-{slug(option)}", title, option, numbers[option])
+            by_option = f"The gap at each value of {option}. {title}"
+            yield _sweep_chart(facts, f"sweep-{slug(option)}", by_option, option, numbers[option])
 
 
 def _sweep_chart(facts: Facts, name: str, title: str, axis: str, places: Mapping[str, int]) -> Chart:
@@ -105,16 +129,24 @@ def _sweep_chart(facts: Facts, name: str, title: str, axis: str, places: Mapping
     if facts.one_side:
         keys |= {verdict: replace(keys[verdict], label=label) for verdict, label in TARGET_VERDICTS.items()}
     spots = [
-        Spot(places[row.variant], mark(row, keys[row.verdict]), "baseline" * (row.variant == facts.baseline))
+        Spot(
+            places[row.variant],
+            mark(_plotted(facts, row), keys[row.verdict]),
+            "baseline" * (row.variant == facts.baseline),
+        )
         for row in facts.ranked
     ]
-    heights = [0, facts.tolerance, *(row.high for row in facts.ranked)]
+    reach = 0 if _is_relative(facts) else facts.tolerance  # as a share, the tolerance differs from dot to dot
+    heights = [0, reach, *(spot.y.high for spot in spots)]
     up = Scale.covering("Points from the target" if facts.one_side else GAP, "gap", heights)
+    if _is_relative(facts):
+        up = Scale.covering(RELATIVE_GAP, "percent", heights)
     return Chart(
         name,
         title,
-        f"Each dot is a variant, with its 95% interval{_judged_by(facts)}. The green band is the tolerance.",
-        Scatter({"": spots}, Scale.covering(axis, "whole", places.values()), up, [*keys.values()], 0, facts.tolerance),
+        f"Each dot is a variant, with its 95% interval{_judged_by(facts)}."
+        + " The green band is the tolerance." * bool(reach),
+        Scatter({"": spots}, Scale.covering(axis, "whole", places.values()), up, [*keys.values()], 0, reach),
         words.basis(facts.ranked),
-        frame(facts.ranked).assign(x=[spot.x for spot in spots]),
+        frame(_plotted(facts, row) for row in facts.ranked).assign(x=[spot.x for spot in spots]),
     )

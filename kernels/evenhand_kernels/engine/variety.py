@@ -1,0 +1,47 @@
+"""Tells bots that play the same few games over and over from a game that is small, or is left to luck."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+
+from evenhand_kernels.core.records import words_in
+from evenhand_kernels.engine.match import Match
+from evenhand_kernels.engine.playthrough import Playthrough
+
+MOST_MOVES_FOLLOWED = 1_000  # of one game, as plain Python is slow. Later luck still shows in its row
+
+
+def repeated_games(match: Match, game_indexes: Iterable[int], most: int) -> int | None:
+    """How many distinct games these are, if they only repeat at most `most`.
+
+    They do not if luck changes anything once play has begun, as in a coin toss. Nor do several that between them try
+    every legal move: they are all the game that there is.
+    """
+    rows: dict[tuple[int, ...], int] = {}  # by the opening position and the moves
+    leads_to: defaultdict[int, dict[int, int]] = defaultdict(dict)  # by position, then move
+    choices: dict[int, int] = {}
+    without_luck = set()
+    for index in game_indexes:
+        moves, columns = match.moves(index)
+        row = hash(tuple(column.tobytes() for name, column in columns.items() if name != "game_index"))
+        play = Playthrough(match.game, match.options, match.seed, index)
+        game = (_position(play), *moves)
+        game += (index % len(match.line_up),) if match.line_up.is_mixed else ()
+        if rows.setdefault(game, row) != row or len(rows) > most:
+            return None
+        if game in without_luck:
+            continue
+        stream = play.chance._position
+        for move in moves[:MOST_MOVES_FOLLOWED]:
+            before = _position(play)
+            choices[before] = len(set(play.legal()))
+            play.apply(move)
+            if leads_to[before].setdefault(move, _position(play)) != _position(play):
+                return None
+        if play.chance._position == stream:
+            without_luck.add(game)
+    untried = any(len(leads_to[position]) < count for position, count in choices.items())
+    return len(rows) if untried or len(rows) == 1 else None
+
+
+def _position(play: Playthrough) -> int:
+    return hash(words_in(play.state).tobytes())

@@ -1,0 +1,45 @@
+"""Why a run gets no verdict: its bots repeat a few games, or most of its games are drawn."""
+
+from evenhand.analysis import Finding
+from evenhand.report import words
+from evenhand.report.document import Sentence
+from evenhand.report.facts import Facts
+from evenhand.report.sections import draws
+from evenhand_kernels.facade import ALL_RANDOM, LineUp
+
+
+def headlines(facts: Facts, *, of_baseline: bool | None = None) -> list[Sentence]:
+    """One for each reason. `of_baseline` picks the reasons that do, or do not, touch the baseline."""
+    runs: dict[bool, list[tuple[str, LineUp]]] = {}
+    for variant in dict.fromkeys([facts.baseline, *facts.variants]):
+        for bots in facts.all_line_ups:
+            gap, repeats = (facts.get(metric, "", variant, bots) for metric in ("imbalance", "distinct_games"))
+            if repeats or (gap and not gap.verdict and bots in facts.line_ups):
+                runs.setdefault(bool(repeats), []).append((variant, bots))
+    wanted = (each for each in runs.values() if of_baseline in (None, each[0][0] == facts.baseline))
+    return [sentence(facts, *first, *others) for first, *others in wanted]
+
+
+def sentence(facts: Facts, variant: str, bots: LineUp, *others: tuple[str, LineUp]) -> Sentence:
+    opening = f"In {facts.name(variant)}, with {words.line_up(bots)}"
+    opening = facts.opening(bots) if variant == facts.baseline else opening
+    if row := facts.get("distinct_games", "", variant, bots):
+        what = "one and the same game" if row.estimate == 1 else f"copies of only {row.estimate:.0f} different games"
+        text = f"{opening}, all {row.games:,} games are {what}. So they get no verdict, and more would add nothing."
+        text += " Try bots that vary their play, such as --bots random." * (ALL_RANDOM not in facts.all_line_ups)
+    else:
+        row = facts.all("draw_rate", variant, bots)[""]
+        why = "With no winner there is" if row.estimate == 1 else "Draws hide any advantage, so there is"
+        text = f"{opening}, {draws.drawn(facts, row)}. {why} no verdict on fairness."
+    line_ups = [words.line_up(each) for name, each in others if name == variant]
+    variants = list(dict.fromkeys(facts.name(name) for name, _ in others if name != variant))
+    also = [f"with {words.listed(line_ups, 3)}"] * bool(line_ups)
+    also += [f"in {words.listed(variants, 3)}"] * bool(variants)
+    text += f" For the same reason, a verdict is missing {words.listed(also)}." * bool(also)
+    return Sentence(text, words.basis([row]), "unsure", "No verdict")
+
+
+def title(facts: Facts, row: Finding) -> str:
+    repeats = facts.get("distinct_games", "", row.variant, row.bots)
+    where = f" on {facts.name(row.variant)}" * (len(facts.variants) > 1)
+    return f"There is no verdict{where}, as {'the same games repeat' if repeats else 'most games are drawn'}"
