@@ -82,7 +82,7 @@ def test_among_60_equal_variants_none_is_named():
     said = " ".join([*headlines(found), *(chart.title for chart in charts(found))])
     assert "No variant is shown to beat “burn=0”." in said
     assert "burn=" not in said.replace("“burn=0”", "")
-    assert "Rank" not in comparison(found).header
+    assert {row[0] for row in comparison(found).rows if row[1]} == {"1"}
     assert "matters" not in set(found.differences_frame.verdict)
 
 

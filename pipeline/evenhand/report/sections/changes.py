@@ -130,12 +130,12 @@ def table(facts: Facts) -> Table:
         "line-ups. differences.csv has them all."
     )
     if facts.standings.are_alike:
-        note += " No variant's gap is shown to differ from the baseline's, so none is ranked."
-        ranks = {}
+        note += " No variant's gap is shown to differ from the baseline's, so they share one rank."
+        ranks = dict.fromkeys(ranks, "1")
     if len(facts.notable) < len(facts.variants):
         note += f" These are {len(facts.notable)} of {len(facts.variants):,} variants: the baseline and the extremes."
     title, first = "Each variant against its baseline", 0 if ranks else 1
-    if ranks:
+    if ranks and not facts.standings.are_alike:
         title += ", the nearest to the target first" if facts.one_side else ", the fairest first"
     return Table(title, header[first:], [row[first:] for row in rows], note, folded=len(rows) > LONGEST_OPEN_TABLE)
 
