@@ -114,8 +114,9 @@ def keys(rows: list[Difference]) -> list[Key]:
 def table(facts: Facts) -> Table:
     """Every variant's fairness, its ties and length if they may have moved, and whatever else moved most."""
     rows: list[list[str]] = []
-    ranks = {row.variant: f"{rank}" for rank, row in enumerate(facts.ranked, 1)}
-    for variant in sorted(facts.notable, key=facts.variants.index) if facts.standings.are_alike else facts.notable:
+    alike = facts.standings.are_alike
+    ranks = {row.variant: "1" if alike else f"{rank}" for rank, row in enumerate(facts.ranked, 1)}
+    for variant in sorted(facts.notable, key=facts.variants.index) if alike else facts.notable:
         heading = [ranks.get(variant, "−"), _against(facts, variant)]
         for measure in _measures(facts, variant):
             label = _label(facts, *measure)
@@ -129,13 +130,12 @@ def table(facts: Facts) -> Table:
         "are in percentage points. Verdicts allow for how many changes are judged at once, over all variants and "
         "line-ups. differences.csv has them all."
     )
-    if facts.standings.are_alike:
+    if alike:
         note += " No variant's gap is shown to differ from the baseline's, so they share one rank."
-        ranks = dict.fromkeys(ranks, "1")
     if len(facts.notable) < len(facts.variants):
         note += f" These are {len(facts.notable)} of {len(facts.variants):,} variants: the baseline and the extremes."
     title, first = "Each variant against its baseline", 0 if ranks else 1
-    if ranks and not facts.standings.are_alike:
+    if ranks and not alike:
         title += ", the nearest to the target first" if facts.one_side else ", the fairest first"
     return Table(title, header[first:], [row[first:] for row in rows], note, folded=len(rows) > LONGEST_OPEN_TABLE)
 
