@@ -3,7 +3,6 @@
 import logging
 import os
 import pickle
-import shlex
 import subprocess
 import sys
 import tempfile
@@ -20,6 +19,7 @@ from evenhand_kernels.core.options import assignments
 from evenhand_kernels.engine.match import Match
 from evenhand_kernels.errors import InputError, RunError
 from evenhand_kernels.model.game import Game
+from evenhand_kernels.system.shell import shell_words
 
 QUICK_TIME_LIMIT = 600  # seconds; nearly all for compiling, since the process finds a hang by itself
 
@@ -60,7 +60,10 @@ def fault_in_words(game: Game, fault: Fault) -> str:
             *(word for each in assignments(scene.options) for word in ("--set", each)),
             "--debug",
         ]
-        lines += ["To play that game again as plain Python, with `print` and breakpoints:", f"    {shlex.join(words)}"]
+        lines += [
+            "To play that game again as plain Python, with `print` and breakpoints:",
+            f"    {shell_words(*words)}",
+        ]
     return "\n".join(lines)
 
 

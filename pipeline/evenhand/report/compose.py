@@ -1,6 +1,5 @@
 """A study's results as a document: the findings that matter most, then a section on each topic."""
 
-import shlex
 from dataclasses import replace
 from itertools import chain
 
@@ -30,7 +29,7 @@ from evenhand.report.sections import (
     variants,
 )
 from evenhand.tuning import Tuned
-from evenhand_kernels.facade import ALL_RANDOM
+from evenhand_kernels.facade import ALL_RANDOM, shell_words
 
 MOST_HEADLINES = 6
 
@@ -89,7 +88,7 @@ def _answer(facts: Facts, extras: Extras) -> Answer | None:
 
 def _target(facts: Facts, extras: Extras) -> str:
     """The study, as a command would name it to seat a mixed line-up, which fits only one number of players."""
-    target = extras.target or shlex.quote(facts.game.target)
+    target = extras.target or shell_words(facts.game.target)
     return target + f" --vary players={facts.players[facts.baseline]}" * (facts.players_vary and not facts.one_side)
 
 

@@ -1,6 +1,5 @@
 """Which cards go with winning, and which nobody wants."""
 
-import shlex
 from collections.abc import Iterator
 from dataclasses import dataclass
 
@@ -14,7 +13,7 @@ from evenhand.report.drawing.style import BLUE, GREY, RED, Key
 from evenhand.report.facts import Facts
 from evenhand.report.names import slug
 from evenhand.report.sections.common import INTERVALS, band, mark
-from evenhand_kernels.facade import LineUp, kind_name
+from evenhand_kernels.facade import LineUp, kind_name, shell_words
 
 EACH_END = 8  # cards in the ranking chart
 MOST_NAMED = 5
@@ -137,7 +136,7 @@ def _check(facts: Facts, tally: Tally, target: str) -> str:
     avoiding = bot._replace(without=kind_name(card))
     line_ups = [[bot], [avoiding]] if facts.one_side else [[avoiding, *[bot] * (facts.players[facts.baseline] - 1)]]
     flags = [word for bots in line_ups for word in ("--bots", str(LineUp(bots)))]
-    return f"evenhand report {target} {shlex.join([*flags, '--name', f'without-{slug(card)}'])}"
+    return f"evenhand report {target} {shell_words(*flags, '--name', f'without-{slug(card)}')}"
 
 
 def _ranking(facts: Facts, lead: Tally, tallies: list[Tally]) -> Chart:
