@@ -74,7 +74,7 @@ def test_a_game_that_nobody_wins_is_not_fair():
     found = results(COIN, set={"void": 100}, games=20_000)
     assert row_of(found.findings_frame, "draw_rate").estimate == 1
     assert set(found.findings_frame.verdict) == {""}
-    assert "verdict" in headlines(found)[0]
+    assert all(words in headlines(found)[0] for words in ("no verdict", "100% of games are drawn: nobody wins them"))
 
 
 def test_among_60_equal_variants_none_is_named():

@@ -20,11 +20,13 @@ Rows = dict[bytes, int]  # each distinct stored row, and the first game_index th
 
 def distinct_rows(block: Block) -> Rows | None:
     """None if there are more than a handful."""
-    for games in (block.take(slice(GLANCE)), block):
-        columns = [row for name, each in games.columns.items() if name != "game_index" for row in np.atleast_2d(each)]
-        groups = Groups.by(columns)
-        if len(groups.sizes) > HANDFUL:
-            return None
+    outcomes = [block["turns"], *block.by_seat("score")]
+    if len(Groups.by([column[:GLANCE] for column in outcomes]).sizes) > HANDFUL:
+        return None
+    columns = [row for name, each in block.columns.items() if name != "game_index" for row in np.atleast_2d(each)]
+    groups = Groups.by(columns)
+    if len(groups.sizes) > HANDFUL:
+        return None
     firsts = np.unique(groups.of_game, return_index=True)[1]
     return {
         np.array([column[first] for column in columns], np.int64).tobytes(): int(block["game_index"][first])

@@ -94,7 +94,10 @@ class Standings:
 
     def stands_out(self, variant: str) -> bool:
         """Whether its gap is shown to differ from the baseline's, with some line-up."""
-        return variant != self.baseline and any(s.low > 0 or s.high < 0 for s in self.shifts(variant, self.baseline))
+        return self.is_worse(variant) or any(shift.high < 0 for shift in self.shifts(variant, self.baseline))
+
+    def is_worse(self, variant: str) -> bool:
+        return any(shift.low > 0 for shift in self.shifts(variant, self.baseline))
 
     @cached_property
     def are_alike(self) -> bool:

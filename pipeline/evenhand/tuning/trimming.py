@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
+from evenhand.tuning.search import MOST_GAMES
 from evenhand.tuning.space import Candidate, Space
 from evenhand.tuning.trials import ESTIMATED, Evidence, Sampler, Trial, is_shown_better
 from evenhand_kernels.errors import InputError
@@ -26,7 +27,7 @@ class Trimmer:
         """The finalists, each with only the moves that are shown to help. Each trial gets up to `wanted` games."""
         moves = [len(self.space.moves(each.candidate)) for each in finalists]
         most_trials = sum(2 * count - 1 for count in moves if count > 1)
-        games = min(wanted, budget // max(1, most_trials * len(finalists[0].evidence)))
+        games = min(wanted, MOST_GAMES, budget // max(1, most_trials * len(finalists[0].evidence)))
         found: dict[Candidate, Trial] = {}
         for finalist, count in zip(finalists, moves, strict=True):
             # A single move is left to the comparison with the rules as they are.

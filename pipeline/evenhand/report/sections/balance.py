@@ -176,7 +176,7 @@ def _verdict(facts: Facts, bots: LineUp) -> Sentence:
 def _title(facts: Facts, rows: list[Finding], *, name_variant: bool) -> str:
     worst, kind = facts.worst(rows), KINDS[rows[0].metric]
     if worst.verdict == "unfair":
-        if name_variant and not facts.standings.stands_out(worst.variant):  # then the worst is so only by luck
+        if name_variant and not facts.standings.is_worse(worst.variant):  # then the worst is so only by luck
             worst = facts.worst(
                 [row for row in rows if row.variant == facts.baseline and row.verdict == "unfair"] or rows
             )

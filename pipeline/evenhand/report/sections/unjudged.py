@@ -26,6 +26,8 @@ def sentence(facts: Facts, variant: str, bots: LineUp, *others: tuple[str, LineU
     if row := facts.get("distinct_games", "", variant, bots):
         what = "one and the same game" if row.estimate == 1 else f"copies of only {row.estimate:.0f} different games"
         text = f"{opening}, all {row.games:,} games are {what}. So they get no verdict, and more would add nothing."
+        if (drawn := facts.get("draw_rate", "", variant, bots)) and drawn.estimate:
+            text += f" {draws.drawn(facts, drawn)}."
         text += " Try bots that vary their play, such as --bots random." * (ALL_RANDOM not in facts.all_line_ups)
     else:
         row = facts.all("draw_rate", variant, bots)[""]

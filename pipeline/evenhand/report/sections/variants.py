@@ -41,7 +41,7 @@ def headlines(facts: Facts) -> Iterator[Sentence]:
         yield from fairest.sentences(facts)
     if len(facts.variants) <= changes.FEW:
         yield from changes.headlines(facts)
-    elif ranks and (worst := facts.ranked[-1]).verdict == "unfair" and facts.standings.stands_out(worst.variant):
+    elif ranks and (worst := facts.ranked[-1]).verdict == "unfair" and facts.standings.is_worse(worst.variant):
         furthest = facts.worst(facts.win_rates(worst.variant, worst.bots))
         text = f"The least fair is {facts.name(worst.variant)}: {balance.both_ends(facts, furthest)}."
         if not facts.standings.is_smaller(facts.ranked[-2], worst):
@@ -88,11 +88,14 @@ def _ranking_chart(facts: Facts) -> ByVariant:
     def title(entries: list[ChartEntry]) -> str:
         shown = {entry.lead.variant for entry in entries}
         first, *_, last = [row for row in facts.ranked if row.variant in shown] * 2
-        least, most = (fairest.size(_plotted(facts, row)) for row in (first, last))
-        if facts.standings.is_smaller(first, last) or facts.standings.advice:
-            least, most = f"{least} in {facts.name(first.variant)}", f"{most} in {facts.name(last.variant)}"
-            return f"The largest gap from fair runs from {least} to {most}"
-        return f"The largest gap from fair runs from {least} to {most}, but the order may be luck"
+        if not (facts.standings.is_smaller(first, last) or facts.standings.advice):
+            least, most = (fairest.size(_plotted(facts, row)) for row in (first, last))
+            return f"The largest gap from fair runs from {least} to {most}, but the order may be luck"
+        return f"The largest gap from fair runs from {end(first)} to {end(last)}"
+
+    def end(row: Finding) -> str:
+        is_named = row.variant == facts.baseline or facts.standings.stands_out(row.variant)
+        return fairest.size(_plotted(facts, row)) + f" in {facts.name(row.variant)}" * is_named
 
     measure = ", as a share of what is fair for that many players" * relative
     subtitle = (
