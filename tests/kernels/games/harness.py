@@ -145,7 +145,7 @@ class SharedChecks:
         return by_round, list(self.scores(state, match.rules))
 
     def test_the_ends_of_the_ranges_stay_in_bounds(self, extreme):
-        for bots in ("random", "heuristic"):
+        for bots in self._quick_bots():
             rows = rows_of(match_of(self.game_id, extreme, bots), 100)
             assert rows.filter(like="won_").any(axis=1).all()
         for step, play in zip(range(600), positions(self.game_id, extreme), strict=False):
@@ -154,6 +154,19 @@ class SharedChecks:
             self.check_position(play.state, play.rules)
             if step % 10 == 0:
                 self.check_position(resampled(play, step), play.rules)
+
+    def test_restricted_play_keeps_the_position_sound_at_the_ends_of_the_ranges(self, extreme):
+        for bots in self._quick_bots()[2:]:
+            match = match_of(self.game_id, extreme, bots)
+            play, moves = Playthrough(match.game, match.options, match.seed, 0), match.moves(0)[0][:1500]
+            for step, action in enumerate(moves, 1):
+                if step % 25 == 0 or step == len(moves):
+                    self.check_position(play.state, play.rules)
+                play.apply(action)
+
+    def _quick_bots(self):
+        limits = ["", *(f":without={kind}" for kind in load_game(self.game_id).kinds)]
+        return [bot + limit for limit in limits for bot in ("random", "heuristic")]
 
     @pytest.mark.parametrize("bots", ["random", "heuristic"])
     def test_plain_python_plays_the_same_games(self, bots):

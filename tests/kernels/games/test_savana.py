@@ -3,7 +3,7 @@ import pytest
 from evenhand_kernels import count_in, one_of
 from evenhand_kernels.errors import InputError
 from evenhand_kernels.games.savana import Animal, End
-from tests.kernels.games.harness import SharedChecks, copy_of, match_of, positions, resampled, start
+from tests.kernels.games.harness import SharedChecks, copy_of, match_of, positions, resampled, rows_of, start
 
 pytestmark = pytest.mark.xdist_group("savana")
 ANTELOPE, GIRAFFE, ELEPHANT, LION = map(one_of, range(4))
@@ -65,6 +65,16 @@ def last_card_of_a_round(changes, face_up, card):
     play.state.hand[0] = card + GIRAFFE
     play.apply(card)
     return play.state
+
+
+def test_a_round_of_more_than_255_cards_is_scored_in_full():
+    """Two cards go face up each turn, until a seat has only one. That ends the game's only round."""
+    changes = whole_deck(100) | {"face_down_limit": 1}
+    rows = rows_of(match_of("savana", changes, "random:without=face_down"), 200)
+    settled = rows[rows.round_ties == 0]
+    assert len(settled) > 50
+    assert (settled.filter(like="score_").sum(axis=1) == 2 * settled.turns - 1).all()
+    assert settled.filter(like="score_").max(axis=1).min() > 380
 
 
 def test_a_hand_lists_each_pair_and_each_single_once():

@@ -6,6 +6,8 @@
 from evenhand_kernels.core.rule import rule
 
 ONE_OF_EACH = 0x01010101010101
+ONE_OF_EVERY_OTHER = 0x01000100010001
+EVERY_OTHER_KIND = 0xFF * ONE_OF_EVERY_OTHER
 GATHER_BYTES = 0x0102040810204080  # times this, bit 0 of each byte lands in the top byte
 
 
@@ -28,8 +30,9 @@ def count_in(bag: int, kind: int) -> int:
 
 @rule
 def bag_size(bag: int) -> int:
-    """How many cards a bag holds, which must be at most 255."""
-    return wrapping_product(bag, ONE_OF_EACH) >> 48 & 0xFF
+    """How many cards a bag holds. They are added up in fields of 16 bits, as a byte would wrap round at 256."""
+    pairs = (bag & EVERY_OTHER_KIND) + (bag >> 8 & EVERY_OTHER_KIND)
+    return wrapping_product(pairs, ONE_OF_EVERY_OTHER) >> 48 & 0x7FFF
 
 
 @rule
