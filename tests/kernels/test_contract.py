@@ -1,12 +1,16 @@
 """Declaring a game, its options, and what the driver makes of it. These games run as plain Python."""
 
+import inspect
+from pathlib import Path
+
 import pandas as pd
 import pytest
 
-from evenhand_kernels.engine import driver
+from evenhand_kernels.engine import driver, match
 from evenhand_kernels.errors import InputError, RunError
+from evenhand_kernels.model import fingerprint
 from evenhand_kernels.model.loading import load_game
-from tests.kernels.games.harness import match_of, rows_of
+from tests.kernels.games.harness import match_for, match_of, rows_of
 
 GAME = """
 from typing import Annotated
@@ -92,6 +96,8 @@ def test_an_endless_game_is_capped_and_ranked(tmp_path, monkeypatch):
         ("state.turns = 0.5", "0.5 is put where only a whole number fits"),
         ("end_game(state, rules, 5)", "reason given to `end_game` is out of range"),
         ("state.score[0] = 2**31; end_game(state, rules, 0)", "cannot be stored"),
+        ("end_game_won_by(state, rules, 0, NOBODY)", "not a set of seats"),
+        ("end_game_won_by(state, rules, 0, only(3))", "not a set of seats"),
         ("rules.cards += 1; end_game(state, rules, 0)", "left over"),
         ("[end_round(state, rules) for _ in range(16)]", "More than 15 rounds"),
     ],
@@ -116,6 +122,15 @@ def test_a_breach_of_the_contract_stops_the_run(tmp_path, play, message):
         ("keys: Annotated[Ints, 4]", "keys = hidden()", "State.keys needs a type"),
         ("keys: Annotated[Ints, 4]", "score: int", "field that every game has"),
         ("keys: Annotated[Ints, 4]", "won_1: int = counter('x')", "name that stored results use"),
+        ("keys: Annotated[Ints, 4]", "turns: float", "field that every game has"),
+        ("keys: Annotated[Ints, 4]", "keys: float = counter('x')", "Make it an int"),
+        ("keys: Annotated[Ints, 4]", "keys: Annotated[Ints, 4, 2] = counter('x')", "one row of up to 64"),
+        ("[Ints, 4]", "[Ints, 4] = counter('x')\n    keys_2: int = counter('y')", "stored as keys_1"),
+        ("keys: Annotated[Ints, 4]", "keys: Annotated[Ints, 4] = tally('x')", "a row for each seat"),
+        ("keys: Annotated[Ints, 4]", "keys: Annotated[Ints, 3, 9] = tally('x')", "a row for each seat"),
+        ("keys: Annotated[Ints, 4]", "keys: bool = option(True, 'x')", "State.keys belongs in Rules"),
+        ("class State", "    keys: int = counter('x')\nclass State", "Rules.keys belongs in State"),
+        ("class State", "    x: Annotated[Ints, 1] = option([1, 2], 'x', between=(1, 2))\nclass State", "does not fit"),
         ("class State(GameState):", "class State(GameState)", "line 8: expected ':'"),
     ],
 )
@@ -160,11 +175,55 @@ def test_line_endings_do_not_change_a_run_id_but_an_edit_does(tmp_path):
     assert match_of(written(tmp_path, "end_game_won_by(state, rules, 0, 1)")).id != before
 
 
-def test_an_edit_to_any_function_of_an_own_module_changes_the_run_id(tmp_path):
-    path = written(tmp_path, "end_game(state, rules, helper.reason())", "ABOUT =", "import helper\nABOUT =")
-    ids = set()
-    for body in ("0", "1 - 1"):
-        helper = f"from numba.extending import register_jitable\n@register_jitable\ndef reason():\n    return {body}"
-        (tmp_path / "helper.py").write_text(helper, encoding="utf-8")
-        ids.add(match_of(path).id)
-    assert len(ids) == 2
+@pytest.mark.parametrize(
+    "helper",
+    [
+        "@numba.extending.register_jitable\ndef reason(x):\n    return BODY",
+        "@numba.njit\ndef reason(x):\n    return BODY",
+        "@numba.vectorize\ndef reason(x):\n    return BODY",
+        "@numba.guvectorize('()->()')\ndef reason(x, out):\n    out[0] = BODY",
+        "@numba.cfunc('int64(int64)')\ndef reason(x):\n    return BODY",
+        "@numba.experimental.jitclass([])\nclass reason:\n    def __init__(self, x):\n        BODY",
+        "reason = slice(BODY)",
+    ],
+)
+def test_an_edit_to_any_helper_changes_the_run_id(tmp_path, helper):
+    path = written(tmp_path, "end_game(state, rules, helper.reason(0))", "ABOUT =", "import helper\nABOUT =")
+    games = []
+    for body in ("0", "1"):
+        source = f"import numba.experimental, numba.extending\n{helper.replace('BODY', body)}"
+        (tmp_path / "helper.py").write_text(source, encoding="utf-8")
+        games.append(load_game(path))
+    assert match_for(games[0]).id != match_for(games[1]).id
+
+
+def test_the_run_id_covers_how_a_match_seats_its_bots(monkeypatch):
+    assert Path(inspect.getfile(match.Match)).as_posix().endswith(fingerprint.UNREACHED)
+    before = match_of("savana", {"players": 2}, "random,heuristic").id
+    monkeypatch.setattr(match, "numbers_for", lambda bot, game: (0, -1, 0))
+    assert match_of("savana", {"players": 2}, "random,heuristic").id != before
+
+
+def test_an_array_of_counters_is_stored_place_by_place(tmp_path):
+    play = "state.keys[1] += 7; state.keys[3] += 2; end_game(state, rules, 0)"
+    declared = "[Ints, 4]", "[Ints, 4] = counter('keys found')"
+    assert row_after(tmp_path, play, *declared).filter(like="keys").to_dict() == {
+        "keys_1": 0,
+        "keys_2": 7,
+        "keys_3": 0,
+        "keys_4": 2,
+    }
+    assert load_game(written(tmp_path, play, *declared)).counters["keys_2"] == "keys found (2)"
+
+
+def test_a_tally_may_have_a_size_of_its_own(tmp_path):
+    fields = "    deck: Ints = card_column('Copies', between=(0, 9))\nclass State(GameState):\n"
+    fields += "    bought: Annotated[Ints, 4, 3] = tally('bought')\n    supply: Annotated[Ints, 2000]\n"
+    play = "state.supply[:] = 9; state.bought[1, 0] += 1; state.bought[2, 1] += 5; end_game(state, rules, 0)"
+    path = written(tmp_path, play, "class State(GameState):\n", fields)
+    path.write_text(path.read_text(encoding="utf-8").replace("ends=End", "ends=End, sheet='x.csv'"), encoding="utf-8")
+    game = load_game(path)
+    row = rows_of(match_for(game.with_cards({"a": {}, "b": {}}), debug=True), 1).iloc[0]
+    assert [row[f"bought_{seat}"].tolist() for seat in (1, 2, 3)] == [[0, 0], [1, 0], [0, 5]]
+    with pytest.raises(InputError, match="bought has room for 3 kinds of card, and this list has 4"):
+        game.with_cards({name: {} for name in "abcd"})

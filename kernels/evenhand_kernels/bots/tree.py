@@ -43,7 +43,7 @@ def descend(nodes: Any, parent: int, moves: Ints, luck: Chance) -> tuple[int, in
     best, best_slot, most = 0, 0, -np.inf
     start = below(luck, len(moves))
     for step in range(len(moves)):
-        action = moves[start + step - len(moves)]
+        action = moves[start + step if start + step < len(moves) else start + step - len(moves)]
         slot = find(nodes, mix(parent, action))
         node = nodes[slot]
         if node.visits == 0:

@@ -14,7 +14,7 @@ from evenhand_kernels.checks.tripwires import Tripwires
 from evenhand_kernels.checks.watch import watched
 from evenhand_kernels.compiler.diagnosis import KEEP_IN_STATE
 from evenhand_kernels.core.contract import NOTHING, GameRules, GameState
-from evenhand_kernels.core.mistakes import RulesMistake
+from evenhand_kernels.core.mistakes import NO_SUCH_WINNER, RulesMistake
 from evenhand_kernels.core.records import Ints, words_in
 from evenhand_kernels.core.toolkit.chance import Chance
 from evenhand_kernels.engine.columns import Columns
@@ -119,7 +119,7 @@ class Inspector:
             position.check_words()
         if position.state.over:
             if position.state.winners >> position.rules.players != 0:
-                raise position.blame(made_by, "The winners are not a set of seats. For one seat, give `only(seat)`.")
+                raise position.blame(made_by, NO_SUCH_WINNER)
             return
         position.check_decision(made_by)
         if self._luck.random() < SHARE_LOOKED_AT_CLOSELY:
@@ -158,6 +158,4 @@ def fault_from(error: BaseException, game: Game, scene: Scene | None) -> Fault:
         return Fault(WRITTEN, place, scene)
     if isinstance(error, OverflowError):
         return Fault("A number does not fit in 64 bits. A set holds only the members 0 to 62.", place, scene)
-    if isinstance(error, ValueError) and "negative shift" in str(error):
-        return Fault("A set or a bag is given a negative number, such as NOBODY or NOTHING.", place, scene)
     return Crash(f"{type(error).__name__}: {error}".rstrip(": "), place, scene)

@@ -2,14 +2,14 @@
 
 import ast
 import sys
-import threading
 import traceback
 from collections.abc import Callable
-from concurrent.futures import Future, wait
+from concurrent.futures import wait
 from time import process_time
 from typing import TypeVar
 
 from evenhand_kernels.checks.fault import Breach
+from evenhand_kernels.engine.background import in_background
 from evenhand_kernels.model.source import Place, authors_places, syntax_of
 
 Result = TypeVar("Result")
@@ -25,16 +25,7 @@ class Stuck(Breach):
 
 def watched(work: Callable[[], Result], pulse: Callable[[], object], patience: float) -> Result:
     """The result of `work`, unless `pulse` gives the same value for `patience` seconds."""
-    outcome: Future[Result] = Future()
-
-    def run() -> None:
-        try:
-            outcome.set_result(work())
-        except BaseException as error:
-            outcome.set_exception(error)
-
-    thread = threading.Thread(target=run, daemon=True)
-    thread.start()
+    outcome, thread = in_background(work)
     last, since = pulse(), process_time()
     while not wait([outcome], SECONDS_BETWEEN_LOOKS).done:
         if (beat := pulse()) != last:

@@ -3,6 +3,7 @@
 import sys
 import threading
 import uuid
+import warnings
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
@@ -17,11 +18,16 @@ from evenhand_kernels.compiler.cache import cache_folder
 from evenhand_kernels.compiler.diagnosis import diagnose
 from evenhand_kernels.compiler.inlining import InlinedRule
 from evenhand_kernels.compiler.intrinsics import arguments_never_overlap
+from evenhand_kernels.compiler.tables import name_tables
 from evenhand_kernels.core.rule import Rule, is_rule, source_digest
 from evenhand_kernels.model.fingerprint import digest, fingerprint, reached_from
 
 # Checking every index costs a few per cent at most, and then no mistake in any rule can corrupt memory.
 RULE_OPTIONS = {"pipeline_class": InlinedRule, "boundscheck": True}
+OWN_DIGESTS = [source_digest(Path(__file__).with_name(name)) for name in ("build.py", "inlining.py", "tables.py")]
+
+# A helper under the author's own @njit may hold an address. That only costs a compile in each process.
+warnings.filterwarnings("ignore", 'Cannot cache compiled function "entry_')
 
 # Loading cached code imports each function's module. This is Numba's name for one that cannot be, as a designer's file.
 sys.modules.setdefault("<dynamic>", ModuleType("<dynamic>"))
@@ -33,13 +39,15 @@ _lock = threading.Lock()
 def compiled(function: Rule, arguments: Sequence[object]) -> Rule:
     """The rule as machine code that runs without the GIL, for arguments like these."""
     signature = tuple(map(numba.typeof, arguments))
-    rules = [each for each in reached_from(function) if is_rule(each) and isinstance(each, FunctionType)]
+    reached = reached_from(function)
+    rules = [each for each in reached if is_rule(each) and isinstance(each, FunctionType)]
     # The bytecode too: Python itself may have loaded a stale .pyc.
     bytecode = [each.__code__.co_code for each in rules]
-    settings = source_digest(Path(__file__)), numba.__version__, sys.version, numba.config.BOUNDSCHECK, numba.config.OPT
+    settings = OWN_DIGESTS, numba.__version__, sys.version, numba.config.BOUNDSCHECK, numba.config.OPT
     key = digest(fingerprint(function), bytecode, list(map(str, signature)), settings)
     with _lock:
         if key not in _compiled:
+            name_tables(reached)
             for each in rules:
                 _register(each)
             _compiled[key] = _compile(function, signature, key)

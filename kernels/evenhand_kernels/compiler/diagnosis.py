@@ -45,6 +45,7 @@ HINTS = {
     r"imprecise type: (?:list|set|Dict)": "It is not clear what this holds. Put a number in it, or use an array.",
     r"yield in a closure": "A rule cannot hold a generator. Put it in square brackets, or write a `for` loop.",
     r"re-entrant|recursion": "A rule cannot call itself, even by way of another. Write a `while` loop.",
+    r"'NoneType' object has no attribute 'args'": "An array cannot be changed by a fraction, as in `pile *= 0.5`.",
     r"IMPORT_NAME": "Move this `import` to the top of the file.",
     r"f-string|format spec": "A rule cannot format text. Use `print(a, b)`, or do it in `describe_action`.",
     r"unsupported NumPy function '([\w.]+)'": "`{0}` cannot be compiled, at least in this form. Write it as a loop.",

@@ -9,6 +9,9 @@ from typing import Any
 import llvmlite.binding as llvm
 from numba.core.codegen import JITCodeLibrary
 from numba.core.compiler import Compiler
+from numba.core.typed_passes import NativeLowering
+
+from evenhand_kernels.compiler.lowering import CarefulLowering
 
 
 class LinkOnlyLibrary(JITCodeLibrary):  # type: ignore[misc]
@@ -27,3 +30,8 @@ class InlinedRule(Compiler):  # type: ignore[misc]
     def compile_extra(self, function: Any) -> Any:
         self.state.library = LinkOnlyLibrary(self.state.targetctx.codegen(), function.__qualname__)
         return super().compile_extra(function)
+
+    def define_pipelines(self) -> Any:
+        (pipeline,) = super().define_pipelines()
+        pipeline.passes = [(CarefulLowering if step is NativeLowering else step, why) for step, why in pipeline.passes]
+        return [pipeline]

@@ -61,7 +61,7 @@ def below(context: Any, builder: Any, stream: Any, limit: Any) -> Any:
     position = builder.add(builder.load(words(builder, stream)), WORD(chance.STEP))
     builder.store(position, words(builder, stream))
     bits = builder.xor(*wide_product(builder, position, builder.xor(position, WORD(chance.TWIST))))
-    # The mask shows LLVM that the result is not negative, which spares the wrap-round test when it is an index.
+    # The mask shows LLVM that the result is not negative.
     return builder.and_(wide_product(builder, bits, limit)[0], WORD(chance.WORD >> 1))
 
 
@@ -95,14 +95,16 @@ def highest(context: Any, builder: Any, group: Any) -> Any:
 
 @compiles(sets.nth, [NUMBER, NUMBER], types.int64)
 def nth(context: Any, builder: Any, group: Any, place: Any) -> Any:
+    possible = builder.icmp_unsigned("<", place, WORD(64))
     triple, _, features = context.codegen().magic_tuple()
     if triple.startswith("x86_64") and "+bmi2" in features:
         deposit = cgutils.get_or_insert_function(
             builder.module, ir.FunctionType(WORD, [WORD, WORD]), "llvm.x86.bmi.pdep.64"
         )
-        return builder.cttz(builder.call(deposit, [builder.shl(WORD(1), place), group]), FLAG(0))
+        bit = builder.shl(builder.zext(possible, WORD), builder.and_(place, WORD(63)))
+        return builder.cttz(builder.call(deposit, [bit, group]), FLAG(0))
     rest = cgutils.alloca_once_value(builder, group)
-    with cgutils.for_range(builder, place):
+    with cgutils.for_range(builder, builder.select(possible, place, WORD(64))):
         builder.store(without_lowest(builder, builder.load(rest)), rest)
     return builder.cttz(builder.load(rest), FLAG(0))
 

@@ -15,4 +15,12 @@ ROUNDS_BY_HAND = "`state.rounds` was changed by the rules. Leave it to `end_roun
 EARLY_TIE_BREAK = "`break_tie` was called before the game was over. Call it after `end_game`."
 UNNAMED_STEP = "A tie was settled by a step that About does not name. Use `break_tie`, with About(tie_breaks=...)."
 HUGE_NUMBER = "A score, counter or tally is beyond two thousand million, and cannot be stored."
+FRACTION = "A fraction is put where only a whole number fits. Round with `//`, or count in smaller units."
+NEGATIVE_INDEX = "NOBODY, NOTHING and a `draw` from an empty pile are all -1. To wrap round on purpose, use `%`."
+WILD_SHIFT = (
+    "A set, a bag or a shift is given a negative number, such as NOBODY or NOTHING, or too high a one. "
+    "A set holds only the members 0 to 62, and `lowest`, `nth` and `pick` give 64 if there is none."
+)
+WIDE_PAIR = "`pair` is given a number outside 0 to 65,535, such as NOBODY or NOTHING."
+NO_SUCH_WINNER = "The winners are not a set of seats. For one seat, give `only(seat)`."
 CHANGED_RULES = "Play changed `rules`, so state is left over from one game for the next. Keep what changes in `State`."

@@ -43,7 +43,7 @@ class Field:
 
     def __set__(self, record: "Record", value: Any) -> None:
         if self.kind is np.int64:
-            _refuse_fraction(value)
+            refuse_fraction(value)
         record._words[self.span].view(self.kind).reshape(self.shape)[...] = value
 
 
@@ -56,13 +56,19 @@ class _PlainArray(np.ndarray[Any, np.dtype[np.int64]]):
 
     def __setitem__(self, index: Any, value: Any) -> None:
         if self.dtype == np.int64:
-            _refuse_fraction(value)
+            refuse_fraction(value)
         super().__setitem__(index, value)
 
+    def fill(self, value: Any) -> None:
+        self[...] = value
 
-def _refuse_fraction(value: object) -> None:
-    """Compiled code would drop the fraction without a word, so it is caught here, where a game is checked."""
-    if isinstance(value, float) and not value.is_integer():
+
+def refuse_fraction(value: object) -> None:
+    """NumPy would drop it without a word."""
+    if isinstance(value, tuple | list) or (isinstance(value, np.ndarray) and value.dtype.kind == "f"):
+        for each in np.ravel(value).tolist():
+            refuse_fraction(each)
+    elif isinstance(value, float | np.floating) and not value.is_integer():
         raise ValueError(f"{value} is put where only a whole number fits. Round with `//`, or count in smaller units")
 
 
@@ -134,7 +140,7 @@ def _declare(record: type[Record], name: str, annotation: Any) -> Field:
     if not is_array and (annotation not in (int, bool, float) or shape):
         raise TypeError(f"{where} must be an int, a bool, a float, or Ints with a shape: Annotated[Ints, 4, 13].")
     inherited = record._fields.get(name)
-    if inherited and inherited.shape != shape:
+    if inherited and (inherited.shape != shape or annotation is float):
         raise TypeError(f"{where} is a field that every game has. Use it as it is, or choose another name.")
     start = inherited.start if inherited else max((each.span.stop for each in record._fields.values()), default=0)
     return Field(start, shape, np.float64 if annotation is float else np.int64, declaration)

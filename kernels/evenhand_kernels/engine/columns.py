@@ -6,10 +6,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from evenhand_kernels.bots.line_up import LineUp
-from evenhand_kernels.core.contract import MAX_CARDS, GameState
-from evenhand_kernels.core.mistakes import RulesMistake
+from evenhand_kernels.core.mistakes import NO_SUCH_WINNER, RulesMistake
 from evenhand_kernels.core.records import fields_of
 from evenhand_kernels.engine.driver import FIRST_PICKED, HALFWAY_LEADER, LEAD_CHANGES
+from evenhand_kernels.model.game import Game
 from evenhand_kernels.model.layout import Layout
 
 Columns = dict[str, NDArray[Any]]
@@ -20,17 +20,19 @@ for each game; the leader columns are left out unless the game marks rounds."""
 class ColumnPlan:
     """Which words of the state a run stores, and what becomes of them."""
 
-    def __init__(self, state_class: type[GameState], layout: Layout, line_up: LineUp) -> None:
+    def __init__(self, game: Game, layout: Layout, line_up: LineUp) -> None:
         self.layout, self.line_up = layout, line_up
-        start = {name: field.start for name, field in fields_of(state_class).items()}
-        whole_game = ("first_seat", "rounds", "turns", "_end", "_tied", "_tie_break", "winners", *layout.counters)
-        places = {name: start[name] for name in whole_game}
+        fields = fields_of(game.state_class)
+        start = {name: field.start for name, field in fields.items()}
+        whole_game = ("first_seat", "rounds", "turns", "_end", "_tied", "_tie_break", "winners")
+        places = {name: start[name] for name in whole_game} | game.counter_places
         for stem in ["score", *["role"] * bool(layout.roles), *["team"] * bool(layout.teams)]:
             places |= {name: start[stem] + seat for seat, name in enumerate(layout.by_seat(stem))}
         self.names = list(places)
         self.number_places = np.array(list(places.values()), np.int64)
         seats, cards = range(layout.players), range(len(layout.cards))
-        tallied = [start[name] + seat * MAX_CARDS + card for name in layout.tallies for seat in seats for card in cards]
+        tallies = [fields[name] for name in layout.tallies]
+        tallied = [each.start + seat * each.shape[1] + card for each in tallies for seat in seats for card in cards]
         self.tally_places = np.array(tallied, np.int64)
 
     def empty(self, games: int) -> tuple[NDArray[np.int32], NDArray[np.int32]]:
@@ -43,6 +45,8 @@ class ColumnPlan:
         layout, games = self.layout, len(tallies)
         words = dict(zip(self.names, numbers[FIRST_PICKED:, :games], strict=True))
         index = np.arange(first_game, first_game + games)
+        if words["winners"].view(np.uint32).max(initial=0) >> layout.players:
+            raise RulesMistake(NO_SUCH_WINNER)
         winners, tied = words["winners"].astype(np.uint8), words["_tied"].astype(np.uint8)
         found: Columns = {
             "game_index": index,

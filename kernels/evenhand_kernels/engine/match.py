@@ -13,13 +13,14 @@ from evenhand_kernels.bots.line_up import ALL_RANDOM, LineUp
 from evenhand_kernels.bots.memory import SearchMemory, new_search_memory
 from evenhand_kernels.core.contract import MAX_SEATS, Actions, GameRules
 from evenhand_kernels.core.memory import copy_into
-from evenhand_kernels.core.mistakes import CHANGED_RULES, RulesMistake
+from evenhand_kernels.core.mistakes import CHANGED_RULES, NEGATIVE_INDEX, RulesMistake
 from evenhand_kernels.core.options import Value
 from evenhand_kernels.core.records import Ints, Record, compiled_view, dtype_of, record_array, words_in
 from evenhand_kernels.core.rule import Rule
 from evenhand_kernels.core.toolkit.chance import Chance
 from evenhand_kernels.engine.columns import ColumnPlan, Columns
 from evenhand_kernels.engine.driver import MAX_DECISIONS, MAX_ROUNDS_AT_ONCE, Job, make_driver
+from evenhand_kernels.engine.guards import guarded
 from evenhand_kernels.errors import InputError, RunError
 from evenhand_kernels.model.fingerprint import digest, fingerprint
 from evenhand_kernels.model.game import Game
@@ -53,7 +54,8 @@ class _Driver:
 
     def __init__(self, game: Game, needs: Needs) -> None:
         self.plain = make_driver(game, make_choose(game, needs))
-        self.fingerprint = digest(fingerprint(self.plain), dtype_of(game.state_class), dtype_of(game.rules_class))
+        code = fingerprint(self.plain), fingerprint(new_search_memory) if needs[1] else ""
+        self.fingerprint = digest(code, dtype_of(game.state_class), dtype_of(game.rules_class))
         self.compiled: Rule | None = None
 
 
@@ -86,7 +88,8 @@ class Match:
     def id(self) -> str:
         """Names all that decides the rows."""
         rules = words_in(self.rules).astype("<i8").tobytes()
-        return digest(self.fingerprint, rules, dict(self.options), asdict(self.layout), self.line_up, self.seed)[:20]
+        bots = self.line_up, self._seatings.tolist()
+        return digest(self.fingerprint, rules, dict(self.options), asdict(self.layout), bots, self.seed)[:20]
 
     def compile(self) -> None:
         """Compile or load the code now, which `play` would otherwise do. It can take many seconds."""
@@ -104,7 +107,7 @@ class Match:
 
     @cached_property
     def _plan(self) -> ColumnPlan:
-        return ColumnPlan(self.game.state_class, self.layout, self.line_up)
+        return ColumnPlan(self.game, self.layout, self.line_up)
 
     @cached_property
     def _seatings(self) -> Ints:
@@ -131,13 +134,16 @@ class Match:
             if not np.array_equal(words_in(rules), words_in(self.rules)):
                 raise RulesMistake(CHANGED_RULES)
             return self._plan.columns(first_game, numbers, tallies)
+        except InputError:
+            raise
         except (RulesMistake, ArithmeticError, LookupError, AssertionError, ValueError) as fault:
             raise self._failure(fault, first_game + min(job.played, games - 1), job.played < games) from fault
 
     def _call(self, *arguments: Any) -> None:
         driver = _driver(self.game, needs_of(self.line_up))
         if self.debug:
-            driver.plain(*arguments)
+            # The guards slow plain play, and the built-in games are known to be sound.
+            (guarded(driver.plain) if self.game.path else driver.plain)(*arguments)
             return
         arguments = tuple(map(_for_compiled_code, arguments))
         if driver.compiled is None:
@@ -147,9 +153,11 @@ class Match:
         driver.compiled(*arguments)
 
     def _failure(self, fault: Exception, game_index: int, in_play: bool) -> Exception:
-        if isinstance(fault, InputError) or not (in_play or isinstance(fault, RulesMistake)):
+        if not (in_play or isinstance(fault, RulesMistake)):
             return fault
         cause = str(fault) if isinstance(fault, RulesMistake) else f"{type(fault).__name__}: {fault}."
+        if isinstance(fault, IndexError):
+            cause += f" It is too high, or negative: {NEGATIVE_INDEX}"
         where = f" in game {game_index} of seed {self.seed}" if in_play else ""
         advice = f"`evenhand check {self.game.target}` can tell more."
         return GameFailure(f"The rules of {self.game.about.title} failed{where}. {cause} {advice}", game_index)

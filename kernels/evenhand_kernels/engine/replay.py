@@ -1,6 +1,7 @@
 """Tells one game move by move, in the words that the game gives its actions and positions."""
 
 from collections.abc import Callable, Iterator, Mapping
+from concurrent.futures import wait
 from typing import Any
 
 import numpy as np
@@ -8,18 +9,20 @@ import numpy as np
 from evenhand_kernels.core.contract import GameState
 from evenhand_kernels.core.records import fields_of
 from evenhand_kernels.core.toolkit.sets import members
+from evenhand_kernels.engine.background import in_background
 from evenhand_kernels.engine.columns import Columns
-from evenhand_kernels.engine.match import Match
+from evenhand_kernels.engine.match import Match, Stop
 from evenhand_kernels.engine.playthrough import Playthrough
 from evenhand_kernels.errors import RunError
 from evenhand_kernels.model.game import Game
 
 GameRow = dict[str, Any]
+SECONDS_BETWEEN_LOOKS = 0.1  # on Windows, Ctrl-C does not end a wait
 
 
 def replay(match: Match, game_index: int) -> tuple[str, GameRow]:
     """The story of a game, and its row as it is stored."""
-    moves, columns = match.moves(game_index)
+    moves, columns = _moves_heeding_ctrl_c(match, game_index)
     row = _named_row(match, columns)
     lines = [f"{match.game.about.title}: game {game_index} of seed {match.seed}, played by {match.line_up}."]
     seats = range(1, match.layout.players + 1)
@@ -35,6 +38,20 @@ def replay(match: Match, game_index: int) -> tuple[str, GameRow]:
             f"`evenhand check {match.game.target}` looks for the cause."
         )
     return "\n".join([*lines, "", *narrator.lines, "", *_ending(match.game, row, seats)]) + "\n", row
+
+
+def _moves_heeding_ctrl_c(match: Match, game_index: int) -> tuple[list[int], Columns]:
+    """Compiled code is deaf to Ctrl-C, so it plays on another thread while this one listens."""
+    if match.debug:
+        return match.moves(game_index)
+    stop = Stop()
+    try:
+        played, _ = in_background(lambda: match.moves(game_index, stop))
+        while not wait([played], SECONDS_BETWEEN_LOOKS).done:
+            pass
+        return played.result()
+    finally:
+        stop.set()
 
 
 def watched_state(game: Game, at_round_end: Callable[[], None]) -> GameState:

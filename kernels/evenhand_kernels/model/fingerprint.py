@@ -1,7 +1,7 @@
 """Names a piece of compiled code by all that it is made of: the source files it reaches and the values it captures."""
 
 import hashlib
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from enum import Enum
 from pathlib import Path
 from types import CodeType, FunctionType, ModuleType
@@ -12,7 +12,14 @@ from evenhand_kernels.core.names import Names
 from evenhand_kernels.core.rule import Rule, source_digest
 
 # These decide the rows too, but following rules does not lead to them.
-UNREACHED = ("engine/columns.py", "compiler/intrinsics.py", "core/contract.py")
+UNREACHED = (
+    "engine/columns.py",
+    "engine/match.py",
+    "compiler/intrinsics.py",
+    "compiler/lowering.py",
+    "core/contract.py",
+    "core/records.py",
+)
 UNREACHED_DIGESTS = [source_digest(Path(__file__).parents[1] / name) for name in UNREACHED]
 LIBRARIES = ("builtins", "math", "numba", "numpy", "operator", "random")
 
@@ -20,6 +27,13 @@ LIBRARIES = ("builtins", "math", "numba", "numpy", "operator", "random")
 def fingerprint(root: Rule) -> str:
     """The same on any machine, and different after any edit that could change what `root` does."""
     return digest(*UNREACHED_DIGESTS, *map(_identity, reached_from(root)))
+
+
+def note_sources(roots: Iterable[Rule]) -> None:
+    """Call this on loading a game, so that a later edit to a helper is not taken for the code that was loaded."""
+    for root in roots:
+        for function in filter(None, map(_own_function, reached_from(root))):
+            _source_of(function)
 
 
 def digest(*parts: object) -> str:
@@ -33,6 +47,9 @@ def reached_from(root: Rule) -> list[object]:
     for value in found:
         if isinstance(value, tuple):
             found.extend(value)
+        elif id(value) not in followed and (methods := _methods_of(value)):
+            followed.add(id(value))
+            found.extend(methods)
         elif (function := _own_function(value)) and id(function) not in followed:
             followed.add(id(function))
             found.extend(_captured(function))
@@ -40,9 +57,18 @@ def reached_from(root: Rule) -> list[object]:
 
 
 def _own_function(value: object) -> FunctionType | None:
-    """A function of ours or the author's, be it a rule, plain, or under the author's own @njit."""
-    function = getattr(value, "py_func", value) if callable(value) else None
-    return function if isinstance(function, FunctionType) and _is_own(function.__module__) else None
+    """A function of ours or the author's, be it a rule, plain, or under a decorator such as @njit or @vectorize."""
+    if callable(value) and not isinstance(value, FunctionType):
+        value = getattr(value, "py_func", None) or getattr(value, "__wrapped__", None)
+    return value if isinstance(value, FunctionType) and _is_own(value.__module__) else None
+
+
+def _methods_of(value: object) -> list[object]:
+    """The functions of a class under Numba's @jitclass."""
+    if not (kind := isinstance(value, type) and getattr(value, "class_type", None)):
+        return []
+    accessors = [each for both in kind.jit_props.values() for each in both.values()]
+    return [*kind.jit_methods.values(), *kind.jit_static_methods.values(), *accessors]
 
 
 def _is_own(module: str | None) -> bool:
@@ -60,6 +86,7 @@ def _captured(function: FunctionType) -> Iterator[object]:
             values += [vars(value)[name] for name in sorted(names) if name in vars(value)]
     yield from values
     yield from function.__defaults__ or ()
+    yield from (function.__kwdefaults__ or {}).values()
 
 
 def _names_in(code: CodeType) -> Iterator[str]:
@@ -76,7 +103,7 @@ def _identity(value: object) -> object:
         return len(value), getattr(value, "_fields", ())
     if isinstance(value, type) and issubclass(value, Enum):
         return [(member.name, member.value) for member in value]
-    if isinstance(value, int | float | complex | str | bytes | Enum | Names | range | None):
+    if isinstance(value, int | float | complex | str | bytes | Enum | Names | range | slice | np.dtype | None):
         return value
     if function := _own_function(value):
         return function.__qualname__, _source_of(function)

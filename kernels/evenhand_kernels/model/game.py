@@ -1,6 +1,6 @@
 """A loaded game: what it says of itself, its options, and its rules."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field, fields, replace
 from functools import cached_property
 from pathlib import Path
@@ -80,7 +80,21 @@ class Game:
     @property
     def counters(self) -> dict[str, str]:
         """Each counter's words, by name."""
-        return {name: each.words for name, each in _declared(self.state_class, Counter).items()}
+        return {name: words for name, words, _ in self._each_counter()}
+
+    @property
+    def counter_places(self) -> dict[str, int]:
+        """Where each counter lies among the state's words."""
+        return {name: place for name, _, place in self._each_counter()}
+
+    def _each_counter(self) -> Iterator[tuple[str, str, int]]:
+        """An array is one counter for each of its places, numbered from 1 as seats are."""
+        for name, each in _declared(self.state_class, Counter).items():
+            held = fields_of(self.state_class)[name]
+            if not held.shape:
+                yield name, each.words, held.start
+            for place in range(held.shape[0] if held.shape else 0):
+                yield f"{name}_{place + 1}", f"{each.words} ({place + 1})", held.start + place
 
     @property
     def tallies(self) -> dict[str, str]:
@@ -115,6 +129,13 @@ class Game:
         """This game with another card list: for each card's name, its cells by card column. It compiles nothing."""
         if not 1 <= len(cards) <= MAX_CARDS:
             raise InputError(f"A game takes 1 to {MAX_CARDS} kinds of card, and this list has {len(cards)}.")
+        sized = [(self.rules_class, list(self.card_columns)), (self.state_class, list(self.tallies))]
+        for record, name in ((record, name) for record, names in sized for name in names):
+            if (room := fields_of(record)[name].shape[-1]) < len(cards):
+                raise InputError(
+                    f"{record.__name__}.{name} has room for {room} kinds of card, and this list has {len(cards)}. "
+                    f"Declare it as `{name}: Ints`, without a size."
+                )
         checked = {
             card: {name: replace(self.card_columns[name], member=card).read(cell) for name, cell in cells.items()}
             for card, cells in cards.items()
@@ -197,5 +218,7 @@ def _store(rules: GameRules, option: Option, value: Value) -> None:
         getattr(rules, option.field)[: len(rows)] = rows
         if hasattr(rules, f"{option.field}_rows"):
             setattr(rules, f"{option.field}_rows", len(rows))
+    elif isinstance(number, list):
+        getattr(rules, option.field)[: len(number)] = number
     else:
         setattr(rules, option.field, number)

@@ -3,20 +3,26 @@
 import functools
 import importlib
 import inspect
+import math
 import pkgutil
 import re
 import sys
 import traceback
-from collections.abc import Iterator
-from contextlib import contextmanager, redirect_stdout
+from contextlib import redirect_stdout
 from pathlib import Path
 from types import ModuleType
 
+import numpy as np
+
 from evenhand_kernels import games
-from evenhand_kernels.core.contract import MAX_SEATS, About, GameRules, GameState
+from evenhand_kernels.core.contract import MAX_SEATS, About, Counter, GameRules, GameState, Tally
+from evenhand_kernels.core.options import CardColumn, OptionField
+from evenhand_kernels.core.records import Field, fields_of
 from evenhand_kernels.core.rule import is_rule
 from evenhand_kernels.errors import InputError, suggestion
+from evenhand_kernels.model.fingerprint import note_sources
 from evenhand_kernels.model.game import Game
+from evenhand_kernels.model.imports import own_modules
 from evenhand_kernels.model.layout import GAME_COLUMNS, LEADER_COLUMNS, SEAT_COLUMNS, SHARED
 
 REQUIRED_RULES = {
@@ -32,6 +38,7 @@ OPTIONAL_RULES = {
     "random_action": "state, rules, luck",
 }
 PLAIN_FUNCTIONS = {"prepare": "rules", "describe_action": "state, rules, action", "describe_position": "state, rules"}
+MOST_COUNTS = 64  # in one counter: each is a stored column, and a row of a chart
 
 
 def builtin_ids() -> list[str]:
@@ -44,7 +51,9 @@ def load_game(target: str | Path) -> Game:
         path = Path(target).resolve()
         if not path.is_file():
             raise InputError(f"There is no game file {target}. {suggestion(path.name, _games_beside(path))}")
-        return _game_from(_run_file(path), path.stem, path)
+        game = _game_from(_run_file(path), path.stem, path)
+        note_sources(game.rules)
+        return game
     if str(target) not in builtin_ids():
         own = f"{target}.py"
         hint = f"Did you mean '{own}'?" if own in _games_beside(Path()) else suggestion(str(target), builtin_ids())
@@ -65,7 +74,7 @@ def _run_file(path: Path) -> ModuleType:
     module = ModuleType("evenhand_game")
     module.__file__ = str(path)
     try:
-        with _own_modules(path.parent), redirect_stdout(sys.stderr):
+        with own_modules(path.parent), redirect_stdout(sys.stderr):
             exec(compile(path.read_bytes(), str(path), "exec", dont_inherit=True), vars(module))
     except SyntaxError as error:
         raise InputError(f"{error.filename}, line {error.lineno}: {error.msg}.") from error
@@ -75,32 +84,6 @@ def _run_file(path: Path) -> ModuleType:
         where = f"{own[-1].filename}, line {own[-1].lineno}" if own else str(path)
         raise InputError(f"{where}: {type(error).__name__}: {error}") from error
     return module
-
-
-@contextmanager
-def _own_modules(folder: Path) -> Iterator[None]:
-    """Lets a game import the modules beside it: always as they are on disk now, and for that game alone."""
-
-    def take_out() -> dict[str, ModuleType]:
-        return {name: sys.modules.pop(name) for name in list(sys.modules) if _lives_in(folder, name)}
-
-    earlier, wrote_bytecode = take_out(), sys.dont_write_bytecode
-    sys.path.insert(0, str(folder))
-    sys.dont_write_bytecode = True  # a .pyc hides an edit made within the same second
-    importlib.invalidate_caches()
-    try:
-        yield
-    finally:
-        sys.dont_write_bytecode = wrote_bytecode
-        sys.path.remove(str(folder))
-        take_out()
-        sys.modules.update(earlier)
-
-
-def _lives_in(folder: Path, module_name: str) -> bool:
-    file = getattr(sys.modules[module_name], "__dict__", {}).get("__file__")
-    stem = str(folder.joinpath(*module_name.split(".")))
-    return file in (f"{stem}.py", str(Path(stem, "__init__.py")))
 
 
 def _game_from(module: ModuleType, game_id: str, path: Path | None) -> Game:
@@ -140,6 +123,7 @@ def _check_description(game: Game) -> None:
             each.read(each.default_for(players))
     seat_column = re.compile(rf"({'|'.join([*SEAT_COLUMNS, *game.tallies])})_\d+|evenhand_.*")
     taken = {*GAME_COLUMNS, *LEADER_COLUMNS, *SEAT_COLUMNS, "winning_margin", "score_spread", "minutes"}
+    _check_fields(game)
     for name in [*game.counters, *game.tallies]:
         if name in taken or seat_column.fullmatch(name):
             raise InputError(f"'{name}' is a name that stored results use. Give the counter or tally another.")
@@ -153,3 +137,32 @@ def _check_description(game: Game) -> None:
         raise InputError("About names kinds of action, so the game needs `def kind(state, rules, action):`.")
     if game.about.cooperative and len(game.about.teams) > 0:
         raise InputError("a co-operative game is one side, and so cannot have teams.")
+
+
+def _check_fields(game: Game) -> None:
+    for record in (game.rules_class, game.state_class):
+        for name, field in fields_of(record).items():
+            is_option = isinstance(field.declaration, OptionField | CardColumn)
+            if field.declaration and is_option != (record is game.rules_class):
+                raise InputError(f"{record.__name__}.{name} belongs in {'Rules' if is_option else 'State'}.")
+            if problem := _misfit(name, field, game):
+                raise InputError(f"{record.__name__}.{name} {problem}")
+
+
+def _misfit(name: str, field: Field, game: Game) -> str:
+    """Why the field's type cannot hold what it is declared to be, if it cannot."""
+    shape, unsized = field.shape, f"Declare it as `{name}: Ints`, without a size."
+    match field.declaration:
+        case Counter() if field.kind is not np.int64:
+            return "is a counter, which holds whole numbers. Make it an int, and count in smaller units."
+        case Counter() if len(shape) > 1 or math.prod(shape) > MOST_COUNTS:
+            return f"is a counter: an int, or one row of up to {MOST_COUNTS} numbers. To count by card, use a tally."
+        case Counter() if shape and any(f"{name}_{n + 1}" in fields_of(game.state_class) for n in range(shape[0])):
+            return f"is stored as {name}_1 and so on, and another field has such a name. Rename one of them."
+        case Tally() if len(shape) != 2 or shape[0] < game.player_counts[-1]:
+            return f"is a tally, which needs a row for each seat and a place in it for each card. {unsized}"
+        case CardColumn() if len(shape) != 1:
+            return f"is a card column, which has one number for each card. {unsized}"
+        case OptionField(shape=tuple(needed)) if shape[1:] != needed[1:] or shape < needed:
+            return f"has a size that does not fit its option. {unsized}"
+    return ""

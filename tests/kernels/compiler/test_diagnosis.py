@@ -77,6 +77,10 @@ def test_the_innermost_rule_is_blamed(tmp_path, helper, line, hint):
     assert line in message.splitlines()[2] and hint in message
 
 
+def test_a_fraction_in_a_whole_array_is_named_though_numba_gives_no_line(tmp_path):
+    assert "by a fraction" in message_for(write_game(tmp_path, "state.pile[:] *= 0.5"))
+
+
 def test_a_module_beside_the_game_is_named_even_through_the_driver(tmp_path):
     folder = tmp_path / "my games (2)"
     folder.mkdir()

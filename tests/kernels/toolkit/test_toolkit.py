@@ -4,7 +4,7 @@ from collections import Counter
 
 import numpy as np
 import pytest
-from hypothesis import given
+from hypothesis import example, given
 from hypothesis import strategies as st
 from scipy.stats import chisquare
 
@@ -87,13 +87,22 @@ def test_sets(both_ways, held, place):
         assert function(sum(map(only, held)), place) == expected
 
 
+@rule
+def member_at(group, place):
+    return nth(group, place)
+
+
+def test_nth_finds_no_member_outside_a_set():
+    for function in (member_at, compiled(member_at, (1, 1))):
+        assert [function(0b1011, place) for place in (-64, -1, 2, 3, 64, 65, 2**40)] == [64, 64, 3, 64, 64, 64, 64]
+
+
 @given(
-    counts=st.lists(st.integers(0, 127), min_size=7, max_size=7).map(
-        lambda c: c if sum(c) < 256 else [n // 4 for n in c]
-    ),
+    counts=st.lists(st.integers(0, 127), min_size=7, max_size=7),
     kind=st.integers(0, 6),
     at_least=st.integers(1, 127),
 )
+@example(counts=[127] * 7, kind=6, at_least=127)
 def test_bags(both_ways, counts, kind, at_least):
     bag = sum(count * one_of(each) for each, count in enumerate(counts))
     enough = sum(2**each for each, count in enumerate(counts) if count >= at_least)

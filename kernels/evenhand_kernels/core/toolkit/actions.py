@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from typing import TypeVar
 
+from evenhand_kernels.core.mistakes import WIDE_PAIR, RulesMistake
 from evenhand_kernels.core.records import Ints
 from evenhand_kernels.core.rule import rule
 from evenhand_kernels.core.toolkit.chance import Chance, below
@@ -15,6 +16,8 @@ Rules = TypeVar("Rules")
 @rule
 def pair(one: int, other: int) -> int:
     """One action made of two numbers from 0 to 65535, such as a card and a place."""
+    if (one | other) >> 16 != 0:
+        raise RulesMistake(WIDE_PAIR)
     return one << 16 | other
 
 

@@ -52,7 +52,7 @@ def highest(group: int) -> int:
 
 def nth(group: int, place: int) -> int:
     """The member that has `place` members below it; 64 if there is none."""
-    for _ in range(place):
+    for _ in range(place if 0 <= place < 64 else 64):
         group &= group - 1
     return lowest(group)
 

@@ -1,0 +1,28 @@
+import _thread
+import threading
+
+import pytest
+
+from evenhand_kernels.engine.match import Match, Stopped
+from evenhand_kernels.engine.replay import replay
+from tests.kernels.games.harness import match_of
+
+
+@pytest.mark.xdist_group("savana")
+def test_ctrl_c_stops_the_replay_of_a_search_game(monkeypatch):
+    match, moves, stopped = match_of("savana", bots="search:sims=1000000"), Match.moves, threading.Event()
+    match.compile()
+
+    def interrupted(*arguments):
+        assert threading.current_thread() is not threading.main_thread()
+        _thread.interrupt_main()
+        try:
+            return moves(*arguments)
+        except Stopped:
+            stopped.set()
+            raise
+
+    monkeypatch.setattr(Match, "moves", interrupted)
+    with pytest.raises(KeyboardInterrupt):
+        replay(match, 0)
+    assert stopped.wait(60)
