@@ -23,6 +23,7 @@ from evenhand_kernels.model.game import Game
 LEAST_GUIDED_STEPS, GUIDED_PART = 3, 8  # the heuristic is slow, so it plays only the first eighth of a simulation
 SIMS_FOR_EQUAL_WEIGHTS = 100  # with more, wins count for more than margins
 MOST_UPSETS, LEAST_TRUST = 0.25, 0.001  # if this share of results goes against the score, margins only break ties
+LEAST_FINAL_DEALS = 2  # with fewer, too few gains stand out from their standard error
 UNSURE, ALWAYS_WINS, WINS_AT_ONCE = range(3)
 
 
@@ -48,7 +49,7 @@ def make_search(game: Game) -> Rule:
         for stages_left in range(stages, 0, -1):
             # Every move is tried, however many there are, and the later stages do not pay for it.
             budget = max(budget, sims * stages_left // stages)
-            for _ in range(max(1, budget // stages_left // left)):
+            for _ in range(max(budget // stages_left // left, 1 if stages_left > 1 else LEAST_FINAL_DEALS)):
                 if is_raised(memory.stop):
                     break
                 plan.uses_tree = deal >= VISITS_TO_BRANCH
