@@ -1,5 +1,6 @@
 """The checking process. It reads a pickled Request from the file that it is given, and puts the answer in its place."""
 
+import logging
 import os
 import pickle
 import sys
@@ -17,6 +18,9 @@ def main(mailbox: Path) -> None:
     last_resort = threading.Timer(request.seconds + 5, os._exit, [1])
     last_resort.daemon = True
     last_resort.start()
+    progress = logging.getLogger("evenhand")
+    progress.setLevel(logging.INFO)
+    progress.addHandler(logging.FileHandler(mailbox.with_suffix(".log"), encoding="utf-8"))
     answer: object
     try:
         answer = request.answer()

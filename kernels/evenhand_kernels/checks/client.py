@@ -6,12 +6,14 @@ import pickle
 import subprocess
 import sys
 import tempfile
+import time
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
+from typing import TextIO
 
-from evenhand_kernels.checks.examination import Summary
+from evenhand_kernels.checks.examination import NO_TURNS, Summary
 from evenhand_kernels.checks.fault import Fault
 from evenhand_kernels.checks.request import Case, Request
 from evenhand_kernels.compiler.location import cache_root
@@ -22,6 +24,9 @@ from evenhand_kernels.model.game import Game
 from evenhand_kernels.system.shell import shell_words
 
 QUICK_TIME_LIMIT = 600  # seconds; nearly all for compiling, since the process finds a hang by itself
+SECONDS_BETWEEN_LOOKS = 0.2
+
+log = logging.getLogger("evenhand")
 
 
 def check(matches: Sequence[Match], games: int, time_limit: float) -> Summary | Fault:
@@ -42,11 +47,14 @@ def ensure_checked(matches: Sequence[Match]) -> None:
     unchecked = [match for mark, match in new.items() if not mark.exists()]
     for path in dict.fromkeys(match.game.path for match in unchecked):
         of_one_game = [match for match in unchecked if match.game.path == path]
-        logging.getLogger("evenhand").info("Checking and compiling the rules, once for each edit or new setting.")
+        log.info("Checking and compiling the rules, once for each edit or new setting.")
         try:
-            _ask(of_one_game, QUICK_TIME_LIMIT, None)
+            summary = _ask(of_one_game, QUICK_TIME_LIMIT, None)
         except Fault as fault:
             raise RunError(fault_in_words(of_one_game[0].game, fault)) from None
+        for note in summary.notes:
+            if note != NO_TURNS:  # the report shows that
+                log.warning("%s", note)
         _remember(of_one_game)
 
 
@@ -57,6 +65,7 @@ def fault_in_words(game: Game, fault: Fault) -> str:
         words += [
             "--bots",
             scene.bots,
+            *scene.deck_flags,
             *(word for each in assignments(scene.options) for word in ("--set", each)),
             "--debug",
         ]
@@ -72,7 +81,7 @@ def _ask(matches: Sequence[Match], seconds: float, games: int | None) -> Summary
     with tempfile.TemporaryDirectory(prefix="evenhand-") as folder:
         mailbox = Path(folder, "check.pickle")
         mailbox.write_bytes(pickle.dumps(request))
-        _run_process(mailbox, seconds)
+        _run_process(mailbox, seconds, tells_progress=games is not None)
         answer = pickle.loads(mailbox.read_bytes())
     if isinstance(answer, Exception):
         raise answer
@@ -81,28 +90,40 @@ def _ask(matches: Sequence[Match], seconds: float, games: int | None) -> Summary
     return answer
 
 
-def _run_process(mailbox: Path, seconds: float) -> None:
+def _run_process(mailbox: Path, seconds: float, tells_progress: bool) -> None:
     """Rules are always compiled with bounds checking, so a run goes on to use the very code that this compiles."""
     # -P: a file of the designer's in this folder, say random.py, must not stand in for a library.
     command = [sys.executable, "-P", "-m", "evenhand_kernels.checks", str(mailbox)]
     settings = {"OPENBLAS_NUM_THREADS": "1", "PYTHONBREAKPOINT": "0", "EVENHAND_CACHE": str(cache_root())}
-    try:
-        ended = subprocess.run(
-            command,
-            env=os.environ | settings,
-            stdin=subprocess.DEVNULL,
-            stdout=subprocess.DEVNULL,
-            stderr=subprocess.PIPE,
-            timeout=seconds,
-        )
-    except subprocess.TimeoutExpired:
+    progress, errors = mailbox.with_suffix(".log"), mailbox.with_suffix(".errors")
+    progress.touch()
+    with errors.open("wb") as stderr, progress.open(encoding="utf-8") as said:
+        nowhere = subprocess.DEVNULL
+        process = subprocess.Popen(command, env=os.environ | settings, stdin=nowhere, stdout=nowhere, stderr=stderr)
+        try:
+            status = _wait_for(process, seconds, said if tells_progress else None)
+        finally:
+            process.kill()
+            process.wait()
+    if status is None:
         raise Fault(
             f"The check did not finish within its time limit of {seconds:g} s. Either a rule waits for something or "
             "never ends, or the game needs longer: `evenhand check` takes --time-limit."
-        ) from None
-    if ended.returncode != 0:
-        last_words = "".join(ended.stderr.decode(errors="replace").strip().splitlines()[-1:])
-        raise Fault(f"The checking process crashed, with status {ended.returncode}. {last_words}".strip())
+        )
+    if status != 0:
+        last_words = "".join(errors.read_text("utf-8", errors="replace").strip().splitlines()[-1:])
+        raise Fault(f"The checking process crashed, with status {status}. {last_words}".strip())
+
+
+def _wait_for(process: "subprocess.Popen[bytes]", seconds: float, said: TextIO | None) -> int | None:
+    """Its status, unless the time runs out. What it says of its progress is passed on."""
+    until = time.monotonic() + seconds
+    while process.returncode is None and time.monotonic() < until:
+        with suppress(subprocess.TimeoutExpired):
+            process.wait(SECONDS_BETWEEN_LOOKS)
+        for line in said.readlines() if said else ():
+            log.info("%s", line.rstrip())
+    return process.returncode
 
 
 def _mark(match: Match) -> Path:

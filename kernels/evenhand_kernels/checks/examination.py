@@ -1,13 +1,14 @@
 """The quick check and the full one: which games they play, and in what order."""
 
+import logging
 import random
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
-from time import process_time
+from time import monotonic, process_time
 
-from evenhand_kernels.bots.line_up import ALL_RANDOM, RANDOM, SEARCH, Bot, LineUp
-from evenhand_kernels.checks.compiled_play import check_agreement, play_many
+from evenhand_kernels.bots.line_up import ALL_RANDOM, DEFAULT_SIMS, RANDOM, SEARCH, Bot, LineUp, kind_name
+from evenhand_kernels.checks.compiled_play import check_agreement, play_many, stalls_under_search
 from evenhand_kernels.checks.fault import Scene
 from evenhand_kernels.checks.inspector import Crash, InspectedGame, Inspector, fault_from
 from evenhand_kernels.checks.ranges import changes_over_ranges
@@ -15,11 +16,15 @@ from evenhand_kernels.checks.secrets import check_resample_exists
 from evenhand_kernels.checks.uniformity import Uniformity
 from evenhand_kernels.engine.match import Match
 from evenhand_kernels.errors import InputError
+from evenhand_kernels.model.game import Game
 
-BRIEF_SEARCH = Bot(SEARCH, sims=8)
+BRIEF_SEARCH, USUAL_SEARCH = Bot(SEARCH, sims=8), Bot(SEARCH, DEFAULT_SIMS)
+MOST_KINDS_AVOIDED, SECONDS_OF_FULL_SEARCH, SECONDS_BETWEEN_REPORTS = 10, 0.5, 10
 LONGEST_PLAIN_GAME = 3000
 POSITIONS_DRAWN_FROM = 300
 NO_TURNS = "`state.turns` stayed at 0, so reports will give no length. Add 1 to it for each turn."
+
+log = logging.getLogger("evenhand")
 
 
 @dataclass(frozen=True)
@@ -30,11 +35,11 @@ class Effort:
     seconds: float
     plain_decisions: int
     plain_seconds: float
+    must_end: bool = True
 
     def shared_by(self, count: int) -> "Effort":
-        return Effort(
-            -(-self.games // count), self.seconds / count, -(-self.plain_decisions // count), self.plain_seconds / count
-        )
+        games, decisions = -(-self.games // count), -(-self.plain_decisions // count)
+        return Effort(games, self.seconds / count, decisions, self.plain_seconds / count, self.must_end)
 
 
 QUICK = Effort(games=5000, seconds=0.15, plain_decisions=600, plain_seconds=0.15)
@@ -52,10 +57,28 @@ class Summary:
     notes: list[str] = field(default_factory=list)
 
 
+class _Progress:
+    """Says when a kind of bot begins, since each has code to compile, and else a word now and then."""
+
+    def __init__(self, steps: int) -> None:
+        self.steps, self.done, self.bots, self.said = steps, 0, "", monotonic()
+
+    def next(self, match: Match, games: int) -> None:
+        line_up = match.line_up
+        bots = "search" if line_up.searches else "random bots" if line_up == ALL_RANDOM else "the other quick bots"
+        if bots != self.bots:
+            log.info("Compiling for %s if need be, and playing.", bots)
+            self.bots, self.said = bots, monotonic()
+        elif monotonic() - self.said > SECONDS_BETWEEN_REPORTS:
+            log.info("Played %s games, in %d of %d settings and line-ups.", f"{games:,}", self.done, self.steps)
+            self.said = monotonic()
+        self.done += 1
+
+
 def quick_check(matches: Sequence[Match]) -> Summary:
     """What a run needs: that these very matches stay in bounds, end, and follow from their seed."""
     inspector = Inspector(matches[0].game, thorough=False, searching=any(each.line_up.searches for each in matches))
-    return _examine(inspector, [(match, QUICK.shared_by(len(matches))) for match in matches])
+    return _examine(inspector, [(match, QUICK.shared_by(len(matches))) for match in matches], matches)
 
 
 def full_check(matches: Sequence[Match], games: int, seconds: float) -> Summary:
@@ -72,11 +95,22 @@ def full_check(matches: Sequence[Match], games: int, seconds: float) -> Summary:
         searching = _distinct([replace(match, line_up=LineUp([BRIEF_SEARCH])) for match in group])
         plan += [(match, half.shared_by(len(alike))) for match in alike]
         plan += [(match, Effort(half.games // 50 + 1, half.seconds, 0, 0).shared_by(len(group))) for match in searching]
-    return replace(_examine(Inspector(game, thorough=True, searching=True), plan), refused=refused)
+        # A bot that avoids a kind of move reaches other positions. It may also never end a game, which is no fault.
+        restricted = [replace(match, line_up=each) for each in _restricted(game) for match in group]
+        effort = Effort(half.games // 10 + 1, half.seconds / 2, 0, 0, must_end=False)
+        plan += [(match, effort.shared_by(len(restricted))) for match in restricted]
+    asked = [*matches, replace(matches[0], line_up=LineUp([USUAL_SEARCH]))]
+    return replace(_examine(Inspector(game, thorough=True, searching=True), plan, asked), refused=refused)
 
 
-def _examine(inspector: Inspector, plan: list[tuple[Match, Effort]]) -> Summary:
+def _restricted(game: Game) -> list[LineUp]:
+    kinds = [*game.kinds, *game.cards][:MOST_KINDS_AVOIDED] if game.kind else []
+    return [LineUp([Bot(name, without=kind_name(kind))]) for kind in kinds for name in game.quick_bots]
+
+
+def _examine(inspector: Inspector, plan: list[tuple[Match, Effort]], asked: Sequence[Match]) -> Summary:
     """Plain Python goes first, since it needs no compile and knows the line."""
+    log.info("Looking at every move of some games, as plain Python.")
     try:
         played = [each for match, effort in plan for each in _inspect(inspector, match, effort)]
     except Crash:
@@ -88,14 +122,21 @@ def _examine(inspector: Inspector, plan: list[tuple[Match, Effort]]) -> Summary:
     with _as_fault(plan[0][0], played[0].scene()):
         inspector.secrets.check_all_were_redealt()
     summary = Summary(decisions_inspected=sum(len(each.actions) for each in played), notes=inspector.secrets.notes())
-    counts_turns = False
-    for match, effort in sorted(plan, key=lambda step: step[0].line_up.searches):
+    counts_turns, progress = False, _Progress(len(plan))
+    for match, effort in sorted(plan, key=lambda step: (step[0].line_up.searches, step[0].line_up != ALL_RANDOM)):
+        progress.next(match, summary.games)
         turns = _play_compiled(inspector, _with_search_as(BRIEF_SEARCH, match), effort)
         summary.games += len(turns)
         counts_turns |= any(turns)
     for each in played:
         if each.row and any(each.match is match for match, _ in plan):  # what stood in for search is not compiled
-            check_agreement(inspector, each)
+            check_agreement(each)
+    searching = _distinct([match for match in asked if match.line_up.searches])
+    longest = max(len(each.actions) for each in played)
+    for match in searching:
+        if notes := stalls_under_search(inspector, match, longest, SECONDS_OF_FULL_SEARCH / len(searching)):
+            summary.notes += notes
+            break
     _check_uniformity(inspector)
     summary.settings = len(_distinct([replace(match, line_up=ALL_RANDOM) for match, _ in plan]))
     summary.bots = list(dict.fromkeys(bot.name for match, _ in plan for bot in match.line_up))
@@ -118,7 +159,7 @@ def _inspect(inspector: Inspector, match: Match, effort: Effort) -> Iterator[Ins
 
 def _play_compiled(inspector: Inspector, match: Match, effort: Effort) -> list[int]:
     match.compile()
-    turns = play_many(inspector, match, effort.games, effort.seconds)
+    turns = play_many(inspector, match, effort.games, effort.seconds, effort.must_end)
     if not turns and match.line_up.searches:  # too slow to end a game, or else no game ends
         return _play_compiled(inspector, _with_search_as(Bot(RANDOM), match), effort)
     return turns
@@ -126,6 +167,7 @@ def _play_compiled(inspector: Inspector, match: Match, effort: Effort) -> list[i
 
 def _check_uniformity(inspector: Inspector) -> None:
     if samples := inspector.samples:
+        log.info("Testing that `random_action` is uniform.")
         uniformity = Uniformity(inspector.game)
         for position, played, moves in random.Random(0).sample(samples, min(len(samples), POSITIONS_DRAWN_FROM)):
             with _as_fault(played.match, played.scene(moves)):
@@ -136,7 +178,7 @@ def _over_ranges(match: Match) -> tuple[list[Match], int]:
     """Matches with other options, and how many more settings the game refused."""
     game, found, refused = match.game, [], 0
     for changes in changes_over_ranges(game, match.options):
-        with _as_fault(match, Scene(match.seed, 0, "random", changes)):
+        with _as_fault(match, Scene(match.seed, 0, "random", changes, deck_flags=game.deck_flags)):
             try:
                 found.append(replace(match, options=game.resolve(changes), line_up=ALL_RANDOM))
             except InputError:

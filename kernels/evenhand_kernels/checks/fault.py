@@ -26,10 +26,12 @@ class Scene:
     bots: str
     options: dict[str, Value]  # those that differ from the defaults
     moves: list[str] = field(default_factory=list)
+    deck_flags: tuple[str, ...] = ()  # for a game with a card list
 
     @classmethod
     def of(cls, match: Match, game_index: int, moves: list[str]) -> "Scene":
-        return cls(match.seed, game_index, str(match.line_up), match.game.changes_in(match.options), list(moves))
+        options = match.game.changes_in(match.options)
+        return cls(match.seed, game_index, str(match.line_up), options, list(moves), match.game.deck_flags)
 
     def __str__(self) -> str:
         options = ", ".join(assignments(self.options)) or "the default options"

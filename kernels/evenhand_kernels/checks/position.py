@@ -68,13 +68,25 @@ class Position:
             action, times = Counter(self.moves).most_common(1)[0]
             raise self.blame(
                 "legal",
-                f"A decision has a repeated move: `legal` listed {action} {times} times, which would make the random "
-                "bot favour it. List each action once, even for two cards that are alike.",
+                f"A decision has a repeated move: `legal` listed {self.named(action)} {times} times, which would make "
+                "the random bot favour it. List each action once, even for two cards that are alike.",
             )
 
     def check_choice(self, name: str, action: object, listed: list[int]) -> None:
         if action not in listed:
-            raise self.blame(name, f"`{name}` chose {action}, which is not among the actions {shown(listed)}.")
+            chosen = self.named(action)
+            raise self.blame(name, f"`{name}` chose {chosen}, which is not among the actions {self.shown(listed)}.")
+
+    def named(self, action: object) -> str:
+        """Its number, and the game's words for it if it has any. It need have none for a move that is not legal."""
+        try:
+            words = self.ask("describe_action", action) if self.game.describe_action else None
+        except Exception:
+            words = None
+        return f"{action} ({words})" if isinstance(words, str) else str(action)
+
+    def shown(self, moves: list[int]) -> str:
+        return f"[{', '.join(map(self.named, moves[:MOVES_LISTED]))}{', …' * (len(moves) > MOVES_LISTED)}]"
 
     def check_words(self) -> None:
         if self.game.describe_position and not isinstance(self.ask("describe_position"), Mapping):
@@ -92,7 +104,8 @@ class Position:
         if kind != NOTHING and not named:
             raise self.blame(
                 "kind",
-                f"`kind` gave {kind} for {action}. It must give one of About's kinds, a `card_kind`, or NOTHING.",
+                f"`kind` gave {kind} for {self.named(action)}. "
+                "It must give one of About's kinds, a `card_kind`, or NOTHING.",
             )
         return kind
 
@@ -107,7 +120,3 @@ def stream(number: int) -> Chance:
     chance = Chance()
     seed_stream(chance, -1, number, 0)
     return chance
-
-
-def shown(moves: list[int]) -> str:
-    return f"[{', '.join(map(str, moves[:MOVES_LISTED]))}{', …' * (len(moves) > MOVES_LISTED)}]"

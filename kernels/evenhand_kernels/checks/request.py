@@ -25,13 +25,14 @@ class Case:
 
     id: str
     cards: Mapping[str, Mapping[str, Value]]
+    deck_flags: tuple[str, ...]
     options: Mapping[str, Value]
     line_up: LineUp
     seed: int
 
     @classmethod
     def of(cls, match: Match) -> "Case":
-        return cls(match.id, match.game.cards, dict(match.options), match.line_up, match.seed)
+        return cls(match.id, match.game.cards, match.game.deck_flags, dict(match.options), match.line_up, match.seed)
 
 
 @dataclass(frozen=True)
@@ -48,7 +49,7 @@ class Request:
 
     def _matches(self, game: Game) -> list[Match]:
         # Cases that shared a card list still do after pickling, and so can share a game and its driver.
-        games = {id(case.cards): replace(game, cards=case.cards) for case in self.cases}
+        games = {id(case.cards): replace(game, cards=case.cards, deck_flags=case.deck_flags) for case in self.cases}
         matches = [Match(games[id(case.cards)], case.options, case.line_up, case.seed) for case in self.cases]
         try:
             same = all(match.id == case.id for match, case in zip(matches, self.cases, strict=True))

@@ -7,8 +7,9 @@ from itertools import count
 import numpy as np
 from numpy.typing import NDArray
 
+from evenhand_kernels.checks.blind_spots import BlindSpots
 from evenhand_kernels.checks.fault import Breach
-from evenhand_kernels.checks.position import Position, shown, stream
+from evenhand_kernels.checks.position import Position, stream
 from evenhand_kernels.core.contract import MAX_SEATS
 from evenhand_kernels.core.records import fields_of, words_in
 from evenhand_kernels.core.toolkit.outcome import side_of
@@ -27,6 +28,7 @@ class Secrets:
     def __init__(self, game: Game) -> None:
         self.game = game
         self._numbers, self._redeals, self._comparisons = count(), 0, 0
+        self._blind_spots = BlindSpots(game)
         self._never_changed = set(game.hidden_fields)
         self._values: dict[str, set[bytes]] = defaultdict(set)
         self._rows: dict[tuple[str, int, int], list[bool]] = defaultdict(list)  # by field, players and seats onward
@@ -41,8 +43,9 @@ class Secrets:
         if before != after:
             raise position.blame(
                 "resample",
-                f"`resample` changed the seat's choices, from {shown(before)} to {shown(after)}. It must keep all that "
-                "the seat can see, and an action must mean the same after it: a card, and not a place in a hand.",
+                f"`resample` changed the seat's choices, from {position.shown(before)} to {twin.shown(after)}. "
+                "It must keep all that the seat can see, and an action must mean the same after it: a card, and not "
+                "a place in a hand.",
             )
         return twin
 
@@ -55,6 +58,7 @@ class Secrets:
             if before != after:
                 self._never_changed.remove(name)
         self._note_rows(position, twin)
+        self._blind_spots.look_at(position)
         if self.game.heuristic and len(position.moves) > 1:
             self._check_heuristic(position, twin)
         # Each comparison is dear, so they grow ever further apart.
@@ -72,7 +76,7 @@ class Secrets:
                 )
 
     def notes(self) -> list[str]:
-        """Where a field seems to be kept by seat, and one rival's part is spared. The rules may mean that."""
+        """Where one rival's part of a field is spared, or some positions are. The rules may mean that."""
         spared = {key for key, changed in self._rows.items() if len(changed) >= ENOUGH_REDEALS and not any(changed)}
         redealt = {(name, players) for (name, players, _), changed in self._rows.items() if any(changed)}
         found = {
@@ -81,7 +85,7 @@ class Secrets:
             for name, players, onward in sorted(spared, reverse=True)
             if onward > 0 and (name, players) in redealt and (name, players, 0) in spared
         }
-        return list(found.values())
+        return [*found.values(), *self._blind_spots.notes()]
 
     def _note_rows(self, position: Position, twin: Position) -> None:
         seat, players = position.state.seat, position.rules.players
@@ -100,8 +104,8 @@ class Secrets:
         if one != other:
             raise position.blame(
                 "heuristic",
-                f"`heuristic` looks at what its seat cannot see: it chose {one}, and after `resample` {other}. "
-                f"The fields that differ are {_differing(position, twin)}. "
+                f"`heuristic` looks at what its seat cannot see: it chose {position.named(one)}, and after "
+                f"`resample` {twin.named(other)}. The fields that differ are {_differing(position, twin)}. "
                 "If the seat does know what it read, then `resample` must keep that.",
             )
 

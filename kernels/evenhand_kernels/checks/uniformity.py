@@ -38,7 +38,7 @@ class Uniformity:
         if abs(counts[worst] - fair * total) > SURE_Z * max(math.sqrt(total * fair * (1 - fair)), SURE_Z):
             raise position.blame(
                 "random_action",
-                f"`random_action` is not uniform: of {len(counts)} moves it chose {worst} in "
+                f"`random_action` is not uniform: of {len(counts)} moves it chose {position.named(worst)} in "
                 f"{counts[worst] / total:.1%} of {total:,} draws, where each should have {fair:.1%}. "
                 "Mend it, or remove it: it is only a shortcut.",
             )

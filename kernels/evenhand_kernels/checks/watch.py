@@ -10,10 +10,11 @@ from typing import TypeVar
 
 from evenhand_kernels.checks.fault import Breach
 from evenhand_kernels.engine.background import in_background
+from evenhand_kernels.engine.match import Stop
 from evenhand_kernels.model.source import Place, authors_places, syntax_of
 
 Result = TypeVar("Result")
-SECONDS_BETWEEN_LOOKS = 0.05
+SECONDS_BETWEEN_LOOKS, SECONDS_TO_STOP, SECONDS_FOR_A_LONG_GAME = 0.05, 1.0, 10.0
 
 
 class Stuck(Breach):
@@ -33,6 +34,19 @@ def watched(work: Callable[[], Result], pulse: Callable[[], object], patience: f
         elif process_time() - since > patience and (frame := sys._current_frames().get(thread.ident or 0)):
             raise Stuck(_innermost_while(authors_places(traceback.extract_stack(frame))))
     return outcome.result()
+
+
+def in_time(work: Callable[[Stop], Result], seconds: float) -> Result:
+    """A slow game heeds the stop flag, and raises Stopped. A loop within one move does not, and is Stuck."""
+    stop, until = Stop(), process_time() + seconds
+
+    def pulse() -> float:
+        now = process_time()
+        if now > until:
+            stop.set()
+        return min(now, until)
+
+    return watched(lambda: work(stop), pulse, SECONDS_TO_STOP)
 
 
 def _innermost_while(stack: list[Place]) -> Place | None:

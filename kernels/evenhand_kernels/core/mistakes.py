@@ -21,6 +21,7 @@ WILD_SHIFT = (
     "A set, a bag or a shift is given a negative number, such as NOBODY or NOTHING, or too high a one. "
     "A set holds only the members 0 to 62, and `lowest`, `nth` and `pick` give 64 if there is none."
 )
+FULL_BAG = "A bag holds more than 127 of a kind, or fewer than none. Count such cards in an array."
 WIDE_PAIR = "`pair` is given a number outside 0 to 65,535, such as NOBODY or NOTHING."
 NO_SUCH_WINNER = "The winners are not a set of seats. For one seat, give `only(seat)`."
 CHANGED_RULES = "Play changed `rules`, so state is left over from one game for the next. Keep what changes in `State`."

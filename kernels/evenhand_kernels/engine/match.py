@@ -40,6 +40,10 @@ class Stop:
 class Stopped(Exception):
     """Play was stopped before all the games that were asked for had ended."""
 
+    def __init__(self, decisions: int = 0) -> None:
+        super().__init__(decisions)
+        self.decisions = decisions  # in the last game, if its moves were kept
+
 
 class GameFailure(RunError):
     """The rules failed in one game."""
@@ -130,7 +134,7 @@ class Match:
         try:
             self._call(*arguments, *outputs)
             if job.played < games:
-                raise Stopped
+                raise Stopped(job.decisions)
             if not np.array_equal(words_in(rules), words_in(self.rules)):
                 raise RulesMistake(CHANGED_RULES)
             return self._plan.columns(first_game, numbers, tallies)

@@ -40,6 +40,7 @@ class Game:
     describe_action: Callable[[GameState, GameRules, int], str] | None = None
     describe_position: Callable[[GameState, GameRules], Mapping[str, object]] | None = None
     cards: Mapping[str, Mapping[str, Value]] = field(default_factory=dict)  # by name, then by card column
+    deck_flags: tuple[str, ...] = ()  # how a command names that card list
 
     @property
     def target(self) -> str:
@@ -125,7 +126,7 @@ class Game:
     def marks_rounds(self) -> bool:
         return any(each is end_round for rule in (self.setup, self.apply) for each in reached_from(rule))
 
-    def with_cards(self, cards: Mapping[str, Mapping[str, object]]) -> "Game":
+    def with_cards(self, cards: Mapping[str, Mapping[str, object]], deck_flags: tuple[str, ...] = ()) -> "Game":
         """This game with another card list: for each card's name, its cells by card column. It compiles nothing."""
         if not 1 <= len(cards) <= MAX_CARDS:
             raise InputError(f"A game takes 1 to {MAX_CARDS} kinds of card, and this list has {len(cards)}.")
@@ -140,7 +141,7 @@ class Game:
             card: {name: replace(self.card_columns[name], member=card).read(cell) for name, cell in cells.items()}
             for card, cells in cards.items()
         }
-        return replace(self, cards=checked)
+        return replace(self, cards=checked, deck_flags=deck_flags)
 
     def option_named(self, name: str) -> Option:
         """The option that a designer means, whatever the case."""

@@ -56,7 +56,8 @@ def check(
 
 def _as_json(fault: "Fault") -> dict[str, Any]:
     place = asdict(fault.place) if fault.place else {}
-    return {"problem": fault.problem, **place, **(asdict(fault.scene) if fault.scene else {})}
+    scene = asdict(fault.scene) if fault.scene else {}
+    return {"problem": fault.problem, **place, **{key: value for key, value in scene.items() if value != ()}}
 
 
 def _passed(title: str, summary: "Summary") -> str:

@@ -167,7 +167,17 @@ def _card_list(game: Game, source: SheetKeys, shared: Mapping[str, str]) -> tupl
             name for name, column in sheet.option_columns.items() if any(column not in row.cells for row in sheet.rows)
         ]
         notes = [f"A blank {name} is read as {game.card_columns[name].default}." for name in blanks]
-        return Changes(cards=game.with_cards(cards)), replace(sheet, notes=[*sheet.notes, *notes])
+        listed = game.with_cards(cards, _flags_for(source, shared, sheet))
+        return Changes(cards=listed), replace(sheet, notes=[*sheet.notes, *notes])
+
+
+def _flags_for(source: SheetKeys, shared: Mapping[str, str], sheet: Sheet) -> tuple[str, ...]:
+    """Those with which a command would read the sheet in the same way."""
+    keys = {key: typed for key, typed in shared.items() if key not in sheet.lacks}
+    keys = source.model_dump(exclude={"file", "sheet"}, exclude_none=True) | keys
+    keys |= {"sheet": sheet.tab} if sheet.tab and source.sheet else {}
+    flags = {"--deck": source.file} | {f"--{key.replace('_', '-')}": typed for key, typed in keys.items()}
+    return tuple(word for both in flags.items() for word in both)
 
 
 def _sheet(source: SheetKeys, shared: Mapping[str, str], groups: list[str], cards: list[str]) -> Sheet:

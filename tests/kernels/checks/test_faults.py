@@ -1,12 +1,13 @@
 """Each fault, in a game broken on purpose. Those that hang need a process, and are in tests/pipeline/authoring."""
 
+import re
 import sys
 from pathlib import Path
 
 import pytest
 
 from evenhand.study import new_game
-from evenhand_kernels.checks import examination
+from evenhand_kernels.checks import endings, examination
 from evenhand_kernels.checks.examination import NO_TURNS, full_check, quick_check
 from evenhand_kernels.checks.fault import Fault
 from evenhand_kernels.checks.inspector import Inspector
@@ -18,6 +19,7 @@ from tests.kernels.games.harness import match_for
 
 pytestmark = pytest.mark.xdist_group("broken_game")
 BROKEN = Path(__file__).with_name("broken_game.py")
+STAND_OFF = BROKEN.with_name("stand_off.py")
 AMPLE_SECONDS = 1e6  # so that only the counts limit a check
 
 
@@ -130,6 +132,8 @@ def test_a_rare_endless_game_does_not_bar_a_run(broken):
         ("DECK = np.arange(9)", "shuffle(chance, DECK)", "left over"),
         ("WORTH = (1, 2, 3)", "state.total = WORTH[action - 1]", "it is -1"),
         ("", "state.total = only(NOBODY)", "negative number"),
+        ("", "state.total = has(1, lowest(action))", "0 to 62"),
+        ("", "state.total = kinds_in(200 * one_of(action))", "more than 127 of a kind"),
         ("", "state.total = only(pick(chance, 0))", "0 to 62"),
     ],
 )
@@ -138,6 +142,74 @@ def test_faults_that_need_a_file_of_their_own(tmp_path, above, line, problem):
     fault = fault_of(quick_check, [match_of(load_game(path))])
     assert problem in fault.problem
     assert fault.place.line == line_of(path, line)
+
+
+def test_a_fault_names_moves_in_the_games_words(broken, one_setting):
+    assert re.search(
+        r"listed (\d+) \(plays \1\) 2 times", fault_of(quick_check, [match_of(broken, fault="repeated")]).problem
+    )
+    for name in ("shortcut_illegal", "choices_changed", "peeks", "biased", "kind"):
+        fault = fault_of(full_check, [match_of(broken, fault=name)], 16_000, AMPLE_SECONDS)
+        assert re.search(r"(\d+) \(plays \1\)", fault.problem), name
+
+
+def edited(path, old, new):
+    source = path.read_text(encoding="utf-8")
+    assert old in source
+    path.write_text(source.replace(old, new), encoding="utf-8")
+    return path
+
+
+def test_the_order_of_a_python_set_is_blamed_on_its_line(tmp_path):
+    listing = "for card in set([100, 7, 49, 22]):\n        actions.append(card)"
+    path = edited(write_game(tmp_path, "state.total = action"), "actions.append(0)", listing)
+    fault = fault_of(quick_check, [match_of(load_game(path))])
+    assert "They part in `legal`" in fault.problem and "sorted(set(...))" in fault.problem
+    assert fault.place.line == line_of(path, "for card in set")
+
+
+def test_a_fault_that_only_restricted_play_meets_at_the_end_of_a_range_is_found(tmp_path):
+    """Random play is all but sure to stop before the 60th turn."""
+    body = (
+        "state.turns += 1\nif action == 0 and state.turns < rules.most:\n    return\nstate.pile[state.turns // 15] = 1"
+    )
+    above = "@rule\ndef kind(state, rules, action):\n    return action - 1"
+    path = write_game(tmp_path, body, above, options='most: int = option(9, "Turns", between=(1, 60))')
+    edited(edited(path, "append(0)", "append(0); actions.append(1)"), "ends=End", "ends=End, kinds=Names('stop')")
+    fault = fault_of(full_check, [match_of(load_game(path))], 100, AMPLE_SECONDS)
+    assert (fault.scene.bots, fault.scene.options) == ("random:without=stop", {"most": 60})
+    assert fault.place.line == line_of(path, "// 15")
+
+
+def test_a_game_need_not_end_for_a_restricted_bot_that_nobody_asked_for(tmp_path):
+    above = "@rule\ndef kind(state, rules, action):\n    return action - 1"
+    path = write_game(tmp_path, "state.turns += 1\nif action == 0:\n    return", above)
+    edited(edited(path, "append(0)", "append(0); actions.append(1)"), "ends=End", "ends=End, kinds=Names('stop')")
+    assert full_check([match_of(load_game(path))], 100, AMPLE_SECONDS).notes == []
+
+
+@pytest.mark.parametrize("bots", ["random", "search"])
+def test_a_game_that_search_never_ends_is_found(monkeypatch, bots):
+    monkeypatch.setattr(endings, "SECONDS_FOR_A_LONG_GAME", AMPLE_SECONDS)
+    monkeypatch.setattr(examination, "SECONDS_OF_FULL_SEARCH", AMPLE_SECONDS)
+    fault = fault_of(full_check, [match_of(load_game(STAND_OFF), bots)], 2000, AMPLE_SECONDS)
+    assert "never ends" in fault.problem and fault.scene.bots.startswith("search")
+    assert fault.scene.moves[:2] == ["Seat 1 takes action 0.", "Seat 2 takes action 0."]
+
+
+def test_search_that_drags_on_is_noted_if_it_is_too_slow_to_reach_the_cap(monkeypatch):
+    monkeypatch.setattr(endings, "_length_of", lambda *_: (5000, None))
+    (note,) = endings.check_search_ends(match_of(load_game(STAND_OFF), "search"), 9, 1, thorough=True)
+    assert "still going after 5,000 decisions" in note
+
+
+def test_a_resample_that_passes_over_one_phase_is_noted():
+    match = match_of(load_game(BROKEN.with_name("last_guess.py")))
+    inspector = Inspector(match.game, thorough=True, searching=True)
+    for index in range(30):
+        inspector.play(match, index, lambda _: False)
+    (note,) = inspector.secrets.notes()
+    assert "`state.turns` is 9, `resample` left the hidden field `card` as it was" in note
 
 
 def test_a_hidden_field_needs_resample(tmp_path):

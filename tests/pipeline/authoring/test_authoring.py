@@ -13,7 +13,7 @@ from evenhand_kernels.engine.match import Match
 from evenhand_kernels.errors import InputError, RunError
 from evenhand_kernels.model.loading import load_game
 from tests.examples.commands import run
-from tests.kernels.checks.test_faults import BROKEN, match_of
+from tests.kernels.checks.test_faults import BROKEN, edited, match_of
 from tests.kernels.compiler.mistakes import line_of, write_game
 
 pytestmark = pytest.mark.xdist_group("broken_game")
@@ -27,9 +27,12 @@ def nothing_checked_yet(tmp_path, monkeypatch):
     monkeypatch.setattr(client, "_mark", lambda match: tmp_path / "checked" / mark(match).name)
 
 
-def test_a_new_game_passes_its_check():
+def test_a_new_game_passes_its_check(monkeypatch):
+    said = []
+    monkeypatch.setattr(client.log, "info", lambda _, line: said.append(line))
     assert "evenhand check duel.py" in run("new", "duel")
     assert "Duel passes its check" in run("check", "duel.py", "--games", 4000)
+    assert "as plain Python" in said[0] and "Compiling for search if need be, and playing." in said
 
 
 def test_new_never_overwrites():
@@ -57,7 +60,19 @@ def test_a_failed_check_tells_where_and_how_to_see_it_again():
     *_, command = lines = run("check", BROKEN, "--set", "fault=index", "--seed", 9, status=1).splitlines()
     assert lines[1] == f"{BROKEN}, line {line_of(BROKEN, '[index]')}:"
     assert "game 0 of seed 9" in lines[4] and lines[8].startswith("    3. Seat 1 plays")
-    with pytest.raises(RunError, match=r"game 0 of seed 9.*index 12 is out of bounds"):
+    with pytest.raises(RunError, match=r"game 0 of seed 9.*out of bounds.*it is 12"):
+        run(*shlex.split(command)[1:])
+
+
+def test_the_command_to_see_a_fault_again_names_the_card_list(tmp_path):
+    columns = 'deck: Ints = card_column("Copies", between=(0, 9))'
+    path = write_game(tmp_path, "state.pile[rules.deck[0] * (rules.cards - 1)] = 1", options=columns)
+    edited(path, "ends=End", "ends=End, sheet='own.csv'")
+    Path("own.csv").write_text("Name,Count\na,1\n", encoding="utf-8")
+    Path("other.csv").write_text("Name,Old,New\na,1,7\nb,1,1\n", encoding="utf-8")
+    command = run("check", path, "--deck", "other.csv", "--count-column", "New", status=1).splitlines()[-1]
+    assert "--deck other.csv --count-column New" in command
+    with pytest.raises(RunError, match="it is 7, and there are 4 places"):
         run(*shlex.split(command)[1:])
 
 
@@ -98,7 +113,7 @@ def test_rules_that_differ_with_each_load_are_refused(tmp_path):
 
 def test_only_what_is_new_is_checked(tmp_path, monkeypatch):
     asked, ask = [], client._ask
-    monkeypatch.setattr(client, "_ask", lambda matches, *more: (asked.append(len(matches)), ask(matches, *more)))
+    monkeypatch.setattr(client, "_ask", lambda matches, *more: asked.append(len(matches)) or ask(matches, *more))
     path = tmp_path / "copy.py"
     path.write_bytes(BROKEN.read_bytes())
     game, savana = load_game(path), load_game("savana")

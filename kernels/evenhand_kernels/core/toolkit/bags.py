@@ -3,6 +3,7 @@
 0 is the empty bag, `a + b` joins two, `a - b` takes one out of another, and `3 * one_of(kind)` is three alike.
 """
 
+from evenhand_kernels.core.mistakes import FULL_BAG, RulesMistake
 from evenhand_kernels.core.rule import rule
 
 ONE_OF_EACH = 0x01010101010101
@@ -38,5 +39,7 @@ def bag_size(bag: int) -> int:
 @rule
 def kinds_in(bag: int, at_least: int = 1) -> int:
     """The set of kinds of which a bag holds at least so many."""
+    if bag & 128 * ONE_OF_EACH != 0:
+        raise RulesMistake(FULL_BAG)
     enough = (int(bag) + (128 - at_least) * ONE_OF_EACH) >> 7 & ONE_OF_EACH
     return wrapping_product(enough, GATHER_BYTES) >> 56 & 0x7F
