@@ -161,7 +161,7 @@ def edited(path, old, new):
 
 
 def test_the_order_of_a_python_set_is_blamed_on_its_line(tmp_path):
-    listing = "for card in set([100, 7, 49, 22]):\n        actions.append(card)"
+    listing = "for card in set([9, 2]):\n        actions.append(card)"
     path = edited(write_game(tmp_path, "state.total = action"), "actions.append(0)", listing)
     fault = fault_of(quick_check, [match_of(load_game(path))])
     assert "They part in `legal`" in fault.problem and "sorted(set(...))" in fault.problem

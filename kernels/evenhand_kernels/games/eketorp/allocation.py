@@ -22,7 +22,6 @@ from evenhand_kernels.games.eketorp.board import (
     ask,
     fields_round,
     going_round,
-    index,
 )
 
 PLACES_FOR_ORDER = np.array([ALL_AREAS, only(HOME), ALL_FIELDS])
@@ -80,7 +79,7 @@ def give_order(state: State, order: int) -> bool:
 
 @rule
 def choose_place(state: State, place: int) -> bool:
-    seat = index(state.seat)
+    seat = state.seat
     send_viking(state, seat, place)
     state.open_fields &= ~only(place)
     ask(state, seat, Decision.order, orders(state.open_fields))

@@ -18,7 +18,6 @@ from evenhand_kernels.games.eketorp.board import (
     ask,
     castle_at,
     going_round,
-    index,
 )
 from evenhand_kernels.games.eketorp.cards import may_swap, play_card, swap_hand
 from evenhand_kernels.games.eketorp.walls import begin_breach
@@ -82,7 +81,7 @@ def random_battle(state: State, luck: Chance) -> int:
 
 @rule
 def pick_battle(state: State, battle: int) -> bool:
-    seat = index(state.seat)
+    seat = state.seat
     place, opponent = place_and_opponent(battle)
     state.turns += 1
     state.attacker, state.place, state.assaulting = seat, place, opponent == seat
@@ -115,7 +114,7 @@ def ask_after_swap(state: State) -> None:
 
 @rule
 def ask_for_card(state: State, seat: int) -> None:
-    ask(state, seat, Decision.card, kinds_in(state.hand[index(seat)], 1))
+    ask(state, seat, Decision.card, kinds_in(state.hand[seat], 1))
 
 
 @rule
@@ -135,7 +134,7 @@ def choose_card(state: State, rules: Rules, value: int) -> bool:
 @rule
 def duel(state: State, rules: Rules, attack: int, answer: int) -> int:
     """Settle a duel, and give the attacker's margin: negative if it lost."""
-    attacker, opponent, margin = index(state.attacker), index(state.opponent), attack - answer
+    attacker, opponent, margin = state.attacker, state.opponent, attack - answer
     play_card(state, attacker, attack, answer if rules.exchange_cards else attack)
     play_card(state, opponent, answer, attack if rules.exchange_cards else answer)
     state.attack_card = 0

@@ -82,16 +82,10 @@ def ask(state: State, seat: int, decision: int, moves: int) -> None:
 
 
 @rule
-def index(seat: int) -> int:
-    """The same number, which the compiler now knows not to be negative: that makes indexing quicker."""
-    return seat & 7
-
-
-@rule
 def going_round(seats: int, start: int) -> int:
     """The first of a set of seats that is met in going round from `start`."""
     later = seats & ~first(start)
-    return index(lowest(later if later != 0 else seats))
+    return lowest(later if later != 0 else seats)
 
 
 @rule

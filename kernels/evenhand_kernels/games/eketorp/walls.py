@@ -16,7 +16,6 @@ from evenhand_kernels.games.eketorp.board import (
     ask,
     castle_at,
     going_round,
-    index,
     segments_facing,
 )
 
@@ -144,7 +143,7 @@ def ask_to_build(state: State, seat: int) -> bool:
 
 @rule
 def build(state: State, rules: Rules, placing: int) -> bool:
-    seat = index(state.seat)
+    seat = state.seat
     material, segment = material_and_segment(placing)
     stack = state.wall[seat, segment] = stacked(state.wall[seat, segment], material)
     state.gained[seat] -= one_of(material)
