@@ -47,6 +47,7 @@ TieBreak = Names(most_rounds="most rounds taken")
 Kind = Names(face_down="playing a card face down")
 ANIMALS = SEATS = len(Animal)
 LARGEST_DECK = 400
+EVERY_ANIMAL = sum(map(one_of, range(ANIMALS)))
 
 ABOUT = About(
     title="Savana",
@@ -122,6 +123,12 @@ def shape_of(hand: int) -> int:
 
 
 @rule
+def size_of_play(cards: int) -> int:
+    """Quicker than `bag_size`, which allows for hundreds."""
+    return cards * EVERY_ANIMAL >> 8 * (ANIMALS - 1) & 0xFF
+
+
+@rule
 def setup(state: State, rules: Rules, chance: Chance) -> None:
     for animal in range(ANIMALS):
         state.role[animal] = animal
@@ -175,7 +182,7 @@ def random_action(state: State, rules: Rules, luck: Chance) -> int:
 
 @rule
 def apply(state: State, rules: Rules, cards: int, chance: Chance) -> None:
-    seat, size = state.seat, bag_size(cards)
+    seat, size = state.seat, size_of_play(cards)
     concealed = cards * (2 - size)
     state.hand[seat] += draw_cards(state, size) - cards
     state.face_down[seat] += concealed
@@ -266,13 +273,13 @@ def finish(state: State, rules: Rules, reason: int) -> None:
 
 @rule
 def kind(state: State, rules: Rules, cards: int) -> int:
-    return Kind.face_down if bag_size(cards) == 1 else NOTHING
+    return Kind.face_down if size_of_play(cards) == 1 else NOTHING
 
 
 @rule
 def seen_as(state: State, rules: Rules, cards: int) -> int:
     """All face-down cards look alike."""
-    return 0 if bag_size(cards) == 1 else cards
+    return 0 if size_of_play(cards) == 1 else cards
 
 
 @rule
@@ -308,7 +315,7 @@ def heuristic(state: State, rules: Rules, actions: Ints, luck: Chance) -> int:
     best = -(1 << 62)
     for place in range(len(actions)):
         cards = actions[place]
-        face_down = 2 - bag_size(cards)
+        face_down = 2 - size_of_play(cards)
         lead = count_in(seen + cards, ours) * value - top_strength(seen + cards & rivals_only, rules)
         standing = min(max(lead, -2 * value), 2 * value) + face_down * (for_ending if lead > 0 else -for_ending)
         appeal = 6 * standing - value * (2 * count_in(cards, ours) + face_down)
@@ -318,7 +325,7 @@ def heuristic(state: State, rules: Rules, actions: Ints, luck: Chance) -> int:
 
 
 def describe_action(state: State, rules: Rules, cards: int) -> str:
-    return f"plays {in_words(cards)} face {'down' if bag_size(cards) == 1 else 'up'}"
+    return f"plays {in_words(cards)} face {'down' if size_of_play(cards) == 1 else 'up'}"
 
 
 def describe_position(state: State, rules: Rules) -> dict[str, object]:

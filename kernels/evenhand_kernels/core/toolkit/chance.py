@@ -38,7 +38,7 @@ def _signed(bits: int) -> int:
 @rule
 def pick(chance: Chance, group: int) -> int:
     """A random member of a set that is not empty."""
-    return nth(group, below(chance, set_size(group)))
+    return nth(group, below(chance, set_size(group)) & 63)  # the mask spares `nth` its own test
 
 
 @rule

@@ -22,7 +22,7 @@ ALONE = np.array([[only(n % PART_SIZE) * (n // PART_SIZE == part) for part in ra
 
 @rule
 def unsigned(place: int) -> int:
-    """A place below 256, unchanged. The compiler can see that it is not negative, and so indexes by it faster."""
+    """A place below 256, unchanged. The compiler can see that it is small, and makes faster code."""
     return place & 255
 
 
