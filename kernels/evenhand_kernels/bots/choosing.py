@@ -1,5 +1,6 @@
 """Puts together the function by which the driver asks the bots, from only the parts that the line-up needs."""
 
+from collections.abc import Sequence
 from typing import Any
 
 from evenhand_kernels.bots.line_up import ALL_RANDOM, BOTS, Bot, LineUp, kind_avoided
@@ -12,7 +13,8 @@ from evenhand_kernels.core.rule import Rule, rule
 from evenhand_kernels.core.toolkit.chance import Chance
 from evenhand_kernels.model.game import Game
 
-STYLE, WITHOUT, SIMS = range(3)  # the numbers that stand for a bot in compiled code
+# The numbers that stand for a bot in compiled code. The last is search's sims, or which of the game's strategies it is.
+STYLE, WITHOUT, SETTING = range(3)
 RANDOM, HEURISTIC, SEARCH = range(len(BOTS))  # the styles
 Needs = tuple[bool, bool]
 
@@ -23,7 +25,8 @@ def needs_of(line_up: LineUp) -> Needs:
 
 
 def numbers_for(bot: Bot, game: Game) -> tuple[int, int, int]:
-    return BOTS.index(bot.name), kind_avoided(bot, game), bot.sims
+    setting = list(game.strategies).index(bot.name) if bot.name in game.strategies else bot.sims
+    return bot.style, kind_avoided(bot, game), setting
 
 
 def make_choose(game: Game, needs: Needs) -> Rule:
@@ -39,7 +42,7 @@ def make_choose(game: Game, needs: Needs) -> Rule:
         return all_random
 
     list_moves, restrict = make_list_moves(game), make_restrict(game)
-    heuristic = game.heuristic or any_move
+    strategy = make_strategy([*filter(None, game.strategies.values())] or [game.heuristic or any_move])
     search = make_search(game) if needs[1] else no_search
 
     @rule
@@ -54,12 +57,31 @@ def make_choose(game: Game, needs: Needs) -> Rule:
         if len(listed) == 1:
             return listed[0]
         if bot[STYLE] == HEURISTIC:
-            return heuristic(state, rules, listed, luck)
+            return strategy(state, rules, listed, luck, bot[SETTING])
         if bot[STYLE] == SEARCH:
-            return search(state, rules, listed, luck, bot[WITHOUT], bot[SIMS], memory)
+            return search(state, rules, listed, luck, bot[WITHOUT], bot[SETTING], memory)
         return any_move(state, rules, listed, luck)
 
     return choose
+
+
+def make_strategy(strategies: Sequence[Rule]) -> Rule:
+    """One rule that calls the strategy of a given number."""
+    first, *rest = strategies
+
+    @rule
+    def last(state: GameState, rules: GameRules, listed: Ints, luck: Chance, number: int) -> Any:
+        return first(state, rules, listed, luck)
+
+    if not rest:
+        return last
+    later = make_strategy(rest)
+
+    @rule
+    def strategy(state: GameState, rules: GameRules, listed: Ints, luck: Chance, number: int) -> Any:
+        return first(state, rules, listed, luck) if number == 0 else later(state, rules, listed, luck, number - 1)
+
+    return strategy
 
 
 @rule

@@ -26,13 +26,18 @@ class Bot(NamedTuple):
         return self.name + sims + (f":without={self.without}" if self.without else "")
 
     @property
+    def style(self) -> int:
+        """Its place among BOTS. A game's own strategy counts as a heuristic."""
+        return BOTS.index(self.name if self.name in BOTS else HEURISTIC)
+
+    @property
     def unrestricted(self) -> "Bot":
         return self._replace(without="")
 
     @property
     def skill(self) -> tuple[bool, int]:
         """A key that sorts bots by how much their play is like people's."""
-        return not self.without, BOTS.index(self.name)
+        return not self.without, self.style
 
 
 class LineUp(tuple[Bot, ...]):
@@ -55,7 +60,7 @@ class LineUp(tuple[Bot, ...]):
 
     @property
     def skill(self) -> tuple[bool, int]:
-        return not any(bot.without for bot in self), BOTS.index(self[0].name)
+        return not any(bot.without for bot in self), self[0].style
 
 
 ALL_RANDOM = LineUp([Bot(RANDOM)])
@@ -82,7 +87,7 @@ def kind_avoided(bot: Bot, game: Game) -> int:
     """What the game's `kind` gives for the moves that this bot avoids."""
     if not bot.without:
         return NOTHING
-    cards = {kind_name(name): card_kind(card) for card, name in enumerate(game.cards) if game.kind}
+    cards = {kind_name(name): card_kind(card) for card, name in enumerate(game.cards) if game.kind or game.is_of_kind}
     kinds = cards | {kind_name(name): number for number, name in enumerate(game.kinds)}
     if bot.without not in kinds:
         raise InputError(f"{game.about.title} has no kind of action '{bot.without}'. {suggestion(bot.without, kinds)}")
@@ -91,10 +96,14 @@ def kind_avoided(bot: Bot, game: Game) -> int:
 
 def _read_bot(text: str, game: Game) -> Bot:
     name, *settings = (part.strip() for part in text.split(":"))
-    if name not in BOTS:
-        raise InputError(f"There is no bot '{name}'. {suggestion(name, BOTS)}")
-    if name == HEURISTIC and game.heuristic is None:
+    if name == HEURISTIC and game.strategies:
+        name = game.quick_bots[-1]
+    if name not in (known := [*BOTS, *game.strategies]):
+        raise InputError(f"There is no bot '{name}'. {suggestion(name, known)}")
+    if name == HEURISTIC and name not in game.quick_bots:
         raise InputError(f"{game.about.title} has no heuristic. Use random or search, or write one in the game's file.")
+    if name == SEARCH and not game.is_compiled:
+        raise InputError(f"Search needs a game that is compiled. {game.warnings[-1]}")
     if name == SEARCH and game.hidden_fields and game.resample is None:
         raise InputError(f"{game.about.title} hides {game.hidden_fields[0]}, so search needs the game's `resample`.")
     given = _read_settings(name, settings)

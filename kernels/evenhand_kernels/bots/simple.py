@@ -38,12 +38,18 @@ def make_restrict(game: Game) -> Rule:
     kind = game.kind or nothing
 
     @rule
+    def has_kind(state: GameState, rules: GameRules, action: int, wanted: int) -> bool:
+        return bool(kind(state, rules, action) == wanted)
+
+    is_of_kind = game.is_of_kind or has_kind
+
+    @rule
     def restrict(state: GameState, rules: GameRules, actions: Actions, without: int) -> None:
         """Keep the moves of any other kind, or all of them if that leaves none."""
         if without != NOTHING:
             kept = 0
             for place in range(actions._count):
-                if kind(state, rules, actions._moves[place]) != without:
+                if not is_of_kind(state, rules, actions._moves[place], without):
                     actions._moves[kept] = actions._moves[place]
                     kept += 1
             actions._count = kept if kept > 0 else actions._count

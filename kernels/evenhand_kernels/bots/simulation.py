@@ -19,7 +19,7 @@ VISITS_TO_BRANCH = 16  # a node seen less often tells less than the heuristic do
 def make_simulate(game: Game) -> Rule:
     resample, seen_as, apply = game.resample or _nothing_hidden, game.seen_as or _in_plain_sight, game.apply
     list_moves, restrict, at_random = make_list_moves(game), make_restrict(game), make_random(game)
-    heuristic = game.heuristic or any_move
+    heuristic, unnamed = game.heuristic or any_move, game.unnamed_bits
 
     @rule
     def is_secret(state: GameState, rules: GameRules, listed: Ints, action: int) -> bool:
@@ -47,7 +47,7 @@ def make_simulate(game: Game) -> Rule:
             if in_tree:
                 # The tree ends at a secret choice, so that nobody in it can learn to answer one.
                 in_tree = depth < MAX_DEPTH and not is_secret(state, rules, listed, action)
-                history = mix(history, action)
+                history = mix(history, action >> unnamed)
             apply(state, rules, action, chance)
             steps += 1
             if state.over or steps == MAX_STEPS or is_raised(memory.stop):
@@ -62,7 +62,7 @@ def make_simulate(game: Game) -> Rule:
             restrict(state, rules, actions, without)
             listed = actions._moves[: actions._count]
             if in_tree and len(listed) > 1:
-                action, slot = descend(nodes, mix(history, point_of_view(state, seat)), listed, luck)
+                action, slot = descend(nodes, mix(history, point_of_view(state, seat)), listed, luck, unnamed)
                 path[depth, 0], path[depth, 1] = slot, seat
                 depth += 1
                 in_tree = nodes[slot].visits >= VISITS_TO_BRANCH

@@ -38,16 +38,17 @@ def find(nodes: Any, name: int) -> int:
 
 
 @rule
-def descend(nodes: Any, parent: int, moves: Ints, luck: Chance) -> tuple[int, int]:
+def descend(nodes: Any, parent: int, moves: Ints, luck: Chance, unnamed_bits: int) -> tuple[int, int]:
     """The move with the highest upper confidence bound, or an untried one, and the slot of its node."""
     best, best_slot, most = 0, 0, -np.inf
     start = below(luck, len(moves))
     for step in range(len(moves)):
         action = moves[start + step if start + step < len(moves) else start + step - len(moves)]
-        slot = find(nodes, mix(parent, action))
+        name = mix(parent, action >> unnamed_bits)
+        slot = find(nodes, name)
         node = nodes[slot]
         if node.visits == 0:
-            node.name, node.offers, node.reward = mix(parent, action), 1, 0.0
+            node.name, node.offers, node.reward = name, 1, 0.0
             return action, slot
         node.offers += 1
         bound = node.reward / node.visits + EXPLORATION * math.sqrt(math.log(node.offers) / node.visits)

@@ -14,11 +14,12 @@ import llvmlite.binding as llvm
 import numba
 from numba.extending import overload
 
+from evenhand_kernels.compiler import intrinsics  # noqa: F401  (it tells Numba of them)
 from evenhand_kernels.compiler.cache import cache_folder
 from evenhand_kernels.compiler.diagnosis import diagnose
 from evenhand_kernels.compiler.inlining import InlinedRule
-from evenhand_kernels.compiler.intrinsics import arguments_never_overlap
 from evenhand_kernels.compiler.tables import name_tables
+from evenhand_kernels.core.memory import arguments_never_overlap
 from evenhand_kernels.core.rule import Rule, is_rule, source_digest
 from evenhand_kernels.model.fingerprint import digest, fingerprint, reached_from
 

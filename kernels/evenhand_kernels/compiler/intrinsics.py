@@ -17,11 +17,14 @@ from evenhand_kernels.core.rule import Rule
 from evenhand_kernels.core.toolkit import bags, chance, sets
 
 WORD, WIDE, FLAG = ir.IntType(64), ir.IntType(128), ir.IntType(1)
-NUMBER, RECORD, ARRAY = types.Integer, types.Record, types.Array
+NUMBER, FRACTION, RECORD, ARRAY = types.Integer, types.Float, types.Record, types.Array
 
 
-def compiles(function: Rule, takes: list[Any], gives: Any) -> Callable[[Rule], None]:
-    """Give `function` a body in LLVM, `emit(context, builder, *arguments)`, to which every number is a 64-bit word."""
+def compiles(function: Rule, takes: list[Any], gives: Any, with_type: bool = False) -> Callable[[Rule], None]:
+    """Give `function` a body in LLVM, `emit(context, builder, *arguments)`, to which every number is a 64-bit word.
+
+    `with_type` adds the Numba type of the first argument.
+    """
 
     def signature_for(template: Any, given: Any, keywords: Any) -> Any:
         if keywords or len(given) != len(takes) or not all(map(isinstance, given, takes)):
@@ -34,7 +37,7 @@ def compiles(function: Rule, takes: list[Any], gives: Any) -> Callable[[Rule], N
                 context.make_array(kind)(context, builder, value).data if isinstance(kind, ARRAY) else value
                 for kind, value in zip(signature.args, given, strict=True)
             ]
-            result = emit(context, builder, *arguments)
+            result = emit(context, builder, *arguments, *signature.args[:with_type])
             return context.get_dummy_value() if gives == types.none else result
 
         infer_global(function)(type(function.__name__, (AbstractTemplate,), {"generic": signature_for}))
@@ -45,6 +48,10 @@ def compiles(function: Rule, takes: list[Any], gives: Any) -> Callable[[Rule], N
 
 def words(builder: Any, record: Any) -> Any:
     return builder.bitcast(record, WORD.as_pointer())
+
+
+def word_at_place(builder: Any, record: Any, place: Any) -> Any:
+    return builder.load(builder.gep(words(builder, record), [place]))
 
 
 def wide_product(builder: Any, one: Any, other: Any) -> tuple[Any, Any]:
@@ -137,19 +144,37 @@ def next_member(context: Any, builder: Any, signature: Any, arguments: Any, resu
 lower_builtin("iternext", Members)(iternext_impl(RefType.UNTRACKED)(next_member))
 
 
-@compiles(memory.clear, [RECORD], types.none)
-def clear(context: Any, builder: Any, record: Any) -> None:
-    cgutils.memset(builder, record, WORD(record.type.pointee.count), 0)
+@compiles(memory.clear, [RECORD], types.none, with_type=True)
+def clear(context: Any, builder: Any, record: Any, kind: Any) -> None:
+    cgutils.memset(builder, record, WORD(kind.offset(memory.USED) if memory.USED in kind.fields else kind.size), 0)
 
 
-@compiles(memory.copy_into, [RECORD, RECORD], types.none)
-def copy_into(context: Any, builder: Any, target: Any, source: Any) -> None:
-    cgutils.raw_memcpy(builder, target, source, WORD(source.type.pointee.count), 1)
+@compiles(memory.copy_into, [RECORD, RECORD], types.none, with_type=True)
+def copy_into(context: Any, builder: Any, target: Any, source: Any, kind: Any) -> None:
+    count = WORD(kind.size // 8)
+    if memory.USED in kind.fields:
+        count = word_at_place(builder, source, WORD(kind.offset(memory.USED) // 8))
+    cgutils.raw_memcpy(builder, target, source, count, 8)
+
+
+@compiles(memory.memory_of, [RECORD], types.CPointer(types.int64))
+def memory_of(context: Any, builder: Any, record: Any) -> Any:
+    return words(builder, record)
+
+
+@compiles(memory.as_bits, [FRACTION], types.int64)
+def as_bits(context: Any, builder: Any, number: Any) -> Any:
+    return builder.bitcast(number, WORD)
+
+
+@compiles(memory.as_float, [NUMBER], types.float64)
+def as_float(context: Any, builder: Any, bits: Any) -> Any:
+    return builder.bitcast(bits, ir.DoubleType())
 
 
 @compiles(memory.word_at, [RECORD, NUMBER], types.int64)
 def word_at(context: Any, builder: Any, record: Any, place: Any) -> Any:
-    return builder.load(builder.gep(words(builder, record), [place]))
+    return word_at_place(builder, record, place)
 
 
 @compiles(memory.is_raised, [ARRAY], types.boolean)
@@ -157,11 +182,12 @@ def is_raised(context: Any, builder: Any, flag: Any) -> Any:
     return builder.icmp_unsigned("!=", builder.load_atomic(flag, "monotonic", 8), WORD(0))
 
 
-def arguments_never_overlap() -> None:
-    """Promise this of the calling function, so that the compiler may keep their fields in registers."""
+@compiles(memory.loops_are_short, [], types.none)
+def loops_are_short(context: Any, builder: Any) -> None:
+    builder.function.attributes.add("optsize")
 
 
-@compiles(arguments_never_overlap, [], types.none)
+@compiles(memory.arguments_never_overlap, [], types.none)
 def mark_arguments(context: Any, builder: Any) -> None:
     builder.function.attributes.discard("alwaysinline")  # inlining would lose the promise
     builder.function.attributes.add("noinline")

@@ -13,7 +13,8 @@ from evenhand_kernels.core.names import Names
 from evenhand_kernels.core.records import Declaration
 from evenhand_kernels.errors import InputError, suggestion
 
-Value: TypeAlias = bool | int | str | list[int] | list[list[int]]
+Value: TypeAlias = bool | int | float | str | list[int] | list[list[int]]
+ANY_NUMBER = (-1_000_000_000, 1_000_000_000)  # the range of an option that states none
 SWITCH_WORDS = {"true": True, "yes": True, "on": True, "1": True, "false": False, "no": False, "off": False, "0": False}
 # A dash is a sign in `Wind -1`, `-X` and `A-`. In `two-handed` and `level-1` it only joins words.
 MINUS_SIGN = re.compile(r"^-|-$|(?<![^\W_])-(?=\.?\d|x(?![^\W_]))")
@@ -32,6 +33,7 @@ class Option:
     field: str = ""
     member: str | None = None  # `lion` in `deck.lion`
     place: int | None = None  # that member's place in its group
+    takes: type | None = None  # `float` for fractions too, or `str` for any words
 
     @property
     def name(self) -> str:
@@ -40,12 +42,15 @@ class Option:
     @property
     def allowed(self) -> str:
         """The values that it takes, in words."""
+        if self.takes is str:
+            return "any words"
         if self.between is None:
             return f"one of {', '.join(self.choices)}" if self.choices else "true or false"
         low, high = self.between
+        within = f" from {low} to {high}" * (self.between != ANY_NUMBER)
         if self.length is None:
-            return f"only {low}" if low == high else f"a whole number from {low} to {high}"
-        numbers = f"{self.length} whole numbers from {low} to {high}"
+            return f"only {low}" if low == high else f"a {'number' if self.takes else 'whole number'}{within}"
+        numbers = f"{self.length} whole numbers{within}"
         return (
             f"a list of {self.rows[0]} to {self.rows[1]} rows, each of {numbers}"
             if self.rows
@@ -66,6 +71,12 @@ class Option:
             raise InputError(f"{self.name} cannot be '{shown}': it takes {self.allowed}.{hint}") from None
 
     def _read(self, given: Any) -> Value:
+        if self.takes is str:
+            return str(given)
+        if self.takes is float and self.between:
+            if isinstance(given, bool) or not self.between[0] <= (number := float(given)) <= self.between[1]:
+                raise ValueError
+            return number
         if self.choices:
             alike = [choice for choice in self.choices if loosely(choice) == loosely(str(given))]
             (meant,) = [choice for choice in alike if choice == str(given)] or alike

@@ -30,10 +30,7 @@ class ColumnPlan:
             places |= {name: start[stem] + seat for seat, name in enumerate(layout.by_seat(stem))}
         self.names = list(places)
         self.number_places = np.array(list(places.values()), np.int64)
-        seats, cards = range(layout.players), range(len(layout.cards))
-        tallies = [fields[name] for name in layout.tallies]
-        tallied = [each.start + seat * each.shape[1] + card for each in tallies for seat in seats for card in cards]
-        self.tally_places = np.array(tallied, np.int64)
+        self.tally_places = np.array(game.tally_places(layout.players), np.int64)
 
     def empty(self, games: int) -> tuple[NDArray[np.int32], NDArray[np.int32]]:
         # Rows that lie a power of two apart would all compete for the same few lines of the processor's cache.

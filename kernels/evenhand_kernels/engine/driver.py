@@ -41,7 +41,7 @@ def seed_stream(stream: Chance, seed: int, game_index: int, number: int) -> None
 
 
 def make_driver(game: Game, choose: Rule) -> Rule:
-    setup, apply = game.setup, game.apply
+    setup, apply, update_result = game.setup, game.apply, game.update_result or already_up_to_date
     cap, shared = list(game.ends).index(CAP), len(game.tie_breaks) - 1
     marks_rounds, cooperative = game.marks_rounds, game.about.cooperative
 
@@ -90,6 +90,7 @@ def make_driver(game: Game, choose: Rule) -> Rule:
             if is_raised(stop):
                 return
             if not state.over:
+                update_result(state, rules)
                 end_capped(state, rules, cap, cooperative)
             settle_tie_break(state, rules, shared)
             numbers[LEAD_CHANGES, row] = count_lead_changes(history, noted)
@@ -99,6 +100,11 @@ def make_driver(game: Game, choose: Rule) -> Rule:
             job.played = row + 1
 
     return play_games
+
+
+@rule
+def already_up_to_date(state: GameState, rules: GameRules) -> None:
+    pass
 
 
 @rule

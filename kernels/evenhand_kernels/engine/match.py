@@ -1,6 +1,8 @@
 """One game, with its options, its line-up and a seed: all that decides the rows of a run."""
 
 import functools
+import hashlib
+from bdb import BdbQuit
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass
 from functools import cached_property
@@ -12,19 +14,22 @@ from evenhand_kernels.bots.choosing import Needs, make_choose, needs_of, numbers
 from evenhand_kernels.bots.line_up import ALL_RANDOM, LineUp
 from evenhand_kernels.bots.memory import SearchMemory, new_search_memory
 from evenhand_kernels.core.contract import MAX_SEATS, Actions, GameRules
-from evenhand_kernels.core.memory import copy_into
+from evenhand_kernels.core.memory import copy_into, used_words
 from evenhand_kernels.core.mistakes import CHANGED_RULES, NEGATIVE_INDEX, RulesMistake
 from evenhand_kernels.core.options import Value
-from evenhand_kernels.core.records import Ints, Record, compiled_view, dtype_of, record_array, words_in
+from evenhand_kernels.core.records import Ints, Record, compiled_view, dtype_of, record_array
 from evenhand_kernels.core.rule import Rule
 from evenhand_kernels.core.toolkit.chance import Chance
 from evenhand_kernels.engine.columns import ColumnPlan, Columns
 from evenhand_kernels.engine.driver import MAX_DECISIONS, MAX_ROUNDS_AT_ONCE, Job, make_driver
+from evenhand_kernels.engine.explaining import Mistake, explain
 from evenhand_kernels.engine.guards import guarded
+from evenhand_kernels.engine.plain import PlainGames
 from evenhand_kernels.errors import InputError, RunError
 from evenhand_kernels.model.fingerprint import digest, fingerprint
 from evenhand_kernels.model.game import Game
 from evenhand_kernels.model.layout import Layout
+from evenhand_kernels.model.python_game import PythonGame
 
 
 class Stop:
@@ -35,6 +40,10 @@ class Stop:
 
     def set(self) -> None:
         self.flag[0] = 1
+
+    def check(self) -> None:
+        if self.flag[0]:
+            raise Stopped
 
 
 class Stopped(Exception):
@@ -48,15 +57,16 @@ class Stopped(Exception):
 class GameFailure(RunError):
     """The rules failed in one game."""
 
-    def __init__(self, message: str, game_index: int = 0) -> None:
+    def __init__(self, message: str, game_index: int = 0, mistake: Mistake | None = None) -> None:
         super().__init__(message)
-        self.game_index = game_index
+        self.game_index, self.mistake = game_index, mistake
 
 
 class _Driver:
     """The driver for one game and kind of line-up. Every variant shares it."""
 
     def __init__(self, game: Game, needs: Needs) -> None:
+        game = game.for_search() if needs[1] else game
         self.plain = make_driver(game, make_choose(game, needs))
         code = fingerprint(self.plain), fingerprint(new_search_memory) if needs[1] else ""
         self.fingerprint = digest(code, dtype_of(game.state_class), dtype_of(game.rules_class))
@@ -86,12 +96,27 @@ class Match:
     @property
     def fingerprint(self) -> str:
         """Names the code that plays: the game's, the toolkit, the driver, and only the bots that this line-up needs."""
-        return _driver(self.game, needs_of(self.line_up)).fingerprint
+        if not isinstance(self.game, PythonGame):
+            return _driver(self.game, needs_of(self.line_up)).fingerprint
+        lowered = self.game.is_compiled and _driver(self.game, needs_of(self.line_up)).fingerprint
+        return digest(lowered, self.game.source_digest)
+
+    @property
+    def is_plain(self) -> bool:
+        """Whether the designer's own Python plays. Search needs the lowered rules, which `debug` leaves compiled."""
+        return isinstance(self.game, PythonGame) and (
+            not self.game.is_compiled or (self.debug and not self.line_up.searches)
+        )
+
+    @cached_property
+    def plain_games(self) -> PlainGames:
+        assert isinstance(self.game, PythonGame)
+        return PlainGames(self.game, self.options, self.line_up, self.seed)
 
     @cached_property
     def id(self) -> str:
         """Names all that decides the rows."""
-        rules = words_in(self.rules).astype("<i8").tobytes()
+        rules = hashlib.sha256(used_words(self.rules).astype("<i8").tobytes()).hexdigest()
         bots = self.line_up, self._seatings.tolist()
         return digest(self.fingerprint, rules, dict(self.options), asdict(self.layout), bots, self.seed)[:20]
 
@@ -109,6 +134,10 @@ class Match:
         row = self._run(game_index, 1, stop or Stop(), job, moves)
         return moves[: job.decisions].tolist(), row
 
+    def places_of(self, moves: list[int]) -> list[int]:
+        """The moves of a lowered game, as plain Python takes them."""
+        return [move & (1 << self.game.unnamed_bits) - 1 for move in moves]
+
     @cached_property
     def _plan(self) -> ColumnPlan:
         return ColumnPlan(self.game, self.layout, self.line_up)
@@ -121,6 +150,8 @@ class Match:
 
     def _run(self, first_game: int, games: int, stop: Stop, job: Job, moves: Ints) -> Columns:
         job.seed, job.first_game, job.games = self.seed, first_game, games
+        if self.is_plain:
+            return self._run_plain(stop, job, moves)
         rules = self.game.rules_class()
         copy_into(rules, self.rules)
         rules.card_names = self.rules.card_names
@@ -129,23 +160,58 @@ class Match:
         history = np.empty((MAX_DECISIONS + 2) * MAX_ROUNDS_AT_ONCE, np.int8)
         history[0] = 0
         numbers, tallies = self._plan.empty(games)
-        arguments = (job, self.game.state_class(), rules, Chance(), Actions(), lucks, self._seatings, memory, stop.flag)
+        state = self.game.state_class()
+        arguments = (job, state, rules, Chance(), Actions(), lucks, self._seatings, memory, stop.flag)
         outputs = (history, moves, self._plan.number_places, numbers, self._plan.tally_places, tallies)
         try:
             self._call(*arguments, *outputs)
             if job.played < games:
                 raise Stopped(job.decisions)
-            if not np.array_equal(words_in(rules), words_in(self.rules)):
+            if not np.array_equal(used_words(rules), used_words(self.rules)):
                 raise RulesMistake(CHANGED_RULES)
             return self._plan.columns(first_game, numbers, tallies)
         except InputError:
             raise
         except (RulesMistake, ArithmeticError, LookupError, AssertionError, ValueError) as fault:
+            if isinstance(self.game, PythonGame) and job.played < games:
+                raise self._lowered_failure(fault, job, state, moves) from fault
             raise self._failure(fault, first_game + min(job.played, games - 1), job.played < games) from fault
+
+    def _run_plain(self, stop: Stop, job: Job, moves: Ints) -> Columns:
+        numbers, tallies = self._plan.empty(job.games)
+        names = ["lead_changes", "halfway_leader", *self._plan.names]
+        for row in range(job.games):
+            game = self.plain_games.start(job.first_game + row)
+            game.before_each_move = lambda decision: stop.check()
+            try:
+                found = game.play()
+            except (Stopped, BdbQuit):
+                raise
+            except (Exception, SystemExit) as error:
+                raise self.explained(game.index, game.moves, error) from error
+            numbers[:, row], tallies[row] = [found[name] for name in names], game.tallies
+            if len(moves):
+                job.decisions, moves[: len(game.moves)] = len(game.moves), game.moves
+        return self._plan.columns(job.first_game, numbers, tallies)
+
+    def _lowered_failure(self, fault: Exception, job: Job, state: Record, moves: Ints) -> Exception:
+        assert isinstance(self.game, PythonGame) and self.game.program
+        index = job.first_game + job.played
+        if not len(moves):  # that game fails again, and its moves are kept
+            self.moves(index)
+        script = self.places_of(moves[: job.decisions].tolist())
+        return self.explained(index, script, fault, self.game.program.site(state))
+
+    def explained(
+        self, index: int, script: list[int], error: BaseException, site: tuple[str, int] | None = None
+    ) -> "GameFailure":
+        mistake = explain(self.plain_games, index, script, error, site)
+        opening = f"The rules of {self.game.about.title} failed in game {index} of seed {self.seed}."
+        return GameFailure(f"{opening}\n{mistake}", index, mistake)
 
     def _call(self, *arguments: Any) -> None:
         driver = _driver(self.game, needs_of(self.line_up))
-        if self.debug:
+        if self.debug and not isinstance(self.game, PythonGame):
             # The guards slow plain play, and the built-in games are known to be sound.
             (guarded(driver.plain) if self.game.path else driver.plain)(*arguments)
             return

@@ -1,7 +1,9 @@
 """Tells one game move by move, in the words that the game gives its actions and positions."""
 
+import io
 from collections.abc import Callable, Iterator, Mapping
 from concurrent.futures import wait
+from contextlib import nullcontext, redirect_stdout
 from typing import Any
 
 import numpy as np
@@ -12,9 +14,11 @@ from evenhand_kernels.core.toolkit.sets import members
 from evenhand_kernels.engine.background import in_background
 from evenhand_kernels.engine.columns import Columns
 from evenhand_kernels.engine.match import Match, Stop
+from evenhand_kernels.engine.narrator import Narrator
 from evenhand_kernels.engine.playthrough import Playthrough
 from evenhand_kernels.errors import RunError
 from evenhand_kernels.model.game import Game
+from evenhand_kernels.model.python_game import PythonGame
 
 GameRow = dict[str, Any]
 SECONDS_BETWEEN_LOOKS = 0.1  # on Windows, Ctrl-C does not end a wait
@@ -27,17 +31,35 @@ def replay(match: Match, game_index: int) -> tuple[str, GameRow]:
     lines = [f"{match.game.about.title}: game {game_index} of seed {match.seed}, played by {match.line_up}."]
     seats = range(1, match.layout.players + 1)
     lines += [f"Seat {seat} is played by {row[f'bot_{seat}']}." for seat in seats if match.layout.bots]
-    narrator = _Narrator(match, game_index)
-    for number, action in enumerate(moves, 1):
-        narrator.move(number, action)
-    state = narrator.play.state
+    story, state = (_told_by_python if isinstance(match.game, PythonGame) else _told_by_rules)(match, game_index, moves)
     scores, winners = [row[f"score_{seat}"] for seat in seats], [seat - 1 for seat in seats if row[f"won_{seat}"]]
-    if state.score[: len(seats)].tolist() != scores or (state.over and list(members(state.winners)) != winners):
+    if list(state.score[: len(seats)]) != scores or (state.over and list(members(state.winners)) != winners):
         raise RunError(
             f"Game {game_index} ends differently as plain Python than compiled, so it cannot be told. "
             f"`evenhand check {match.game.target}` looks for the cause."
         )
-    return "\n".join([*lines, "", *narrator.lines, "", *_ending(match.game, row, seats)]) + "\n", row
+    return "\n".join([*lines, "", *story, "", *_ending(match.game, row, seats)]) + "\n", row
+
+
+def _told_by_rules(match: Match, game_index: int, moves: list[int]) -> tuple[list[str], Any]:
+    """The lines, and the state at the end."""
+    narrator = _Narrator(match, game_index)
+    for number, action in enumerate(moves, 1):
+        narrator.move(number, action)
+    return narrator.lines, narrator.play.state
+
+
+def _told_by_python(match: Match, game_index: int, moves: list[int]) -> tuple[list[str], Any]:
+    script = match.places_of(moves)
+    game = match.plain_games.start(game_index, Narrator, script)
+    try:
+        # A debugger or a `print` has had its turn already, unless compiled code made the moves.
+        with redirect_stdout(io.StringIO()) if match.is_plain else nullcontext():
+            game.play()
+    except Exception as error:
+        raise match.explained(game_index, script, error) from error
+    assert isinstance(game.referee, Narrator)
+    return game.referee.lines, game.referee.standing
 
 
 def _moves_heeding_ctrl_c(match: Match, game_index: int) -> tuple[list[int], Columns]:
@@ -114,7 +136,10 @@ def _named_row(match: Match, columns: Columns) -> GameRow:
 
 def _ending(game: Game, row: GameRow, seats: range) -> Iterator[str]:
     rounds = f"{_counted(row['rounds'], 'round')} and " if row["rounds"] else ""
-    yield f"The game ends after {rounds}{_counted(row['turns'], 'turn')}: {game.ends[row['end']]} ({row['end']})."
+    ending = game.ends[row["end"]] + f" ({row['end']})" * (
+        game.ends[row["end"]] != row["end"] or not isinstance(game, PythonGame)
+    )
+    yield f"The game ends after {rounds}{_counted(row['turns'], 'turn')}: {ending}."
     for seat in seats:
         labels = "".join(f" ({row[name]})" for name in (f"role_{seat}", f"team_{seat}") if name in row)
         yield f"    Seat {seat}{labels} scores {row[f'score_{seat}']}."

@@ -8,10 +8,15 @@ from evenhand_kernels.core.options import Option, Value, assignments, loosely, w
 from evenhand_kernels.engine.columns import Columns
 from evenhand_kernels.engine.match import Match, Stop
 from evenhand_kernels.engine.replay import GameRow, replay
+from evenhand_kernels.engine.scenario import Stage
 from evenhand_kernels.engine.variety import repeated_games
+from evenhand_kernels.language.cards import Card
+from evenhand_kernels.language.declarations import COUNTS, Column, Deck, columns_of
+from evenhand_kernels.language.definition import column_options, kind_from
 from evenhand_kernels.model.fingerprint import digest, reached_from
 from evenhand_kernels.model.game import Game
 from evenhand_kernels.model.layout import CAP, LEADER_COLUMNS, SHARED, Layout
-from evenhand_kernels.model.loading import builtin_ids, load_game
+from evenhand_kernels.model.loading import builtin_ids, game_of_class, load_game
+from evenhand_kernels.model.python_game import PythonGame
 from evenhand_kernels.system.locks import locked, take_lock
 from evenhand_kernels.system.shell import shell_words

@@ -41,6 +41,11 @@ class Game:
     describe_position: Callable[[GameState, GameRules], Mapping[str, object]] | None = None
     cards: Mapping[str, Mapping[str, Value]] = field(default_factory=dict)  # by name, then by card column
     deck_flags: tuple[str, ...] = ()  # how a command names that card list
+    # Only a game in the language has these.
+    strategies: Mapping[str, Rule | None] = field(default_factory=dict)
+    is_of_kind: Rule | None = None  # in place of `kind`, where a move has several
+    update_result: Rule | None = None  # for a game that is stopped before its end
+    unnamed_bits: int = 0  # the low bits of a move, which say only where it lies in its list
 
     @property
     def target(self) -> str:
@@ -50,7 +55,24 @@ class Game:
     @property
     def quick_bots(self) -> list[str]:
         """Its bots but for search, the weakest first."""
-        return ["random", "heuristic"] if self.heuristic else ["random"]
+        usual = ["heuristic"] if self.heuristic or "heuristic" in self.strategies else list(self.strategies)[:1]
+        return ["random", *usual]
+
+    @property
+    def is_compiled(self) -> bool:
+        return True
+
+    @property
+    def warnings(self) -> list[str]:
+        return []
+
+    @property
+    def sheet_cards(self) -> list[str]:
+        """The cards that another sheet would replace."""
+        return list(self.cards)
+
+    def for_search(self) -> "Game":
+        return self
 
     @property
     def rules(self) -> list[Rule]:
@@ -101,6 +123,13 @@ class Game:
     def tallies(self) -> dict[str, str]:
         """Each tally's words, by name."""
         return {name: each.words for name, each in _declared(self.state_class, Tally).items()}
+
+    def tally_places(self, players: int) -> list[int]:
+        """Where each count lies among the state's words: by tally, then seat, then card."""
+        tallies, cards = (fields_of(self.state_class)[name] for name in self.tallies), range(len(self.cards))
+        return [
+            each.start + seat * each.shape[1] + card for each in tallies for seat in range(players) for card in cards
+        ]
 
     @property
     def hidden_fields(self) -> list[str]:
@@ -179,14 +208,17 @@ class Game:
         rules.cards, rules.card_names = len(self.cards), tuple(self.cards)
         rules._score_sign = -1 if self.about.low_score_wins else 1
         rules._has_teams = self.about.cooperative or len(self.about.teams) > 0
-        for name, each in self.options.items():
-            _store(rules, each, values[name])
         try:
-            if self.prepare:
-                self.prepare(rules)
+            self._fill(rules, values)
         except ValueError as refusal:
             raise InputError(f"{self.about.title} cannot be played with these options: {refusal}") from None
         return rules
+
+    def _fill(self, rules: GameRules, values: Mapping[str, Value]) -> None:
+        for name, each in self.options.items():
+            _store(rules, each, values[name])
+        if self.prepare:
+            self.prepare(rules)
 
     def layout(self, players: int, bots: tuple[str, ...] = ()) -> Layout:
         one_side = self.about.cooperative or players == 1

@@ -1,5 +1,7 @@
 """What a game says of its result columns: all that a reader of stored rows needs to know."""
 
+import re
+from collections.abc import Collection
 from dataclasses import dataclass
 
 CAP = "cap"
@@ -8,6 +10,12 @@ SHARED = "shared"
 GAME_COLUMNS = ("game_index", "first_seat", "rounds", "turns", "end", "tied", "tie_break")
 LEADER_COLUMNS = ("lead_changes", "halfway_leader")
 SEAT_COLUMNS = ("score", "won", "tied", "role", "team", "bot")
+
+
+def is_a_stored_name(name: str, tallies: Collection[str] = ()) -> bool:
+    """Whether a counter or a tally of this name would be taken for something else."""
+    taken = {*GAME_COLUMNS, *LEADER_COLUMNS, *SEAT_COLUMNS, "winning_margin", "score_spread", "minutes"}
+    return name in taken or bool(re.fullmatch(rf"({'|'.join([*SEAT_COLUMNS, *tallies])})_\d+|evenhand_.*", name))
 
 
 @dataclass(frozen=True)

@@ -5,25 +5,28 @@ import importlib
 import inspect
 import math
 import pkgutil
-import re
 import sys
 import traceback
-from contextlib import redirect_stdout
+from collections.abc import Iterator
+from contextlib import contextmanager, redirect_stdout
 from pathlib import Path
 from types import ModuleType
 
 import numpy as np
 
-from evenhand_kernels import games
+from evenhand_kernels import games, language
 from evenhand_kernels.core.contract import MAX_SEATS, About, Counter, GameRules, GameState, Tally
 from evenhand_kernels.core.options import CardColumn, OptionField
 from evenhand_kernels.core.records import Field, fields_of
 from evenhand_kernels.core.rule import is_rule
 from evenhand_kernels.errors import InputError, suggestion
+from evenhand_kernels.language.definition import Definition
+from evenhand_kernels.language.source import sources_of
 from evenhand_kernels.model.fingerprint import note_sources
 from evenhand_kernels.model.game import Game
 from evenhand_kernels.model.imports import own_modules
-from evenhand_kernels.model.layout import GAME_COLUMNS, LEADER_COLUMNS, SEAT_COLUMNS, SHARED
+from evenhand_kernels.model.layout import SHARED, is_a_stored_name
+from evenhand_kernels.model.python_game import python_game
 
 REQUIRED_RULES = {
     "setup": "state, rules, chance",
@@ -51,7 +54,10 @@ def load_game(target: str | Path) -> Game:
         path = Path(target).resolve()
         if not path.is_file():
             raise InputError(f"There is no game file {target}. {suggestion(path.name, _games_beside(path))}")
-        game = _game_from(_run_file(path), path.stem, path)
+        module = _run_file(path)
+        if game_class := _game_class_in(module):
+            return game_of_class(game_class, vars(module))
+        game = _game_from(module, path.stem, path)
         note_sources(game.rules)
         return game
     if str(target) not in builtin_ids():
@@ -73,17 +79,44 @@ def _games_beside(path: Path) -> list[str]:
 def _run_file(path: Path) -> ModuleType:
     module = ModuleType("evenhand_game")
     module.__file__ = str(path)
+    with _blaming_lines_of(path), own_modules(path.parent):
+        exec(compile(path.read_bytes(), str(path), "exec", dont_inherit=True), vars(module))
+    return module
+
+
+@contextmanager
+def _blaming_lines_of(path: Path) -> Iterator[None]:
     try:
-        with own_modules(path.parent), redirect_stdout(sys.stderr):
-            exec(compile(path.read_bytes(), str(path), "exec", dont_inherit=True), vars(module))
+        with redirect_stdout(sys.stderr):
+            yield
     except SyntaxError as error:
         raise InputError(f"{error.filename}, line {error.lineno}: {error.msg}.") from error
     except (Exception, SystemExit) as error:
         frames = traceback.extract_tb(error.__traceback__)
         own = [frame for frame in frames if path.parent in Path(frame.filename).parents[:2]]
         where = f"{own[-1].filename}, line {own[-1].lineno}" if own else str(path)
-        raise InputError(f"{where}: {type(error).__name__}: {error}") from error
-    return module
+        kind = "" if isinstance(error, InputError) else f"{type(error).__name__}: "
+        raise InputError(f"{where}: {kind}{error}") from error
+
+
+def _game_class_in(module: ModuleType) -> type[language.Game] | None:
+    """The one that the file itself defines and no other extends; failing that, one that it imports."""
+    classes = [each for each in vars(module).values() if isinstance(each, type) and issubclass(each, language.Game)]
+    classes = [each for each in dict.fromkeys(classes) if not any(each in other.__mro__[1:] for other in classes)]
+    classes = [each for each in classes if each.__module__ == module.__name__] or classes
+    if len(classes) > 1:
+        names = " and ".join(each.__name__ for each in classes)
+        raise InputError(f"{module.__file__} holds the games {names}. Give each a file of its own.")
+    return classes[0] if classes and classes[0] is not language.Game else None
+
+
+def game_of_class(game_class: type[language.Game], names: dict[str, object]) -> Game:
+    """A game in the language. `names` are the globals of its file."""
+    path = Path(str(names["__file__"])).resolve()
+    with _blaming_lines_of(path):
+        game = python_game(Definition(game_class, sources_of(game_class, names)), path.stem, path)
+        _check_names(game)
+    return game
 
 
 def _game_from(module: ModuleType, game_id: str, path: Path | None) -> Game:
@@ -101,7 +134,10 @@ def _game_from(module: ModuleType, game_id: str, path: Path | None) -> Game:
 
 def _check_parts(parts: dict[str, object]) -> None:
     if not isinstance(parts.get("ABOUT"), About):
-        raise InputError("a game needs ABOUT = About(...). `evenhand new NAME` writes a game to start from.")
+        raise InputError(
+            "a game needs a class that extends Game, or ABOUT = About(...). "
+            "`evenhand new NAME` writes a game to start from."
+        )
     for name, base in (("Rules", GameRules), ("State", GameState)):
         if not (isinstance(record := parts.get(name), type) and issubclass(record, base)):
             raise InputError(f"a game needs `class {name}({base.__name__}):`.")
@@ -115,28 +151,30 @@ def _check_parts(parts: dict[str, object]) -> None:
             raise InputError(f"put @rule on the line above `def {name}`.")
 
 
-def _check_description(game: Game) -> None:
-    if "players" not in game.options or not set() < set(game.player_counts) <= set(range(1, MAX_SEATS + 1)):
-        raise InputError(f'Rules needs `players: int = option(2, "Seats", between=(2, 4))`, within 1 to {MAX_SEATS}.')
+def _check_names(game: Game) -> None:
     for each in game.options.values():
         for players in game.player_counts:
             each.read(each.default_for(players))
-    seat_column = re.compile(rf"({'|'.join([*SEAT_COLUMNS, *game.tallies])})_\d+|evenhand_.*")
-    taken = {*GAME_COLUMNS, *LEADER_COLUMNS, *SEAT_COLUMNS, "winning_margin", "score_spread", "minutes"}
-    _check_fields(game)
     for name in [*game.counters, *game.tallies]:
-        if name in taken or seat_column.fullmatch(name):
+        if is_a_stored_name(name, game.tallies):
             raise InputError(f"'{name}' is a name that stored results use. Give the counter or tally another.")
     if SHARED in list(game.about.tie_breaks):
         raise InputError(f"'{SHARED}' is what remains when no tie-break settles a tie. Take it out of tie_breaks.")
+    if game.about.cooperative and len(game.about.teams) > 0:
+        raise InputError("a co-operative game is one side, and so cannot have teams.")
+
+
+def _check_description(game: Game) -> None:
+    if "players" not in game.options or not set() < set(game.player_counts) <= set(range(1, MAX_SEATS + 1)):
+        raise InputError(f'Rules needs `players: int = option(2, "Seats", between=(2, 4))`, within 1 to {MAX_SEATS}.')
+    _check_fields(game)
+    _check_names(game)
     if bool(game.card_columns) != bool(game.about.sheet) or (game.card_columns and "deck" not in game.card_columns):
         raise InputError("a game with a card list needs both About(sheet=...) and `deck: Ints = card_column(...)`.")
     if game.tallies and not game.card_columns:
         raise InputError("a tally counts by card, so the game needs a card list: About(sheet=...).")
     if len(game.about.kinds) > 0 and game.kind is None:
         raise InputError("About names kinds of action, so the game needs `def kind(state, rules, action):`.")
-    if game.about.cooperative and len(game.about.teams) > 0:
-        raise InputError("a co-operative game is one side, and so cannot have teams.")
 
 
 def _check_fields(game: Game) -> None:

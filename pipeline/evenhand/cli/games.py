@@ -60,7 +60,7 @@ def _described(game: "Game") -> dict[str, Any]:
             for name, each in game.options.items()
         },
         "assumptions": list(game.about.assumptions),
-        "bots": [*game.quick_bots, "search"],
+        "bots": [*dict.fromkeys([*game.quick_bots, *game.strategies]), *["search"] * game.is_compiled],
         "kinds": game.kinds,
         "counters": game.counters,
     }

@@ -132,7 +132,7 @@ def _headlines(everything: Facts, facts: Facts) -> list[Sentence]:
     )
     first, *rest = [*list(found)[: MOST_HEADLINES - 1], usual]
     if facts.line_ups == [ALL_RANDOM]:
-        better = "heuristic" if facts.game.heuristic else "search"
+        better = (facts.game.quick_bots[1:] or ["search"])[0]
         caution = f"That rests on random bots alone, and better play may change it: try --bots {better}."
         first = replace(first, text=f"{first.text} {caution}")
     return [first, *rest]

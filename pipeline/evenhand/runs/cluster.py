@@ -13,7 +13,8 @@ import distributed
 from distributed.comm import get_address_host_port
 
 from evenhand.runs.chunks import Chunk, ChunkResult
-from evenhand.runs.remote import RemoteMatch, pack_game, refusal
+from evenhand.runs.packing import pack_game
+from evenhand.runs.remote import RemoteMatch, refusal
 from evenhand_kernels.errors import InputError, RunError
 from evenhand_kernels.facade import Game, Match, Stop
 

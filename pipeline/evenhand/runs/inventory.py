@@ -98,7 +98,11 @@ def _status(game: Game | None, manifest: Manifest) -> Status:
         return "game not loaded"
     try:
         if cards := manifest["columns"]["cards"]:
-            game = game.with_cards({card: {} for card in cards})  # their cells are among the options
+            options, columns = manifest["options"], game.card_columns
+            cells = {
+                card: {name: options[key] for name in columns if (key := f"{name}.{card}") in options} for card in cards
+            }
+            game = game.with_cards(cells)
         line_up = read_line_up(manifest["bots"], game)
         todays = Match(game, game.resolve(manifest["options"]), line_up, manifest["seed"]).id
     except InputError:  # these options or bots are no more

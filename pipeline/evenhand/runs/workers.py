@@ -49,7 +49,7 @@ class Workers:
 
     def compile(self, matches: Iterable[Match], meter: Meter) -> None:
         for match in matches:
-            if not match.debug and match.fingerprint not in self._compiled:
+            if not (match.debug or match.is_plain) and match.fingerprint not in self._compiled:
                 meter.show("compiling")
                 for future in self._pool.compile(match):
                     self._result(future, meter, "compiling")

@@ -42,7 +42,7 @@ def read_vary(given: Given, game: Game) -> dict[str, list[Value]]:
 
 def read_range(text: str, option: Option) -> range | None:
     """The numbers of `LOW..HIGH`, if the text is such a range."""
-    if option.between is None or option.length is not None:
+    if option.between is None or option.length is not None or option.takes:
         return None
     if dashed := re.fullmatch(r"(\d+) *(?:[-–:]|to) *(\d+)", text):
         wanted = f"{option.name}={dashed[1]}..{dashed[2]}"

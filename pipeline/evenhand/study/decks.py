@@ -7,6 +7,7 @@ from difflib import get_close_matches
 from pathlib import Path
 from typing import TypeAlias
 
+from evenhand.study.card_sheets import read_cards
 from evenhand.study.files import beside, blaming
 from evenhand.study.recipe import Changes
 from evenhand.study.schema import SheetKeys
@@ -16,9 +17,7 @@ from evenhand.study.sheets.reading import read_with
 from evenhand.study.sheets.sheet import CardRow, Sheet
 from evenhand.study.sheets.words import card_meant
 from evenhand_kernels.errors import InputError, suggestion
-from evenhand_kernels.facade import Game, Option, Value, load_game
-
-COUNTS = "deck"  # the card column that holds them
+from evenhand_kernels.facade import COUNTS, Game, Option, PythonGame, Value, load_game
 
 Groups: TypeAlias = dict[str, dict[str, Option]]  # by group, then by card
 
@@ -38,12 +37,15 @@ class Decks:
         self.game, self.choices, self.files = game, choices or {}, files
         self._read: dict[SheetKeys, tuple[Changes, Sheet]] = {}
         self._chosen_for: list[Sheet] = []
+        self._plays_own_cards = False
 
     @property
     def receipts(self) -> tuple[Sheet, ...]:
-        return tuple(sheet for _, sheet in self._read.values())
+        own = [deck.receipt for deck in self.game.definition.decks] if isinstance(self.game, PythonGame) else []
+        return (*own[not self._plays_own_cards :], *(sheet for _, sheet in self._read.values()))
 
     def own_game(self) -> Game:
+        self._plays_own_cards = True
         if not (self.game.about.sheet and self.game.path):
             return self.game
         return self.read(SheetKeys(file=self.game.about.sheet), self.game.path.parent).cards or self.game
@@ -55,7 +57,8 @@ class Decks:
         is_chosen_for, tab = bool(columns), columns.pop("sheet", source.sheet)
         source = source.model_copy(update={"file": str(beside(folder, source.file)), "sheet": tab})
         if source not in self._read:
-            self._read[source] = (_card_list if self.game.card_columns else _own_cards)(self.game, source, columns)
+            reader = _class_cards if isinstance(self.game, PythonGame) else _card_list
+            self._read[source] = (reader if self.game.card_columns else _own_cards)(self.game, source, columns)
             for warning in self._read[source][1].warnings:
                 log.warning("%s", warning)
         changes, sheet = self._read[source]
@@ -76,8 +79,9 @@ class Decks:
 def card_groups(game: Game) -> tuple[Groups, Groups]:
     """The groups of options that count the game's cards, and the other groups that say something of those cards."""
     groups: Groups = {}
+    elsewhere = set(game.cards) - set(game.sheet_cards)
     for option in game.options.values():
-        if option.member is not None:
+        if option.member is not None and option.member not in elsewhere:
             groups.setdefault(option.field, {})[option.member] = option
     counts = {
         name: groups.pop(name) for name in ([COUNTS] if game.card_columns else game.about.decks) if name in groups
@@ -141,6 +145,14 @@ def _own_cards(game: Game, source: SheetKeys, shared: Mapping[str, str]) -> tupl
         if near := get_close_matches(group, [heading.lower() for heading in unused], n=1, cutoff=0.75):
             notes.append(f"The column '{near[0]}' is not used. Head it '{group}' if it should set that.")
     return Changes(values), replace(sheet, notes=[*sheet.notes, *notes])
+
+
+def _class_cards(game: Game, source: SheetKeys, shared: Mapping[str, str]) -> tuple[Changes, Sheet]:
+    assert isinstance(game, PythonGame)
+    hints = Hints(source.name_column, source.count_column, shared=shared)
+    cards, sheet = read_cards(game.definition.decks[0].card_class, Path(source.file), source.sheet, hints)
+    with blaming(source.file):
+        return Changes(cards=game.with_cards(cards)), sheet
 
 
 def _card_list(game: Game, source: SheetKeys, shared: Mapping[str, str]) -> tuple[Changes, Sheet]:

@@ -46,6 +46,8 @@ class _Loader:
             sheet = Changes() if self.baseline_deck else self.decks.read(self.keys.sheet, target.folder)
         deck = self.decks.read(self.files[self.baseline_deck], Path()) if self.baseline_deck else Changes()
         self.game = deck.cards or sheet.cards or self.decks.own_game()
+        for warning in self.game.warnings:
+            log.warning("%s", warning)
         with self._blaming("[set]"):
             stated = read_set(self.keys.set, self.game)
         with blaming("--set"):

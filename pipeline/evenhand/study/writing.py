@@ -10,11 +10,12 @@ from typing import Any
 
 import tomli_w
 
+from evenhand.study.card_sheets import heading_for
 from evenhand.study.decks import card_groups, count_options
 from evenhand.study.model import Study
 from evenhand.study.sheets.cells import guarded
 from evenhand.study.targets import STUDY_FILE
-from evenhand_kernels.facade import Game, Value, written
+from evenhand_kernels.facade import Game, PythonGame, Value, columns_of, written
 
 
 def study_files(study: Study, folder: Path) -> dict[str, str]:
@@ -24,7 +25,7 @@ def study_files(study: Study, folder: Path) -> dict[str, str]:
     sheets: dict[str, str] = {}
 
     def sheet_of(game: Game | None) -> dict[str, str]:
-        if game is None or not game.cards:
+        if game is None or not game.sheet_cards:
             return {}
         name = f"decks/cards-{len(sheets) + 1}.csv"
         sheets[name] = deck_sheet(
@@ -58,7 +59,12 @@ def study_files(study: Study, folder: Path) -> dict[str, str]:
 def deck_sheet(game: Game, options: Mapping[str, Value]) -> str:
     """A CSV of the game's cards, with their counts and their other options. `options` holds every option."""
     counts, others = card_groups(game)
-    rows = [["name", "count", *others]]
+    columns = (
+        columns_of(game.definition.decks[0].card_class) if isinstance(game, PythonGame) and game.sheet_cards else {}
+    )
+    rows = [
+        ["name", "count", *(guarded(heading_for(name, columns[name])) if name in columns else name for name in others)]
+    ]
     for name, count in count_options(counts).items():
         cells = [options[group[count.member].name] if count.member in group else "" for group in others.values()]
         rows.append(

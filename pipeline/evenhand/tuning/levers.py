@@ -108,6 +108,8 @@ def read_kept(groups: Sequence[str], levers: Sequence[Lever], game: Game) -> lis
 def all_values(option: Option) -> Sequence[Value]:
     if option.length is not None:
         raise InputError(f"{option.name} is a list, so name the lists to choose from: {option.name}=[…],[…].")
+    if option.takes:
+        raise InputError(f"{option.name} takes {option.allowed}, so name the values to choose from: {option.name}=A,B.")
     if option.between:
         return range(option.between[0], option.between[1] + 1)
     return option.choices or (False, True)
@@ -117,7 +119,7 @@ def _read_values(text: str, option: Option, game: Game) -> Sequence[Value]:
     if span := read_range(text, option):
         return span
     values = read_vary({option.name: text}, game)[option.name]
-    if option.between is None or option.length is not None:
+    if option.between is None or option.length is not None or option.takes:
         return values
     numbers = sorted(value for value in values if isinstance(value, int))
     return range(numbers[0], numbers[-1] + 1) if numbers[-1] - numbers[0] < len(numbers) else numbers

@@ -73,7 +73,9 @@ def sensitivity(study: Study, levers: Sequence[str], data: Path, workers: Worker
 def _other_levers(tried: Collection[str], plain: Study) -> list[str]:
     assert plain.recipe
     taken = {"players", *tried, *plain.recipe.vary}
-    others = [each for each in plain.game.options.values() if each.name not in taken and each.length is None]
+    others = [
+        each for each in plain.game.options.values() if each.name not in taken and not (each.length or each.takes)
+    ]
     return list(dict.fromkeys(each.name if each.member is None else f"{each.field}.*" for each in others))
 
 

@@ -12,7 +12,7 @@ LOWEST_NUMBER = -(1 << 62)
 @rule
 def leaders(state: GameState, rules: GameRules) -> int:
     """The set of seats with the best score."""
-    return _best(first(rules.players), state.score, rules._score_sign)
+    return best_of(first(rules.players), state.score, rules._score_sign)
 
 
 @rule
@@ -49,7 +49,7 @@ def break_tie(state: GameState, rules: GameRules, step: int, keys: Ints) -> None
     if not state.over:
         raise RulesMistake(EARLY_TIE_BREAK)
     if not is_one_side(state, rules, state.winners):
-        end_game_won_by(state, rules, state._end, _best(state.winners, keys, 1))
+        end_game_won_by(state, rules, state._end, best_of(state.winners, keys, 1))
         state._tie_break = step + 1
 
 
@@ -80,7 +80,7 @@ def is_one_side(state: GameState, rules: GameRules, seats: int) -> bool:
 
 
 @rule
-def _best(seats: int, keys: Ints, sign: int) -> int:
+def best_of(seats: int, keys: Ints, sign: int) -> int:
     top, best = LOWEST_NUMBER, 0
     for seat in members(seats):
         key = sign * keys[seat]

@@ -34,6 +34,7 @@ def rules(facts: Facts, extras: Extras) -> Section:
 def method(facts: Facts, extras: Extras, files: Sequence[str]) -> Section:
     used = {bot.name for bots in facts.all_line_ups for bot in bots}
     bots = [text for name, text in BOTS.items() if name in used]
+    bots += [f"The {name} bot is a strategy in the game's own file." for name in sorted(used - BOTS.keys())]
     bots.append("No bot plays as people do. Trust a finding most where bots of different skill agree on it.")
     blocks: list[Block] = [Bullets("The bots", bots), Bullets("The figures", list(_figures(facts))), _games(facts)]
     if extras.command:

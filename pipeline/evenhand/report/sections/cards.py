@@ -53,6 +53,8 @@ class Tally:
 
     def having(self, cards: str) -> str:
         """To follow "seats". A tally's words may be a verb, "bought", or a phrase, "cards in play"."""
+        if self.verb.startswith("chosen to "):
+            return f"that have {self.verb} {cards}"
         return f"with {cards} among their {self.verb}" if " " in self.verb else f"that {self.verb} {cards}"
 
     def key(self, card: str) -> Key:
@@ -93,6 +95,7 @@ def _tallies(facts: Facts) -> list[tuple[Tally, list[Tally]]]:
     """Each tally with the line-up to speak of, and with every line-up."""
     names = dict.fromkeys(subject.partition(".")[0] for subject in facts.all("tally_rate", facts.baseline, facts.lead))
     found = [[Tally.of(facts, name, bots) for bots in facts.baseline_line_ups] for name in names]
+    found = [each for each in found if any(row.estimate for tally in each for row in tally.taken.values())]
     return [(tallies[facts.baseline_line_ups.index(facts.lead)], tallies) for tallies in found]
 
 

@@ -1,0 +1,177 @@
+"""Cards, and the piles that they lie in."""
+
+import copy
+from collections.abc import Iterable, Iterator
+from typing import Any, Literal, Self, SupportsIndex, cast
+
+from evenhand_kernels.core.mistakes import RulesMistake
+from evenhand_kernels.core.toolkit.chance import shuffle
+from evenhand_kernels.errors import suggestion
+from evenhand_kernels.language.referee import Referee, current_referee
+
+SeenBy = Literal["all", "owner", "nobody"]
+SEEN_BY = ("all", "owner", "nobody")
+MUTABLE = (list, dict, set)
+
+
+class Words(frozenset[str]):
+    """A cell's keywords. A loop takes them in the order of the alphabet, as a set's order changes with each run."""
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(sorted(super().__iter__()))
+
+
+class Card:
+    """One printed card. The game's lists and sheets hold the kinds, and `fill` makes copies of those to play with."""
+
+    name: str = ""
+    copies: int = 1
+    pile: "Pile" = None  # type: ignore[assignment]  # a kind lies in none
+
+    def __init__(self, **fields: Any) -> None:
+        vars(self).update(fields)
+
+    @property
+    def kind(self) -> Self:
+        kind: Self = vars(self).get("_kind", self)
+        return kind
+
+    def move_to(self, pile: "Pile") -> None:
+        """Put this card on top of a pile."""
+        self._move(pile, under=False)
+
+    def move_under(self, pile: "Pile") -> None:
+        """Put this card at the bottom of a pile."""
+        self._move(pile, under=True)
+
+    def _move(self, pile: "Pile", under: bool) -> None:
+        source = self.pile
+        place = next((n for n, card in enumerate(source or ()) if card is self), None)
+        if place is None:
+            raise RulesMistake(f"{self} lies in no pile, so it cannot be moved. `pile.put(card)` adds it to one.")
+        del source[place]
+        list.insert(pile, 0 if under else len(pile), self)
+        vars(self)["pile"] = pile
+        pile._referee.moved([self], source, pile, under)
+
+    def _copy(self) -> Self:
+        made = object.__new__(type(self))
+        vars(made).update(blank_state(type(self)), **vars(self))
+        vars(made).update(_kind=self.kind, pile=None)
+        return made
+
+    def __setattr__(self, name: str, value: Any) -> None:
+        if "_label" in vars(self) and self.kind is self and getattr(current_referee.get(None), "chance", None):
+            raise RulesMistake(f"This changes the kind of card {self}, and not one card. Change a card in a pile.")
+        super().__setattr__(name, value)
+
+    def __deepcopy__(self, memo: object) -> Self:
+        return self
+
+    def __str__(self) -> str:
+        return self.name or vars(self).get("_label") or " ".join(map(str, fields_of(self).values())) or "card"
+
+    def __repr__(self) -> str:
+        return f"<{self}>"
+
+
+def fields_of(card: Card) -> dict[str, Any]:
+    return {name: value for name, value in vars(card).items() if name[0] != "_" and name not in ("pile", "copies")}
+
+
+def blank_state(card_class: type[Card]) -> dict[str, Any]:
+    """Each card gets its own copy of a list that its class declares."""
+    declared = (each for base in reversed(card_class.__mro__[:-2]) for each in vars(base).items())
+    return {name: copy.deepcopy(value) for name, value in declared if isinstance(value, MUTABLE) and name[0] != "_"}
+
+
+def likeness(option: Any) -> Any:
+    """Options with the same likeness make one move. Two cards are alike if play has not set them apart."""
+    if isinstance(option, Card):
+        kind = option.kind
+        changed = ((name, value) for name, value in fields_of(option).items() if value != getattr(kind, name, None))
+        return id(kind), frozenset(
+            (name, likeness(value) if isinstance(value, MUTABLE) else value) for name, value in changed
+        )
+    if isinstance(option, Pile):
+        return id(option)
+    if isinstance(option, list | tuple):
+        return tuple(likeness(each) if isinstance(each, list) else each for each in option)
+    return option if option.__hash__ else repr(option)
+
+
+class Pile(list[Any]):
+    """Cards in order, with the top one last. `seen_by` is "all", "owner" or "nobody"."""
+
+    def __init__(self, seen_by: SeenBy = "all") -> None:
+        check_seen_by(seen_by)
+        self.seen_by = seen_by
+        self._referee = cast(Referee, current_referee.get(None))  # a declared pile has none, and is only copied
+
+    def put(self, card: Card) -> None:
+        """Add a card that lies in no other pile, or a new copy of a kind."""
+        self.insert(len(self), card)
+
+    append = put
+
+    def insert(self, place: SupportsIndex, card: Card) -> None:
+        card = _checked(card)._copy() if _checked(card).kind is card else card
+        super().insert(place, card)
+        vars(card)["pile"] = self
+        self._referee.moved([card], None, self)
+
+    def extend(self, cards: Iterable[Card]) -> None:
+        for card in list(cards):
+            self.put(card)
+
+    def fill(self, kinds: Iterable[Card]) -> None:
+        """Add all the copies of each of these kinds."""
+        cards = [kind._copy() for kind in map(_checked, kinds) for _ in range(kind.copies)]
+        self._receive(cards, None)
+
+    def shuffle(self) -> None:
+        shuffle(self._referee.luck(), self)  # type: ignore[arg-type]
+        self._referee.happened("shuffle", self)
+
+    def draw(self, source: "Pile", count: int = 1, refill: "Pile | None" = None) -> None:
+        """Take cards from the top of `source`, while there are any. When it is empty, `refill` is shuffled into it."""
+        while count > 0:
+            if refill and not source:
+                refill.move_all(source)
+                source.shuffle()
+            if not source:
+                return
+            cards = [source.pop() for _ in range(1 if source is self else min(count, len(source)))]
+            self._receive(cards, source)
+            count -= len(cards)
+
+    def move_all(self, pile: "Pile") -> None:
+        """Move the cards one by one, the top one first."""
+        pile.draw(self, len(self))
+
+    def top(self, count: int) -> list[Any]:
+        """The top cards, the topmost first. They stay where they are."""
+        return self[: -count - 1 : -1]
+
+    def count(self, kind: Card) -> int:
+        return sum(card.kind is kind.kind for card in self)
+
+    def _receive(self, cards: list[Card], source: "Pile | None") -> None:
+        super().extend(cards)
+        for card in cards:
+            vars(card)["pile"] = self
+        self._referee.moved(cards, source, self)
+
+    def __deepcopy__(self, memo: object) -> Self:
+        return type(self)(self.seen_by)
+
+
+def check_seen_by(seen_by: str) -> None:
+    if seen_by not in SEEN_BY:
+        raise ValueError(f"seen_by cannot be '{seen_by}'. {suggestion(str(seen_by), SEEN_BY)}")
+
+
+def _checked(card: Any) -> Card:
+    if not isinstance(card, Card):
+        raise RulesMistake(f"A pile holds only cards, and {card!r} is not one. Keep other things in a list.")
+    return card

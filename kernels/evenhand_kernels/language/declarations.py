@@ -1,0 +1,133 @@
+"""What stands to the right of `=` in a game's classes."""
+
+import re
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import Any, TypeVar, get_origin
+
+from evenhand_kernels.core import options
+from evenhand_kernels.core.options import ANY_NUMBER, Option
+from evenhand_kernels.language.cards import Card
+
+Method = TypeVar("Method", bound=Callable[..., Any])
+COUNTS = "deck"  # the group of options that holds a sheet's counts
+
+
+@dataclass(frozen=True)
+class Seats:
+    player_class: type
+    option: Option
+
+
+@dataclass(frozen=True)
+class Setting:
+    """One option, or a group of them."""
+
+    options: tuple[Option, ...]
+
+
+@dataclass(frozen=True)
+class Counter:
+    words: str
+
+
+@dataclass(frozen=True)
+class Secret:
+    values: tuple[Any, ...]
+    start: Any
+
+
+@dataclass(frozen=True)
+class Column:
+    heading: str
+    find: re.Pattern[str] | None
+    type: Any = str  # the field's
+
+
+class Deck(list[Any]):
+    """The kinds of card in one sheet. It notes being read, as what is worked out at load cannot follow a variant."""
+
+    def __init__(self, card_class: type[Card], kinds: Iterable[Card], receipt: Any) -> None:
+        super().__init__(kinds)
+        self.card_class, self.receipt, self.was_read = card_class, receipt, False
+        self.is_fixed: bool | None = None  # settled once the game's file has loaded
+
+    def __iter__(self) -> Any:
+        self.was_read = True
+        return super().__iter__()
+
+    def __getitem__(self, index: Any) -> Any:
+        self.was_read = True
+        return super().__getitem__(index)
+
+    def __add__(self, other: Any) -> Any:
+        return [*self, *other]
+
+
+def seats(kind: type, default: int, between: tuple[int, int] | None = None) -> Any:
+    """Declare the game's `players`: their class, how many there usually are, and how many there may be."""
+    return Seats(kind, Option("Seats at the table", default, between or (default, default), field="players"))
+
+
+def option(default: Any, words: str, between: Any = None, *, choices: Sequence[str] = ()) -> Any:
+    """Declare something to vary. The rules read it as a plain value, and changing it compiles nothing.
+
+    It may be a number, a switch, a word (one of `choices`), a list of whole numbers, rows of them, a dict of them, or a
+    function from the number of players to a whole number.
+    """
+    if isinstance(default, str):
+        if choices and default not in choices:
+            raise ValueError(f"The option's default, '{default}', is not among its choices.")
+        return Setting((Option(words, default, choices=tuple(choices), takes=None if choices else str),))
+    if isinstance(default, float):
+        return Setting((Option(words, default, between or ANY_NUMBER, takes=float),))
+    rows = (1, max(100, len(default))) if isinstance(default, list | tuple) else None
+    return Setting(options.option(default, words, between=between or ANY_NUMBER, rows=rows).options)
+
+
+def counter(words: str) -> Any:
+    """Declare a number that starts at 0, and is stored with each game and shown in the report."""
+    return Counter(words)
+
+
+def secret(values: Iterable[Any], start: Any = None) -> Any:
+    """Declare a field that only its player can see, or nobody if it is the game's. It holds `values`."""
+    return Secret(tuple(values), start)
+
+
+def strategy(method: Method) -> Method:
+    """Make a bot of a method `(self, player, verb, option)` that rates an option. The bot takes the best."""
+    vars(method)["is_strategy"] = True
+    return method
+
+
+def column(heading: str, find: str | None = None) -> Any:
+    """Declare a card's field as a column of its sheet. With `find`, it is that pattern's last group there."""
+    try:
+        return Column(heading, None if find is None else re.compile(find))
+    except re.error as error:
+        raise ValueError(f"find={find!r} is not a pattern: {error}.") from None
+
+
+def declared(owner: type, kind: type[Method] | Any) -> dict[str, Any]:
+    """The declarations of one kind in a class and its bases, by name."""
+    every = {name: value for base in reversed(owner.__mro__) for name, value in vars(base).items()}
+    return {name: value for name, value in every.items() if isinstance(value, kind)}
+
+
+def columns_of(card_class: type[Card]) -> dict[str, Column]:
+    hints = {
+        name: hint
+        for base in reversed(card_class.__mro__)
+        for name, hint in vars(base).get("__annotations__", {}).items()
+    }
+    return {name: replace(each, type=_type_of(name, hints)) for name, each in declared(card_class, Column).items()}
+
+
+def _type_of(name: str, hints: Mapping[str, Any]) -> Any:
+    known = {"int": int, "float": float, "bool": bool, "str": str, "set[str]": set}
+    hint = hints.get(name)
+    found: Any = known.get(hint) if isinstance(hint, str) else get_origin(hint) or hint
+    if found not in known.values():
+        raise TypeError(f"The column {name} needs one of these types, as in `{name}: int`: {', '.join(known)}.")
+    return found

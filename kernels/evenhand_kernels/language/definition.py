@@ -1,0 +1,362 @@
+"""What a game's classes declare, with one list of cards, and how a new game is made from them."""
+
+import ast
+import copy
+import inspect
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+from functools import cached_property
+from types import FunctionType
+from typing import Any
+
+from evenhand_kernels.core.contract import MAX_CARDS, MAX_SEATS
+from evenhand_kernels.core.options import ANY_NUMBER, Option, Value
+from evenhand_kernels.errors import InputError
+from evenhand_kernels.language import declarations
+from evenhand_kernels.language.cards import MUTABLE, Card, Words, fields_of
+from evenhand_kernels.language.declarations import COUNTS, Deck, Seats, Secret, Setting, columns_of, declared
+from evenhand_kernels.language.game import Game, Player
+from evenhand_kernels.language.referee import OTHER, Outline, Referee, Standing, current_referee
+from evenhand_kernels.language.source import Source
+from evenhand_kernels.language.words import CHOICES, WordFlow, argument, name_of
+
+PLAYED_OUT = "the game was played out"  # the end of a `play` that returns
+MOST_COPIES = 1000
+FIXED_SHEET = (
+    "its file reads the sheet outside the game's methods, so the cards cannot be changed. Declare `cards = sheet(...)` "
+    "in the game's class, and work out anything else from `self.cards` in `play` or `__init__`."
+)
+
+Cells = Mapping[str, Mapping[str, Value]]  # by card, then by column
+
+
+class Definition:
+    def __init__(self, game_class: type[Game], sources: Sequence[Source], cells: Cells | None = None) -> None:
+        """`cells` take the place of the first sheet's."""
+        self.game_class, self.sources = game_class, sources
+        seats = getattr(game_class, "players", None)
+        if not isinstance(seats, Seats) or not issubclass(seats.player_class, Player):
+            raise InputError(f"{game_class.__name__} needs `players = seats(YourPlayerClass, 3, between=(2, 4))`.")
+        if game_class.play is Game.play:
+            raise InputError(f"{game_class.__name__} needs `def play(self):`, which runs a game from start to end.")
+        low, high = seats.option.between or (0, 0)
+        if not 1 <= low <= high <= MAX_SEATS:
+            raise InputError(f"a game has 1 to {MAX_SEATS} players, and this has {low} to {high}.")
+        self.seats, self.player_class = seats, seats.player_class
+        constants = [value for _, value in self._constants()]
+        self.decks: list[Deck] = list({id(each): each for each in constants if isinstance(each, Deck)}.values())
+        for deck in self.decks:
+            deck.is_fixed = deck.was_read or self._is_used_as_a_global(deck) if deck.is_fixed is None else deck.is_fixed
+        self.sheets = [{kind.name: cells_of(kind) for kind in list.__iter__(deck)} for deck in self.decks]
+        self._as_loaded = [dict(sheet) for sheet in self.sheets]
+        if cells is not None:
+            self.sheets[0] = {name: dict(row) for name, row in cells.items()}
+        from_sheets = {id(kind) for deck in self.decks for kind in list.__iter__(deck)}
+        self.listed = list({id(card): card for card in _cards_in(constants) if id(card) not in from_sheets}.values())
+        self.card_names = _distinct([*(name for sheet in self.sheets for name in sheet), *map(_name, self.listed)])
+        if len(self.card_names) > MAX_CARDS:
+            raise InputError(f"a game takes up to {MAX_CARDS} kinds of card, and this has {len(self.card_names)}.")
+
+    @property
+    def title(self) -> str:
+        return self.game_class.title or re.sub(r"(?<=[a-z])(?=[A-Z])|_", " ", self.game_class.__name__)
+
+    @property
+    def summary(self) -> str:
+        return " ".join((inspect.cleandoc(self.game_class.__doc__ or "").split("\n\n")[0]).split())
+
+    @cached_property
+    def counters(self) -> dict[str, str]:
+        """A counter of the players' is stored as their sum."""
+        owners = (self.game_class, self.player_class)
+        return {name: each.words for owner in owners for name, each in declared(owner, declarations.Counter).items()}
+
+    @cached_property
+    def strategies(self) -> dict[str, FunctionType]:
+        found = declared(self.game_class, FunctionType)
+        return {name: method for name, method in found.items() if vars(method).get("is_strategy")}
+
+    @cached_property
+    def options(self) -> dict[str, Option]:
+        """Every option by its flat name: `players`, the game's own, and then each cell of each sheet."""
+        settings = declared(self.game_class, Setting) | declared(self.player_class, Setting)
+        found = [
+            self.seats.option,
+            *(replace(each, field=name) for name in settings for each in settings[name].options),
+        ]
+        names = iter(self.card_names)
+        for deck, sheet in zip(self.decks, self.sheets, strict=True):
+            cards = {next(names): cells for cells in sheet.values()}
+            for name, column in column_options(deck.card_class).items():
+                found += [replace(column, member=card, default=cells[name]) for card, cells in cards.items()]
+        return {each.name: each for each in found}
+
+    @cached_property
+    def flow(self) -> WordFlow:
+        cells = ((name, cell) for sheet in self.sheets for card in sheet.values() for name, cell in card.items())
+        sets = {name for deck in self.decks for name, each in columns_of(deck.card_class).items() if each.type is set}
+        known = [
+            *self._constants(),
+            *((name, keywords_in(str(cell)) if name in sets else cell) for name, cell in cells),
+            *(each for card in self.listed for each in fields_of(card).items()),
+            *(each for card in self.listed for each in declared(type(card), str).items()),
+            *(
+                (each.field, [each.default, *each.choices, each.member])
+                for each in self.options.values()
+                if each.place is not None or each.member is None
+            ),
+            *((each.field, OTHER) for each in self.options.values() if each.takes is str and each.member is None),
+            *((name, each.values) for name, each in self.secrets(self.game_class, self.player_class).items()),
+            ("name", [name for sheet in self.sheets for name in sheet]),
+        ]
+        return WordFlow(self.sources, known)
+
+    @cached_property
+    def outline(self) -> Outline:
+        flow = self.flow
+        plays = [node for _, node in flow.nodes if isinstance(node, ast.FunctionDef) and node.name == "play"]
+        ends = flow.words(*flow.arguments(["end"], 0, "reason")) + [PLAYED_OUT] * (
+            not plays or not all(map(_ends, plays))
+        )
+        steps = [*flow.arguments(["play_on"], 0, "tie_break"), *flow.arguments(["end"], 2, "tie_breaks")]
+        roles, teams = flow.given_to("role"), [*flow.given_to("team"), *flow.given_to("team_of")]
+        return Outline(tuple(dict.fromkeys(ends)), tuple(flow.words(*steps)), self._sides(roles), self._sides(teams))
+
+    @cached_property
+    def verbs(self) -> list[str]:
+        return self.flow.words(*self.flow.arguments(CHOICES, 1, "verb"))
+
+    @cached_property
+    def card_verbs(self) -> list[str]:
+        """The verbs of the choices that may be of cards, as far as the text shows."""
+        calls = [call for call in self.flow.calls(*CHOICES) if self.card_names and not self._offers_no_cards(call)]
+        return self.flow.words(*filter(None, (argument(call, 1, "verb") for call in calls)))
+
+    @cached_property
+    def kinds_of_move(self) -> list[str]:
+        """What a bot can do without, besides a card: a verb, an `or_else`, or a word that is an option."""
+        flow = self.flow
+        offered = (
+            each.body if isinstance(each, ast.Lambda) else each for each in flow.arguments(CHOICES, 0, "options")
+        )
+        found = [*self.verbs, *flow.words(*flow.arguments(CHOICES, 2, "or_else"), *offered)]
+        return [word for word in dict.fromkeys(found) if word and word != OTHER]
+
+    @cached_property
+    def marks_rounds(self) -> bool:
+        return any(name_of(node) == "end_round" for _, node in self.flow.nodes)
+
+    @cached_property
+    def hides_something(self) -> bool:
+        words = {
+            getattr(node, "value", None) if isinstance(node, ast.Constant) else name_of(node)
+            for _, node in self.flow.nodes
+        }
+        return bool(words & {"owner", "nobody", "all_choose", "secret"})
+
+    @property
+    def line(self) -> int:
+        """Of the game's class."""
+        classes = (node for _, node in self.flow.nodes if isinstance(node, ast.ClassDef))
+        return next((node.lineno for node in classes if node.name == self.game_class.__name__), 1)
+
+    @property
+    def data(self) -> list[str]:
+        """What the file worked out as it loaded, as from another file that it read."""
+        return [f"{name}={_described(value)}" for name, value in self._constants()]
+
+    def __getstate__(self) -> dict[str, Any]:
+        """For another process, which plays the game but does not read it again."""
+        needed = ("outline", "options", "kinds_of_move", "card_verbs", "marks_rounds", "hides_something", "_fields")
+        return vars(self) | {name: getattr(self, name) for name in needed} | {"sources": (), "flow": None}
+
+    @staticmethod
+    def secrets(*owners: type) -> dict[str, Secret]:
+        return {name: each for owner in owners for name, each in declared(owner, Secret).items()}
+
+    def kinds(self, values: Mapping[str, Value]) -> list[Card]:
+        """Every kind of card, with these values of the options, in the order of `card_names`."""
+        names, kinds = iter(self.card_names), list[Card]()
+        for deck, sheet, loaded in zip(self.decks, self.sheets, self._as_loaded, strict=True):
+            columns = list(column_options(deck.card_class))
+            cards = {name: next(names) for name in sheet}
+            now = {name: {column: values[f"{column}.{card}"] for column in columns} for name, card in cards.items()}
+            if list(now.items()) == list(loaded.items()):
+                kinds += list.__iter__(deck)
+            elif deck.is_fixed:
+                raise ValueError(FIXED_SHEET)
+            else:
+                kinds += (kind_from(deck.card_class, name, cells) for name, cells in now.items())
+        kinds += self.listed
+        for kind, name in zip(kinds, self.card_names, strict=True):
+            vars(kind)["_label"] = name
+        return kinds
+
+    def new_game(self, values: Mapping[str, Value], kinds: Sequence[Card], referee: Referee) -> Game:
+        """A game as it stands before `play`."""
+        current_referee.set(referee)
+        players = values["players"]
+        assert isinstance(players, int)
+        referee.outline, together = self.outline, self.game_class.cooperative
+        referee.standing = Standing(
+            players, -1 if self.game_class.low_score_wins else 1, together or bool(self.outline.teams)
+        )
+        game = referee.game = self._new(self.game_class, values, kinds, referee)
+        game.players = [self._new(self.player_class, values, kinds, referee) for _ in range(players)]
+        game.first_player, referee.seats = game.players[0], list(game.players)
+        for seat, player in enumerate(game.players):
+            player.seat = seat
+            player.__init__()
+        game.__init__()
+        return game  # type: ignore[no-any-return]
+
+    def _new(self, owner: type, values: Mapping[str, Value], kinds: Sequence[Card], referee: Referee) -> Any:
+        made: Any = object.__new__(owner)
+        made._referee = referee
+        for name, value in self._fields[owner].items():
+            if isinstance(value, Deck):
+                before = next(place for place, deck in enumerate(self.decks) if deck is value)
+                start = sum(map(len, self.sheets[:before]))
+                value = list(kinds[start : start + len(self.sheets[before])])
+            elif isinstance(value, Setting):
+                group = {each.member: values[replace(each, field=name).name] for each in value.options}
+                value = copy.deepcopy(group.get(None, group))
+            else:
+                value = (
+                    0
+                    if isinstance(value, declarations.Counter)
+                    else copy.deepcopy(getattr(value, "start", value) if isinstance(value, Secret) else value)
+                )
+            vars(made)[name] = value
+        return made
+
+    @cached_property
+    def _fields(self) -> dict[type, dict[str, Any]]:
+        """What each new game and player needs its own copy of."""
+        needed = (*MUTABLE, tuple, Setting, Secret, declarations.Counter)
+        return {
+            owner: {
+                name: value
+                for name, value in declared(owner, object).items()
+                if name[:2] != "__" and (isinstance(value, needed) or self._is_own_object(value))
+            }
+            for owner in (self.game_class, self.player_class)
+        }
+
+    def _is_own_object(self, value: object) -> bool:
+        return any(type(value).__module__ == source.names.get("__name__") for source in self.sources)
+
+    def _constants(self) -> Iterator[tuple[str, Any]]:
+        for owner in (self.game_class, self.player_class):
+            yield from (each for each in declared(owner, object).items() if each[0][:2] != "__")
+        for source in self.sources:
+            yield from (each for each in source.names.items() if each[0][:2] != "__")
+
+    def _is_used_as_a_global(self, deck: Deck) -> bool:
+        names = {name for source in self.sources for name, value in source.names.items() if value is deck}
+        functions = (
+            node
+            for source in self.sources
+            for node in ast.walk(source.syntax)
+            if isinstance(node, ast.FunctionDef | ast.Lambda)
+        )
+        return any(isinstance(node, ast.Name) and node.id in names for each in functions for node in ast.walk(each))
+
+    def _sides(self, given: list[ast.expr]) -> tuple[str, ...]:
+        """The roles or the teams. They are usually words, but may be numbers or cards."""
+        if all(isinstance(each, ast.Constant) and each.value is None for each in given):
+            return ()
+        names = self.flow.words(*given) or [*self.card_names, *map(str, range(10))]
+        return tuple(dict.fromkeys([*filter(None, names), OTHER]))
+
+    def _offers_no_cards(self, call: ast.Call) -> bool:
+        options = argument(call, 0, "options")
+        options = options.body if isinstance(options, ast.Lambda) else options
+        if options is None:
+            return False
+        called = name_of(options.func if isinstance(options, ast.Call) else options)
+        return called in ("range", "others", "around", "players") or bool(self.flow.words(options))
+
+
+def column_options(card_class: type[Card]) -> dict[str, Option]:
+    """An option for the counts, and for each column that the class declares."""
+    found = {COUNTS: Option("Copies of this card", 1, (0, MOST_COPIES), field=COUNTS)}
+    for name, column in columns_of(card_class).items():
+        if name in (COUNTS, "name", "copies"):
+            raise InputError(
+                f"{card_class.__name__}.{name} cannot be a column, as that name has a use. Choose another."
+            )
+        words = f"From the column '{column.heading}'"
+        kinds = {
+            int: Option(words, 0, ANY_NUMBER),
+            float: Option(words, 0.0, ANY_NUMBER, takes=float),
+            bool: Option(words, False),
+        }
+        found[name] = replace(kinds.get(column.type) or Option(words, "", takes=str), field=name)
+    return found
+
+
+def kind_from(card_class: type[Card], name: str, cells: Mapping[str, Value]) -> Card:
+    columns = columns_of(card_class)
+    fields = {
+        each: keywords_in(str(cells[each])) if column.type is set else cells[each] for each, column in columns.items()
+    }
+    return card_class(name=name, copies=cells[COUNTS], **fields)
+
+
+def cells_of(kind: Card) -> dict[str, Value]:
+    fields = {name: getattr(kind, name) for name in columns_of(type(kind))}
+    return {COUNTS: kind.copies} | {
+        name: ", ".join(each) if isinstance(each, Words) else each for name, each in fields.items()
+    }
+
+
+def keywords_in(text: str) -> Words:
+    return Words(filter(None, map(str.strip, re.split(r"[,;/\n]", text))))
+
+
+def _cards_in(values: object) -> Iterator[Card]:
+    if isinstance(values, Card):
+        yield values
+    elif isinstance(values, list | tuple | dict) and not isinstance(values, Deck):
+        for each in [*values, *values.values()] if isinstance(values, dict) else values:
+            yield from _cards_in(each)
+
+
+def _described(value: object) -> object:
+    """The same in every process."""
+    if isinstance(value, Card):
+        return value.copies, _described(fields_of(value))
+    if isinstance(value, dict):
+        return _described(list(value.items()))
+    if isinstance(value, list | tuple | set | frozenset) and not isinstance(value, Deck):
+        parts = [str(_described(each)) for each in value]
+        return parts if isinstance(value, list | tuple) else sorted(parts)
+    return value if isinstance(value, int | float | str | range) else type(value).__name__
+
+
+def _name(card: Card) -> str:
+    shown = [str(value) for value in fields_of(card).values() if isinstance(value, str | int | float)]
+    return str(card.name) or " ".join(shown) or type(card).__name__
+
+
+def _distinct(names: Sequence[str]) -> list[str]:
+    found: dict[str, None] = {}
+    for name in names:
+        found[
+            next(each for n in range(1, len(names) + 2) if (each := f"{name} ({n})" if n > 1 else name) not in found)
+        ] = None
+    return list(found)
+
+
+def _ends(play: ast.FunctionDef) -> bool:
+    """Whether `play` plainly cannot return."""
+    if any(isinstance(node, ast.Return) for node in ast.walk(play)):
+        return False
+    match play.body[-1]:
+        case ast.Expr(ast.Call(function)):
+            return name_of(function) == "end"
+        case ast.While(ast.Constant(True)) as loop:
+            return not any(isinstance(node, ast.Break) for node in ast.walk(loop))
+    return False

@@ -1,0 +1,1 @@
+"""From a game in the language to the rules of the core contract."""

@@ -1,0 +1,424 @@
+"""Calls. A short function is written into its caller, and any other is translated once for each signature."""
+
+import ast
+import functools
+import inspect
+from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from types import FunctionType
+from typing import Any
+
+from evenhand_kernels.core.rule import is_rule
+from evenhand_kernels.lowering import prelude
+from evenhand_kernels.lowering.code import (
+    ALLOCATES,
+    NOT_CONSTANT,
+    PAUSES,
+    USES_LUCK,
+    WRITES,
+    Assign,
+    Call,
+    Function,
+    Line,
+    Return,
+    Value,
+    falls_through,
+)
+from evenhand_kernels.lowering.runtime import knowledge
+from evenhand_kernels.lowering.scope import NEVER, NONE, STATIC, Routine, Scope, Writer, boolean, expression, unbuilt
+from evenhand_kernels.lowering.sequences import listed, parts_of
+from evenhand_kernels.lowering.truth import one_of
+from evenhand_kernels.lowering.types import INT, NOTHING, Fails, Unsupported
+from evenhand_kernels.lowering.variables import Variable, Variables
+
+Handler = Callable[..., Value]  # takes the scope, and then the call's arguments
+HANDLERS: dict[Any, Handler] = {}  # by the Python function or class that each stands for
+UNEVALUATED: set[Any] = set()  # these only print, so compiled play drops them with their arguments
+MOST_NODES_INLINED = 70
+HINTED = {"Card": "card", "Pile": "pile", "Player": "player", "int": "int"}
+
+
+def stands_for(*functions: Any) -> Callable[[Handler], Handler]:
+    def register(handler: Handler) -> Handler:
+        HANDLERS.update(dict.fromkeys(functions, handler))
+        return handler
+
+    return register
+
+
+@dataclass(frozen=True)
+class Bound:
+    function: Value
+    receiver: Value
+
+
+@dataclass(frozen=True)
+class Dispatch:
+    """One of several functions: the first whose test holds."""
+
+    branches: Sequence[tuple[Callable[[], Value], Value]]
+
+
+@dataclass
+class Captured:
+    values: dict[Variable, Value] = field(default_factory=dict)
+
+    def read(self, variable: Variable) -> Value:
+        return self.values[variable]
+
+
+def run(scope: Scope, function: Callable[..., Any], *arguments: Value, **keywords: Value) -> Value:
+    """Call a function of the prelude."""
+    return call(scope, scope.constant(function), arguments, keywords)
+
+
+def call(
+    scope: Scope, function: Value, arguments: Sequence[Value], keywords: Mapping[str, Value] | None = None
+) -> Value:
+    keywords, python = keywords or {}, function.constant
+    match function.unbuilt:
+        case Bound(method, receiver):
+            return call(scope, method, [receiver, *arguments], keywords)
+        case Routine() as routine:
+            return _invoke(scope, routine, arguments, keywords)
+        case Dispatch(branches):
+            return _dispatch(scope, branches, arguments, keywords)
+    if python is NOT_CONSTANT or python is None:
+        number = scope.out.fixed(scope.sure(function, "function"))
+        tests = [
+            functools.partial(boolean, f"({number.text} == {scope.layout.function_number(each)})")
+            for each in number.type.of
+        ]
+        return _dispatch(scope, list(zip(tests, map(scope.constant, number.type.of), strict=True)), arguments, keywords)
+    handler = HANDLERS.get(python) or (HANDLERS[type] if isinstance(python, type) else None)
+    if handler:
+        given = [function, *arguments] if handler is HANDLERS[type] else arguments
+        try:
+            inspect.signature(handler).bind(scope, *given, **keywords)
+        except TypeError:
+            raise Unsupported(f"`{python.__name__}` cannot take these arguments when compiled. Write a loop.") from None
+        return handler(scope, *given, **keywords)
+    if is_rule(python) and not scope.routine.is_designers:
+        return _call_rule(scope, python, arguments)
+    return _invoke(scope, _routine(scope, prelude.SUBSTITUTES.get(python, python)), arguments, keywords)
+
+
+def _dispatch(
+    scope: Scope,
+    branches: Sequence[tuple[Callable[[], Value], Value]],
+    arguments: Sequence[Value],
+    keywords: Mapping[str, Value],
+) -> Value:
+    arguments = [_storable(scope, each) for each in arguments]
+    keywords = {name: _storable(scope, each) for name, each in keywords.items()}
+
+    def from_place(place: int) -> Value:
+        if place == len(branches):
+            scope.out.fail()
+            return NEVER
+        test, function = branches[place]
+        then = functools.partial(call, scope, function, arguments, keywords)
+        return one_of(
+            scope, test(), lambda: _or_fail(scope, then), lambda: from_place(place + 1), scope.cell("dispatch")
+        )
+
+    return from_place(0)
+
+
+def _or_fail(scope: Scope, work: Callable[[], Value]) -> Value:
+    with scope.at(scope.here):
+        return work()
+    return NEVER
+
+
+def _storable(scope: Scope, value: Value) -> Value:
+    return scope.out.fixed(scope.built(value) if hasattr(value.unbuilt, "build") else value)
+
+
+def _call_rule(scope: Scope, function: FunctionType, arguments: Sequence[Value]) -> Value:
+    texts = [prelude.PLACES.get(each.constant) if each.type is STATIC else scope.built(each).text for each in arguments]
+    text = f"{function.__name__}({', '.join(map(str, texts))})"
+    if function.__module__ == knowledge.__name__:
+        scope.out.emit(Line(f"if mem[TRACKING]: {text}", for_search=True))
+        return NONE
+    scope.out.emit(effects=[ALLOCATES if function in prelude.HARMLESS else WRITES, *[USES_LUCK] * ("chance" in texts)])
+    if function.__annotations__["return"] is None:
+        scope.out.emit(Line(text))
+        return NONE
+    return scope.out.keep(f"int({text})" if function.__annotations__["return"] is bool else text, INT)
+
+
+def _routine(scope: Scope, function: Any) -> Routine:
+    routines, name = scope.game.routines, getattr(function, "__name__", type(function).__name__)
+    if function not in routines:
+        sources = {id(each.names): each.syntax for each in scope.game.definition.sources}
+        names = getattr(function, "__globals__", None)
+        if names is not vars(prelude) and id(names) not in sources:
+            is_luck = "random" in str(
+                getattr(function, "__module__", None) or type(getattr(function, "__self__", None))
+            )
+            instead = "Use `self.roll`, `self.pick` or a pile's `shuffle`." if is_luck else "Write its work as a loop."
+            raise Unsupported(f"`{name}` cannot be compiled. {instead}")
+        syntax = _syntax_of(function, sources.get(id(names)) or _prelude_syntax())
+        routines[function] = Routine(syntax, Variables(syntax), function, id(names) in sources)
+    return routines[function]
+
+
+@functools.cache
+def _prelude_syntax() -> ast.Module:
+    return ast.parse(Path(prelude.__file__).read_bytes())
+
+
+def _syntax_of(function: FunctionType, module: ast.Module) -> ast.FunctionDef | ast.Lambda:
+    code = function.__code__
+    spans = [
+        (line, column)
+        for line, end, column, last in code.co_positions()
+        if line and (end, last) != (line, column) and last
+    ]
+    found: list[ast.FunctionDef | ast.Lambda] = []
+    for node in ast.walk(module):
+        if isinstance(node, ast.FunctionDef) and node.name == code.co_name:
+            if min([node.lineno, *(each.lineno for each in node.decorator_list)]) == code.co_firstlineno:
+                found.append(node)
+        elif isinstance(node, ast.Lambda) and (code.co_name, code.co_firstlineno) == ("<lambda>", node.lineno):
+            start, end = (node.body.lineno, node.body.col_offset), (node.end_lineno, node.end_col_offset)
+            if all(start <= each <= end for each in spans):
+                found.append(node)
+    if not found:
+        raise Unsupported(f"The text of `{function.__name__}` cannot be found. Write it with `def`.")
+    return found[-1]
+
+
+def _invoke(scope: Scope, routine: Routine, arguments: Sequence[Value], keywords: Mapping[str, Value]) -> Value:
+    given = _bind(scope, routine, arguments, keywords)
+    if routine.syntax not in scope.out.inlining and _is_short(routine):
+        return _inline(scope, routine, given)
+    passing = _Passing()
+    key = passing.key(unbuilt(routine)), *map(passing.key, given.values())
+    game = scope.game
+    if key not in game.functions:
+        name = getattr(routine.syntax, "name", "lambda")
+        game.functions[key] = Function(f"{name if name.isascii() else 'named'}_{len(game.functions)}", game.cell(key))
+    function = game.functions[key]
+    cells = [game.cell(function, place) for place in range(len(passing.values))]
+    texts = [scope.converted(value, cell) for value, cell in zip(passing.values, cells, strict=True)]
+    if function in game.under_way:
+        scope.mark_site()
+        scope.out.emit(effects=[PAUSES])
+    elif function not in game.done:
+
+        def body(out: Writer) -> None:
+            parameters = [Value(out.new_name(cell.type), cell.type) for cell in cells]
+            function.parameters = [each.text for each in parameters]
+            receiving = _Receiving(iter(parameters))
+            inner = Scope(out, receiving.rebuilt(unbuilt(routine)).unbuilt, function)
+            out.inlining.append(routine.syntax)
+            _enter(inner, {node: receiving.rebuilt(value) for node, value in given.items()})
+            if isinstance(routine.syntax, ast.Lambda):
+                give_back(inner, inner.lazy(routine.syntax.body))
+            else:
+                inner.block(routine.syntax.body)
+                give_back(inner, NONE)
+
+        translate(game, function, body)
+    result = scope.out.new_name(function.result.type)
+    scope.out.emit(Call(result, function, texts), effects=list(function.effects))
+    if function.result.type.kind == "unknown":
+        return NONE if function.result.type.optional else NEVER
+    return Value(result, function.result.type)
+
+
+def translate(game: Any, function: Function, body: Callable[[Writer], object]) -> None:
+    out = Writer(game, function)
+    game.under_way.append(function)
+    body(out)
+    game.done.add(game.under_way.pop())
+    function.body = out.body
+    if not out.effects <= function.effects:
+        function.effects |= out.effects
+        game.changed()
+
+
+def give_back(scope: Scope, value: Value) -> None:
+    if falls_through(scope.out.body):
+        scope.out.emit(Return(scope.converted(value, scope.out.function.result)))
+
+
+def _bind(
+    scope: Scope, routine: Routine, arguments: Sequence[Value], keywords: Mapping[str, Value]
+) -> dict[ast.arg, Value]:
+    given = routine.syntax.args
+    if given.vararg or given.kwarg:
+        raise Unsupported("A function with `*` or `**` among its parameters cannot be compiled. Give it a list.")
+    positional = [*given.posonlyargs, *given.args]
+    named = {each.arg: each for each in (*positional, *given.kwonlyargs)}
+    if len(arguments) > len(positional) or not keywords.keys() <= named.keys():
+        raise Fails
+    found = dict(zip(positional, arguments, strict=False)) | {named[name]: value for name, value in keywords.items()}
+    defaults = dict(zip(reversed(positional), reversed(given.defaults), strict=False))
+    defaults |= {each: default for each, default in zip(given.kwonlyargs, given.kw_defaults, strict=True) if default}
+    for parameter in named.values():
+        if parameter not in found:
+            found[parameter] = _default(scope, routine, parameter, defaults.get(parameter))
+        hint = "" if routine.is_designers or not parameter.annotation else ast.unparse(parameter.annotation)
+        if hint in HINTED:
+            found[parameter] = scope.sure(found[parameter], HINTED[hint])
+        elif hint.startswith("list["):
+            found[parameter] = listed(scope, found[parameter])
+            if hint != "list[Any]" and found[parameter].type.item.kind not in ("unknown", HINTED[hint[5:-1]]):
+                raise Unsupported(f"This needs a list of {hint[5:-1].lower()}s.")
+        found[parameter] = _storable(scope, found[parameter])
+    return {each: found[each] for each in named.values()}
+
+
+def _default(scope: Scope, routine: Routine, parameter: ast.arg, default: ast.expr | None) -> Value:
+    if default is None:
+        raise Fails
+    if routine.around is None:
+        return scope.constant(inspect.signature(routine.python).parameters[parameter.arg].default)
+    if not isinstance(default, ast.Constant):
+        raise Unsupported("The default of an inner function must be a plain value. Pass it in the call.")
+    return scope.constant(default.value)
+
+
+def _is_short(routine: Routine) -> bool:
+    syntax = routine.syntax
+    if "is short" not in vars(syntax):
+        nodes = list(ast.walk(syntax))
+        last = syntax.body[-1] if isinstance(syntax.body, list) else None
+        is_straight = not any(
+            isinstance(each, ast.For | ast.While | ast.Return)
+            and (each is not last or not isinstance(each, ast.Return))
+            for each in nodes
+        )
+        vars(syntax)["is short"] = isinstance(syntax, ast.Lambda) or (is_straight and len(nodes) <= MOST_NODES_INLINED)
+    return bool(vars(syntax)["is short"])
+
+
+def _inline(scope: Scope, routine: Routine, given: Mapping[ast.arg, Value]) -> Value:
+    signature = tuple(each.type.kind for each in given.values())
+    inner, syntax = (
+        Scope(scope.out, routine, (scope.path, scope.here, routine.syntax, signature), scope),
+        routine.syntax,
+    )
+    scope.out.inlining.append(syntax)
+    try:
+        _enter(inner, given)
+        if isinstance(syntax, ast.Lambda):
+            return inner.lazy(syntax.body)
+        last, start = syntax.body[-1], len(scope.out.body)
+        inner.block(syntax.body[:-1] if isinstance(last, ast.Return) else syntax.body)
+        if not falls_through(scope.out.body[start:]):
+            return NEVER
+        return inner.value(last.value) if isinstance(last, ast.Return) and last.value else NONE
+    finally:
+        scope.out.inlining.pop()
+
+
+def _enter(scope: Scope, given: Mapping[ast.arg, Value]) -> None:
+    variables = scope.routine.variables
+    for variable in variables.within(scope.routine.syntax):
+        if variable.may_be_unset and variable.owner is scope.routine.syntax:
+            scope.cell_of(variable).absorb(NOTHING)
+            scope.out.emit(Assign(scope.name_of(variable), scope.converted(NONE, scope.cell_of(variable))))
+    for parameter, value in given.items():
+        own = variables.of(parameter)
+        assert own
+        if own.assignments == 1:
+            scope.bound[own] = value
+        else:
+            scope.write(own, value)
+
+
+def _free(routine: Routine) -> list[Variable]:
+    inside = set(ast.walk(routine.syntax))
+    return (
+        [each for each in routine.variables.within(routine.syntax) if each.owner not in inside]
+        if routine.around
+        else []
+    )
+
+
+def _is_static(value: Value) -> bool:
+    return (
+        value.type is STATIC
+        or value.type.kind == "game"
+        or (value.type.kind == "function" and value.constant is not NOT_CONSTANT)
+    )
+
+
+class _Passing:
+    """A closure is passed as the values that it captures. Its code is part of the signature."""
+
+    def __init__(self) -> None:
+        self.values: list[Value] = []
+        self._seen: set[ast.AST] = set()
+
+    def key(self, value: Value) -> Hashable:
+        match value.unbuilt:
+            case Routine(syntax) if syntax in self._seen:
+                return syntax
+            case Routine(syntax, _, python, _, around) as routine:
+                self._seen.add(syntax)
+                return syntax, python, *(self.key(around.read(each)) for each in _free(routine) if around)
+            case Bound(function, receiver):
+                return self.key(function), self.key(receiver)
+        if value.unbuilt:
+            raise Unsupported("A dict of functions cannot be passed on. Write it where it is used.")
+        if _is_static(value):
+            return value.type.kind, id(value.constant)
+        self.values.append(value)
+        return value.type.signature()
+
+
+class _Receiving:
+    """The other half of `_Passing`: the same values, made from the function's parameters."""
+
+    def __init__(self, parameters: Iterator[Value]) -> None:
+        self._parameters = parameters
+        self._seen: dict[ast.AST, Value] = {}
+
+    def rebuilt(self, value: Value) -> Value:
+        match value.unbuilt:
+            case Routine(syntax) if syntax in self._seen:
+                return self._seen[syntax]
+            case Routine(syntax, _, _, _, around) as routine:
+                captured = Captured()
+                self._seen[syntax] = unbuilt(replace(routine, around=around and captured))
+                captured.values |= {each: self.rebuilt(around.read(each)) for each in _free(routine) if around}
+                return self._seen[syntax]
+            case Bound(function, receiver):
+                return unbuilt(Bound(self.rebuilt(function), self.rebuilt(receiver)))
+        return value if _is_static(value) else next(self._parameters)
+
+
+@expression.register
+def _(node: ast.Lambda, scope: Scope) -> Value:
+    return unbuilt(replace(scope.routine, syntax=node, around=scope))
+
+
+@expression.register
+def _(node: ast.Call, scope: Scope) -> Value:
+    function = scope.lazy(node.func)
+    if getattr(function.unbuilt, "function", function).constant in UNEVALUATED if function.type is STATIC else False:
+        return NONE
+    if any(each.arg is None for each in node.keywords):
+        raise Unsupported("`**` cannot be compiled. Name the arguments.")
+    function = scope.out.fixed(function) if function.type is not STATIC else function
+    nodes = [
+        *(each.value if isinstance(each, ast.Starred) else each for each in node.args),
+        *(each.value for each in node.keywords),
+    ]
+    values = scope.operands(nodes, scope.lazy)
+    arguments: list[Value] = []
+    for written, value in zip(node.args, values, strict=False):
+        if not isinstance(written, ast.Starred):
+            arguments.append(value)
+        elif (value := scope.sure(value)).type.kind == "tuple":
+            arguments += parts_of(scope, value, len(value.type.cells))
+        else:
+            raise Unsupported("`*` can unpack only a tuple here. Pass the list itself.")
+    keywords = {str(each.arg): value for each, value in zip(node.keywords, values[len(node.args) :], strict=True)}
+    return call(scope, function, arguments, keywords)

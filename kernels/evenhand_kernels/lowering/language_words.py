@@ -1,0 +1,249 @@
+"""The words of the language that the prelude cannot say: choices, the end, and what is seen."""
+
+from evenhand_kernels.language.cards import Pile
+from evenhand_kernels.language.game import Game, Player
+from evenhand_kernels.lowering import prelude
+from evenhand_kernels.lowering.attributes import Functions, attribute
+from evenhand_kernels.lowering.calls import HANDLERS, UNEVALUATED, call, run, stands_for
+from evenhand_kernels.lowering.code import ALLOCATES, PAUSES, WRITES, Line, Pause, Value
+from evenhand_kernels.lowering.operators import by_word
+from evenhand_kernels.lowering.runtime import decisions
+from evenhand_kernels.lowering.runtime.slots import EVERYBODY, ROUNDS
+from evenhand_kernels.lowering.scope import NEVER, NONE, THE_GAME, Scope, boolean, from_word, retyped
+from evenhand_kernels.lowering.sequences import Walk, as_list, listed, loop, parts_of, walk_over
+from evenhand_kernels.lowering.types import INT, PILE, PLAYER, Fails, Type, Unsupported, list_shape
+
+OFFERED = {
+    "card": decisions.OF_CARDS,
+    "word": decisions.OF_WORDS,
+    "int": decisions.OF_NUMBERS,
+    "player": decisions.OF_NUMBERS,
+}
+PLAIN = ("int", "float", "word", "words", "player", "pile", "function", "unknown")  # these are alike if their words are
+
+UNEVALUATED.add(Game.note)
+HANDLERS[prelude.player_at] = lambda scope, seat: retyped(seat, PLAYER)
+
+
+@stands_for(prelude.game_has)
+def _game_has(scope: Scope, what: Value) -> Value:
+    outline, together = scope.game.definition.outline, scope.game.definition.game_class.cooperative
+    return boolean(
+        str(bool({"teams": outline.teams, "sides": outline.teams or together, "roles": outline.roles}[what.constant]))
+    )
+
+
+@stands_for(prelude.number_among)
+def _number_among(scope: Scope, what: Value, word: Value) -> Value:
+    if word.type.kind not in ("word", "unknown"):
+        raise Unsupported(f"A game's {what.constant} must be words to be compiled, such as a card's `name`.")
+    outline = scope.game.definition.outline
+    number = scope.out.fixed(by_word(scope, what.constant, lambda each: outline.number(what.constant, each), word))
+    scope.out.when(f"{number.text} < 0", scope.out.fail)
+    return number
+
+
+@stands_for(prelude.in_order)
+def _in_order(scope: Scope, options: Value) -> Value:
+    if options.type.kind != "set":
+        return listed(scope, options)
+    if options.type.item.kind not in ("int", "word", "tuple", "unknown"):
+        raise Unsupported("A set of cards or players has no fixed order. Use a list.")
+    return call(scope, scope.constant(sorted), [options])
+
+
+@stands_for(Pile)
+def _new_pile(scope: Scope, seen_by: Value | None = None) -> Value:
+    watchers = {"all": EVERYBODY, "nobody": 0}.get(seen_by.constant if seen_by else "all")
+    if watchers is None:
+        raise Unsupported(
+            'A pile that is made during play is seen by "all" or "nobody". Declare a hand in the player\'s class.'
+        )
+    scope.out.emit(effects=[WRITES])
+    return scope.out.keep(f"new_pile(mem, {watchers})", PILE)
+
+
+def _rotated(scope: Scope, player: Value, skipped: int) -> Value:
+    players, cell = as_list(scope, attribute(scope, THE_GAME, "players")), scope.cell("around")
+    cell.absorb(players.type.item)
+    scope.out.emit(effects=[ALLOCATES])
+    return scope.out.keep(
+        f"rotated(mem, {players.text}, {scope.sure(player, 'player').text}, {skipped})", Type("list", (cell,))
+    )
+
+
+HANDLERS[Game.around] = lambda scope, game, player: _rotated(scope, player, 0)
+
+
+@stands_for(Game.others)
+def _others(scope: Scope, game: Value, player: Value) -> Value:
+    if scope.game.definition.game_class.around is not Game.around:
+        raise Unsupported("The game has its own `around`, so give it its own `others` too.")
+    return _rotated(scope, player, 1)
+
+
+def _for_search(scope: Scope, text: str) -> None:
+    scope.out.emit(Line(f"if mem[TRACKING]: {text}", for_search=True))
+
+
+@stands_for(Player.look_at)
+def _look_at(scope: Scope, player: Value, cards: Value) -> Value:
+    seen = scope.out.fixed(listed(scope, cards, fresh=True))
+    if seen.type.item.kind == "card":
+        _for_search(scope, f"looked_at(mem, table, {player.text}, {seen.text})")
+    elif seen.type.item.kind == "player":
+        _for_search(scope, f"looked_at_roles(mem, {player.text}, {seen.text})")
+    return seen
+
+
+@stands_for(prelude.picked)
+def _picked(scope: Scope, item: Value, among: Value) -> Value:
+    item = scope.out.fixed(item)
+    if item.type.kind == "card":
+        _for_search(scope, f"chosen(mem, table, 0, {item.text}, {among.text})")
+    return item
+
+
+def _keys(scope: Scope, options: Value) -> str:
+    """A list of numbers, which are the same for options that are alike."""
+    item = options.type.item
+    if item.kind == "card":
+        return (
+            f"card_keys(mem, table, {options.text})" if scope.layout.card_fields else f"kind_keys(mem, {options.text})"
+        )
+    if item.kind in PLAIN:
+        return options.text
+    if item.kind == "tuple" and not item.optional and all(cell.type.kind in (*PLAIN, "card") for cell in item.cells):
+        return f"tuple_keys(mem, {options.text})"
+    return run(scope, prelude.first_places, options).text
+
+
+def _ask(
+    scope: Scope, player: Value, options: Value, rated: Type, flags: int, count: str, verb: Value, or_else: Value
+) -> None:
+    """`rated` is the type of what a strategy is given."""
+    game, out = scope.game, scope.out
+    key = rated.signature(), bool(flags & decisions.SEVERAL)
+    if key not in game.option_types:
+        game.option_types[key] = len(game.option_types) + 1, game.cell("option", key)
+    number, cell = game.option_types[key]
+    cell.absorb(rated)
+    flags |= OFFERED.get(options.type.item.kind, 0) | decisions.SECRET * out.in_secret | number << decisions.FLAG_BITS
+    if or_else.type.kind not in ("word", "unknown"):
+        raise Unsupported('`or_else` takes a word, such as "pass".')
+    if options.type.item.kind == "card":
+        _for_search(scope, f"looked_at(mem, table, {player.text}, {options.text})")
+    asking = Line(f"ask(mem, {player.text}, {flags}, {count}, {scope.sure(verb, 'word').text}, {or_else.text})")
+    out.emit(asking, Pause(), effects=[WRITES, PAUSES])
+
+
+def _note_choice(scope: Scope, player: Value, verb: Value, card: Value, among: Value) -> None:
+    if card.type.kind != "card":
+        return
+    tallied = scope.game.tallied
+    verbs = [verb.constant] if isinstance(verb.constant, str) else scope.game.definition.card_verbs
+    tallied += [each for each in verbs if each not in tallied]
+    if isinstance(verb.constant, str):
+        tally = str(tallied.index(verb.constant))
+    else:
+        tally = by_word(scope, "tally", lambda word: tallied.index(word) if word in tallied else -1, verb).text
+    place = f"TALLIES + ({tally} * table[PLAYERS] + {player.text}) * table[KIND_COUNT] + table[mem[{card.text} + ROW]]"
+    tests = [f"{card.text} != NONE"] * card.type.optional + [f"{tally} >= 0"] * (not tally.isdigit())
+    scope.out.when(" and ".join(tests) or "True", lambda: scope.out.emit(Line(f"mem[{place}] += 1")))
+    _for_search(scope, f"chosen(mem, table, 1 << {player.text}, {card.text}, {among.text})")
+
+
+@stands_for(Player.choose)
+def _choose(scope: Scope, player: Value, options: Value, verb: Value, or_else: Value = NONE) -> Value:
+    out = scope.out
+    verb, or_else, is_range = (
+        out.fixed(verb),
+        out.fixed(or_else),
+        isinstance(options.unbuilt, Walk) and options.unbuilt.is_distinct,
+    )
+    options = out.fixed(_in_order(scope, options))
+    item = options.type.item
+    if item.kind == "card" and not item.optional and not scope.layout.card_fields:
+        offer = f"distinct_cards(mem, table, {options.text})"
+    else:
+        offer = options.text if is_range else f"distinct_by(mem, {options.text}, {_keys(scope, options)})"
+    out.emit(Line(f"mem[OFFER] = {offer}"))
+    _ask(scope, player, options, item, 0, "mem[mem[OFFER] + LENGTH]", verb, or_else)
+    taken = from_word("mem[mem[mem[OFFER] + ITEMS] + move]", item)
+    if or_else.type.kind == "unknown":
+        chosen = out.keep(taken.text, item)
+    else:
+        none = "float(NONE)" if item.kind == "float" else "NONE"
+        chosen = out.keep(
+            f"either(move < mem[mem[OFFER] + LENGTH], {taken.text}, {none})",
+            item.or_none,
+        )
+    _note_choice(scope, player, verb, chosen, options)
+    return chosen
+
+
+@stands_for(prelude.choose_secretly)
+def _choose_secretly(scope: Scope, player: Value, options: Value, verb: Value, or_else: Value) -> Value:
+    player, scope.out.in_secret = scope.out.fixed(player), True
+    try:
+        return _choose(scope, player, options, verb, or_else)
+    finally:
+        scope.out.in_secret = False
+
+
+@stands_for(Player.choose_several)
+def _choose_several(scope: Scope, player: Value, cards: Value, verb: Value, between: Value) -> Value:
+    out, cell = scope.out, scope.cell("several")
+    verb, options = out.fixed(verb), out.fixed(_in_order(scope, cards))
+    fewest, most = (scope.sure(each, "int").text for each in parts_of(scope, between, 2))
+    cell.absorb(options.type.item)
+    for own in options.type.cells if cell.type.kind == "float" else ():
+        own.absorb(cell.type)
+    out.emit(
+        Line(f"mem[GROUPS] = groups_of(mem, {_keys(scope, options)}, {fewest}, {most})"),
+        Line(f"mem[OFFER] = {options.text}"),
+    )
+    _ask(scope, player, options, Type("list", (cell,)), decisions.SEVERAL, "mem[mem[GROUPS] + LENGTH]", verb, NONE)
+    chosen = out.keep(f"group_chosen(mem, {list_shape(cell.type)}, move)", Type("list", (cell,)))
+    if cell.type.kind == "card":
+        loop(scope, walk_over(scope, chosen), lambda card: _note_choice(scope, player, verb, card, options))
+    return chosen
+
+
+@stands_for(prelude.wait)
+def _wait(scope: Scope) -> Value:
+    scope.out.emit(Line("ask(mem, 0, 0, 1, NONE, NONE)"), Pause(), effects=[WRITES, PAUSES])
+    return NONE
+
+
+def update_result(scope: Scope) -> None:
+    """Put all that is stored with a game into the core's fields."""
+    run(scope, prelude.update_seats, THE_GAME)
+    definition, out = scope.game.definition, scope.out
+    places = scope.layout.counters | ({} if definition.marks_rounds else {"rounds": ROUNDS})
+    for name, place in places.items():
+        if hasattr(definition.game_class, name):
+            out.emit(Line(f"mem[{place}] = {scope.sure(attribute(scope, THE_GAME, name), 'int').text}"))
+            continue
+        out.emit(Line(f"mem[{place}] = 0"))
+
+        def add(player: Value, name: str = name, place: int = place) -> None:
+            out.emit(Line(f"mem[{place}] += {scope.sure(attribute(scope, player, name), 'int').text}"))
+
+        loop(scope, Walk("table[PLAYERS]", lambda seat: retyped(out.keep(seat, INT), PLAYER)), add)
+
+
+@stands_for(Game.end)
+def end(scope: Scope, game: Value, reason: Value, winners: Value = NONE, tie_breaks: Value = NONE) -> Value:
+    reason, winners = scope.out.fixed(reason), scope.out.fixed(scope.built(winners))
+    if winners.type.kind == "player":
+        raise Fails
+    update_result(scope)
+    run(scope, prelude.name_winners, game, reason, winners)
+    if isinstance(tie_breaks.unbuilt, Functions):
+        for step, key in tie_breaks.unbuilt.pairs:
+            run(scope, prelude.break_tie, step, key)
+    elif tie_breaks.type.kind != "unknown":
+        run(scope, prelude.break_ties, tie_breaks)
+    scope.out.emit(Pause(for_ever=True), effects=[WRITES, PAUSES])
+    return NEVER

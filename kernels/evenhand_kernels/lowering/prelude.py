@@ -1,0 +1,450 @@
+"""Python's and the language's own functions, written in the part of Python that can be compiled.
+
+Nothing calls these: they are translated with the game. A parameter's hint is checked, and `list[...]` makes a list of
+it.
+"""
+
+import collections
+from collections.abc import Callable
+from typing import Any, TypeAlias
+
+from evenhand_kernels.core.toolkit import outcome as toolkit
+from evenhand_kernels.core.toolkit.chance import below
+from evenhand_kernels.core.toolkit.sets import lowest
+from evenhand_kernels.language import cards as plain
+from evenhand_kernels.language import game as language
+from evenhand_kernels.language import outcome
+from evenhand_kernels.language.game import Game, Player
+from evenhand_kernels.language.referee import QUIET_ROUNDS
+from evenhand_kernels.lowering.runtime import heap, knowledge, piles
+from evenhand_kernels.lowering.runtime.slots import (
+    FIRST_SEAT,
+    PLAYERS,
+    QUIET,
+    ROLE,
+    SCORE,
+    SPARE_ROLES,
+    TEAM,
+    TURNS,
+    WAITING,
+    WINNERS,
+)
+
+# In compiled code these are numbers.
+Card: TypeAlias = Any
+Pile: TypeAlias = Any
+
+
+def _primitive(name: str) -> Any:
+    """Something that only the translation can do. `builtin` and `language_words` say how."""
+
+    def stand_in() -> None:
+        raise NotImplementedError(name)
+
+    stand_in.__name__ = name
+    return stand_in
+
+
+MEM, TABLE, STATE, RULES, CHANCE = map(_primitive, ("mem", "table", "state", "rules", "chance"))
+PLACES = {each: each.__name__ for each in (MEM, TABLE, STATE, RULES, CHANCE)}
+HARMLESS = (outcome.is_tied, outcome.lead_is_shared, outcome.leaders_among, piles.count_kind, piles.kind_of)
+keys_of, values_of, index_of, unordered = map(_primitive, ("keys_of", "values_of", "index_of", "unordered"))
+not_none, in_order, word_of, player_at, game_has = map(
+    _primitive, ("not_none", "in_order", "word_of", "player_at", "game_has")
+)
+number_among, choose_secretly, wait, picked = map(_primitive, ("number_among", "choose_secretly", "wait", "picked"))
+
+
+# Lists.
+
+
+def first_equal(items: Any, wanted: Any) -> int:
+    for place, item in enumerate(unordered(items)):
+        if item is wanted or item == wanted:
+            return place
+    return -1
+
+
+def index(items: Any, item: Any) -> int:
+    place: int = index_of(items, item)
+    assert place >= 0
+    return place
+
+
+def remove(items: Any, item: Any) -> None:
+    unordered(items).pop(index(items, item))
+
+
+def count(items: Any, wanted: Any) -> int:
+    return sum(item == wanted for item in items)
+
+
+def reverse(items: Any) -> None:
+    for place in range(len(items) // 2):
+        items[place], items[-1 - place] = items[-1 - place], items[place]
+
+
+def sort(items: Any, key: Callable[[Any], Any] | None = None, reverse: bool = False) -> None:
+    """By insertion, which is stable, and the quickest for a hand of cards."""
+    keys = [item if key is None else key(item) for item in items]
+    for unsorted in range(1, len(items)):
+        item, value, place = items[unsorted], keys[unsorted], unsorted
+        while place > 0 and (keys[place - 1] < value if reverse else value < keys[place - 1]):
+            items[place], keys[place] = items[place - 1], keys[place - 1]
+            place -= 1
+        items[place], keys[place] = item, value
+
+
+def same_items(one: Any, other: Any) -> bool:
+    return len(one) == len(other) and all(a == b for a, b in zip(one, other, strict=False))
+
+
+def compare_items(one: Any, other: Any) -> int:
+    for a, b in zip(one, other, strict=False):
+        if a != b:
+            return -1 if a < b else 1
+    return len(one) - len(other)
+
+
+def equal_or_none(one: Any, other: Any) -> Any:
+    return one is other if one is None or other is None else not_none(one) == not_none(other)
+
+
+def first_places(items: Any) -> list[int]:
+    return [index_of(items, item) for item in items]
+
+
+def highest(items: list[Any], key: Callable[[Any], Any]) -> list[Any]:
+    keys = [key(item) for item in items]
+    top = max(keys)
+    return [item for item, value in zip(items, keys, strict=False) if value == top]
+
+
+# Sets, which are lists that hold nothing twice.
+
+
+def add(members: Any, item: Any) -> None:
+    if item not in members:
+        unordered(members).append(item)
+
+
+def discard(members: Any, item: Any) -> None:
+    if item in members:
+        remove(members, item)
+
+
+def update(members: Any, items: Any) -> None:
+    for item in unordered(items):
+        add(members, item)
+
+
+def difference_update(members: Any, items: Any) -> None:
+    for item in list(unordered(items)):
+        discard(members, item)
+
+
+def intersection(one: Any, other: Any) -> Any:
+    return {item for item in one if item in other}
+
+
+def difference(one: Any, other: Any) -> Any:
+    return {item for item in one if item not in other}
+
+
+def union(one: Any, other: Any) -> Any:
+    both = set(one)
+    update(both, other)
+    return both
+
+
+def is_subset(one: Any, other: Any) -> bool:
+    return all(item in other for item in one)
+
+
+def is_superset(one: Any, other: Any) -> bool:
+    return is_subset(other, one)
+
+
+def is_disjoint(one: Any, other: Any) -> bool:
+    return not any(item in other for item in one)
+
+
+def same_members(one: Any, other: Any) -> bool:
+    return len(one) == len(other) and is_subset(one, other)
+
+
+# Dicts, which are a list of keys and a list of values.
+
+
+def value_for(mapping: Any, key: Any) -> Any:
+    return values_of(mapping)[index(keys_of(mapping), key)]
+
+
+def get(mapping: Any, key: Any, default: Any = None) -> Any:
+    place = index_of(keys_of(mapping), key)
+    return values_of(mapping)[place] if place >= 0 else default
+
+
+def count_for(counts: Any, key: Any) -> Any:
+    return get(counts, key, 0)
+
+
+def set_value(mapping: Any, key: Any, value: Any) -> None:
+    place = index_of(keys_of(mapping), key)
+    if place < 0:
+        keys_of(mapping).append(key)
+        values_of(mapping).append(value)
+    else:
+        values_of(mapping)[place] = value
+
+
+def set_default(mapping: Any, key: Any, default: Any = None) -> Any:
+    if key not in mapping:
+        mapping[key] = default
+    return mapping[key]
+
+
+def take_value(mapping: Any, key: Any) -> Any:
+    place = index(keys_of(mapping), key)
+    keys_of(mapping).pop(place)
+    return values_of(mapping).pop(place)
+
+
+def take_value_or(mapping: Any, key: Any, default: Any) -> Any:
+    return take_value(mapping, key) if key in mapping else default
+
+
+def forget(mapping: Any, key: Any) -> None:
+    if key in mapping:
+        take_value(mapping, key)
+
+
+def empty(mapping: Any) -> None:
+    keys_of(mapping).clear()
+    values_of(mapping).clear()
+
+
+def set_values(mapping: Any, other: Any) -> None:
+    for key, value in other.items():
+        mapping[key] = value
+
+
+def add_counts(counts: Any, other: Any) -> None:
+    for key, value in other.items():
+        counts[key] += value
+
+
+def add_items(counts: Any, items: list[Any]) -> None:
+    for item in items:
+        counts[item] += 1
+
+
+def total(counts: Any) -> Any:
+    return sum(counts.values())
+
+
+def most_common(counts: Any, most: Any = None) -> Any:
+    return sorted(counts.items(), key=lambda pair: pair[1], reverse=True)[:most]
+
+
+# Cards and piles.
+
+
+def move_to(card: Card, pile: Pile) -> None:
+    knowledge.moving(MEM, TABLE, card, pile)
+    piles.take_out(MEM, card, pile)
+    heap.append(MEM, pile, card)
+
+
+def move_under(card: Card, pile: Pile) -> None:
+    knowledge.moving(MEM, TABLE, card, pile)
+    piles.take_out(MEM, card, pile)
+    heap.insert(MEM, pile, 0, card)
+
+
+def insert_card(pile: Pile, place: int, card: Card) -> None:
+    playable = piles.playable(MEM, TABLE, card, pile)
+    heap.insert(MEM, pile, place, playable)
+    knowledge.placed(MEM, TABLE, playable, pile, playable != word_of(card))
+
+
+def put(pile: Pile, card: Card) -> None:
+    insert_card(pile, len(pile), card)
+
+
+def put_all(pile: Pile, cards: list[Card]) -> None:
+    for card in list(cards):
+        put(pile, card)
+
+
+def fill(pile: Pile, kinds: list[Card]) -> None:
+    count = piles.fill(MEM, TABLE, pile, kinds)  # type: ignore[arg-type]
+    knowledge.created(MEM, TABLE, pile, count)
+
+
+def shuffle(pile: Pile) -> None:
+    heap.shuffle_list(MEM, CHANCE, pile)
+    knowledge.shuffled(MEM, TABLE, pile)
+
+
+def take(pile: Pile, source: Pile, count: int) -> int:
+    moved = piles.draw(MEM, pile, source, count)
+    knowledge.drawn(MEM, TABLE, pile, moved)
+    return moved
+
+
+def draw(pile: Pile, source: Pile, count: int = 1, refill: Any = None) -> None:
+    if refill is None:
+        take(pile, source, count)
+    else:
+        draw_refilling(pile, source, count, refill)
+
+
+def draw_refilling(pile: Pile, source: Pile, count: int, refill: Pile) -> None:
+    while count > 0:
+        if refill and not source:
+            move_all(refill, source)
+            shuffle(source)
+        if not source:
+            return
+        count -= max(take(pile, source, count), 1)
+
+
+def move_all(source: Pile, pile: Pile) -> None:
+    take(pile, source, len(source))
+
+
+def top(pile: Pile, count: int) -> Any:
+    return pile[: -count - 1 : -1]
+
+
+def count_kind(pile: Pile, kind: Card) -> int:
+    return piles.count_kind(MEM, pile, kind)
+
+
+# The game.
+
+
+def score_of(game: Game, player: Player) -> Any:
+    return player.score
+
+
+def team_of(game: Game, player: Player) -> Any:
+    return player.team
+
+
+def roll(game: Game, sides: int) -> int:
+    assert sides >= 1
+    return below(CHANCE, sides) + 1
+
+
+def pick(game: Game, items: Any) -> Any:
+    listed = in_order(items)
+    return picked(listed[below(CHANCE, len(listed))], listed)
+
+
+def deal_roles(game: Game, roles: Any, seen_by: str = "all") -> None:
+    assert seen_by in ("all", "owner", "nobody")
+    shuffled: Any = list(in_order(roles))
+    heap.shuffle_list(MEM, CHANCE, shuffled)
+    for player, role in zip(game.players, shuffled, strict=False):
+        player.role = role
+    MEM[SPARE_ROLES] = word_of(shuffled[len(game.players) :])
+    knowledge.roles_dealt(MEM, TABLE, seen_by == "all", seen_by == "owner")
+
+
+def all_choose(game: Game, options: Callable[[Any], Any], verb: str, or_else: Any = None) -> Any:
+    """A redeal puts every seat back among those who wait, so that what they chose cannot leak."""
+    chosen = [None for _ in range(TABLE[PLAYERS])]
+    MEM[WAITING] = (1 << TABLE[PLAYERS]) - 1
+    while MEM[WAITING] != 0:
+        player = player_at(lowest(MEM[WAITING]))
+        own = in_order(options(player)) if player in game.players else None
+        chosen[player.seat] = choose_secretly(player, own, verb, or_else) if own else None
+        MEM[WAITING] &= ~(1 << player.seat)
+    return chosen
+
+
+def end_turn(game: Game) -> None:
+    game.turns += 1
+
+
+def end_round(game: Game) -> None:
+    game.rounds += 1
+    update_scores(game)
+    toolkit.end_round(STATE, RULES)
+    MEM[QUIET] += 1
+    if MEM[QUIET] == QUIET_ROUNDS:
+        wait()
+
+
+def play_on(game: Game, tie_break: str) -> bool:
+    update_scores(game)
+    toolkit.play_on(STATE, RULES, number_among("tie_breaks", tie_break))
+    return outcome.lead_is_shared(STATE, RULES)
+
+
+def update_scores(game: Game) -> None:
+    for seat in range(TABLE[PLAYERS]):
+        MEM[SCORE + seat] = game.score_of(player_at(seat))
+        if game_has("teams"):
+            MEM[TEAM + seat] = number_among("teams", game.team_of(player_at(seat)))
+    if game_has("sides"):
+        outcome.add_up_teams(STATE, RULES)
+
+
+def update_seats(game: Game) -> None:
+    update_scores(game)
+    MEM[FIRST_SEAT], MEM[TURNS] = game.first_player.seat, game.turns
+    if game_has("roles"):
+        for seat in range(TABLE[PLAYERS]):
+            MEM[ROLE + seat] = number_among("roles", player_at(seat).role)
+
+
+def seats_of(players: list[Player]) -> int:
+    seats = 0
+    for player in players:
+        seats |= 1 << player.seat
+    return seats
+
+
+def name_winners(game: Game, reason: str, winners: Any) -> None:
+    named = outcome.leaders_among(STATE, RULES, seats_of(game.players)) if winners is None else seats_of(winners)
+    outcome.name_winners(STATE, RULES, number_among("ends", reason), named)
+
+
+def break_tie(step: str, key: Callable[[Any], Any]) -> None:
+    if outcome.is_tied(STATE, RULES):
+        level = [player_at(seat) for seat in range(TABLE[PLAYERS]) if MEM[WINNERS] >> seat & 1]
+        outcome.keep_winners(STATE, RULES, number_among("tie_breaks", step), seats_of(highest(level, key)))
+
+
+def break_ties(steps: Any) -> None:
+    if steps is not None:
+        for step, key in steps.items():
+            break_tie(step, key)
+
+
+SUBSTITUTES: dict[Any, Any] = {
+    **{getattr(owner, each.__name__): each for owner in (list, tuple) for each in (index, count)},
+    **{getattr(list, each.__name__): each for each in (remove, reverse, sort)},
+    **{getattr(set, each.__name__): each for each in (add, discard, remove, update, difference_update)},
+    **{getattr(owner, each.__name__): each for owner in (set, frozenset) for each in (intersection, difference, union)},
+    **{owner.issubset: is_subset for owner in (set, frozenset)},
+    **{owner.issuperset: is_superset for owner in (set, frozenset)},
+    **{owner.isdisjoint: is_disjoint for owner in (set, frozenset)},
+    dict.get: get,
+    dict.setdefault: set_default,
+    dict.clear: empty,
+    dict.update: set_values,
+    collections.Counter.total: total,
+    collections.Counter.most_common: most_common,
+    **{getattr(plain.Card, each.__name__): each for each in (move_to, move_under)},
+    **{getattr(plain.Pile, each.__name__): each for each in (put, fill, shuffle, draw, move_all, top)},
+    plain.Pile.insert: insert_card,
+    plain.Pile.extend: put_all,
+    plain.Pile.count: count_kind,
+    language.highest: highest,
+    **{getattr(Game, each.__name__): each for each in (score_of, team_of, roll, pick, deal_roles, all_choose)},
+    **{getattr(Game, each.__name__): each for each in (end_turn, end_round, play_on)},
+}

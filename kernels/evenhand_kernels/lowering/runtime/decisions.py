@@ -1,0 +1,236 @@
+"""A decision's options, and the rules by which the core's bots see them.
+
+A move is a place among the options. `legal` puts a name above that, which is the same whatever the other options are,
+so that search can know a move again after a redeal.
+"""
+
+from evenhand_kernels.core.contract import MAX_ACTIONS, Actions, GameRules, GameState
+from evenhand_kernels.core.memory import memory_of
+from evenhand_kernels.core.mistakes import RulesMistake
+from evenhand_kernels.core.rule import rule
+from evenhand_kernels.core.toolkit.actions import FIRST_CARD_KIND
+from evenhand_kernels.core.toolkit.chance import Chance, below, mix
+from evenhand_kernels.core.toolkit.sets import members, set_size
+from evenhand_kernels.language.game import MOST_IN_A_GROUP
+from evenhand_kernels.lowering.runtime.heap import FAILED, allocate, find, new_list
+from evenhand_kernels.lowering.runtime.slots import (
+    ASKED,
+    AVOIDABLE,
+    CARD_FIELDS,
+    CARD_FIELDS_END,
+    GROUPS,
+    HAS_COPIES,
+    HEAD,
+    HEAP_END,
+    ITEMS,
+    LENGTH,
+    LISTS,
+    MOVES,
+    NONE,
+    NUMBERS,
+    OFFER,
+    OR_ELSE,
+    QUIET,
+    ROOM,
+    ROW,
+    SEAT,
+    SHAPE,
+    VERB,
+    Memory,
+)
+
+PLACE_BITS = 12
+PLACE = MAX_ACTIONS - 1
+# What `_asked` says of the options.
+OF_CARDS, OF_WORDS, OF_NUMBERS, SEVERAL, SECRET = (1 << bit for bit in range(5))
+FLAG_BITS = 5
+UNSEEN = 1 << 62
+
+
+@rule
+def ask(mem: Memory, seat: int, asked: int, options: int, verb: int, or_else: int) -> None:
+    moves = options + int(or_else != NONE)
+    if moves < 1 or moves > MAX_ACTIONS:
+        raise RulesMistake(FAILED)
+    mem[SEAT] = seat
+    mem[ASKED] = asked
+    mem[MOVES] = moves
+    mem[VERB] = verb
+    mem[OR_ELSE] = or_else
+    mem[QUIET] = 0
+
+
+@rule
+def distinct_cards(mem: Memory, table: Memory, cards: int) -> int:
+    """One of each kind, for a game in which play sets no card apart."""
+    if mem[HAS_COPIES] == 0:
+        return cards
+    start, length = mem[cards + ITEMS], mem[cards + LENGTH]
+    made, count = new_list(mem, LISTS, length, 0), 0
+    place = start
+    while place < start + length:
+        mem[HEAP_END + table[mem[mem[place] + ROW]]] = length
+        place += 1
+    place = start
+    while place < start + length:
+        card = mem[place]
+        mark = HEAP_END + table[mem[card + ROW]]
+        slot = min(mem[mark], count)
+        mem[mark] = slot
+        mem[made + HEAD + slot] = card
+        count += slot == count
+        place += 1
+    mem[made + LENGTH] = count
+    return made
+
+
+@rule
+def kind_keys(mem: Memory, cards: int) -> int:
+    length, source = mem[cards + LENGTH], mem[cards + ITEMS]
+    keys = new_list(mem, NUMBERS, length, length)
+    for place in range(length):
+        card = mem[source + place]
+        mem[keys + HEAD + place] = mem[card + ROW] if card != NONE else NONE
+    return keys
+
+
+@rule
+def card_keys(mem: Memory, table: Memory, cards: int) -> int:
+    """A number for each card, the same for those that are alike."""
+    keys = kind_keys(mem, cards)
+    for place in range(mem[cards + LENGTH]):
+        card = mem[mem[cards + ITEMS] + place]
+        for field in range(CARD_FIELDS, table[CARD_FIELDS_END] if card != NONE else 0):
+            mem[keys + HEAD + place] = mix(mix(0, mem[keys + HEAD + place]), mem[card + field])
+    return keys
+
+
+@rule
+def tuple_keys(mem: Memory, tuples: int) -> int:
+    """Tuples of small numbers keep their order, so that a list of squares is quickly seen to hold none twice."""
+    length = mem[tuples + LENGTH]
+    keys = new_list(mem, NUMBERS, length, length)
+    for place in range(length):
+        parts, key = mem[mem[tuples + ITEMS] + place], 0
+        for part in range(parts + HEAD, parts + HEAD + mem[parts + LENGTH]):
+            is_small = 0 <= key < 1 << 40 and 0 <= mem[part] < 1 << 20
+            key = key << 20 | mem[part] if is_small else mix(mix(0, key), mem[part])
+        mem[keys + HEAD + place] = key
+    return keys
+
+
+@rule
+def distinct_by(mem: Memory, items: int, keys: int) -> int:
+    """For each key, in the order in which they first come, the last item that has it."""
+    length, source = mem[keys + LENGTH], mem[keys + ITEMS]
+    rising = True
+    for place in range(source + 1, source + length):
+        rising &= mem[place] > mem[place - 1]
+    if rising:
+        return items
+    made, seen = new_list(mem, mem[items + SHAPE], length, 0), new_list(mem, NUMBERS, length, 0)
+    for place in range(length):
+        slot = find(mem, seen, mem[source + place])
+        if slot < 0:
+            slot = mem[seen + LENGTH]
+            mem[seen + HEAD + slot] = mem[source + place]
+            mem[seen + LENGTH] += 1
+        mem[made + HEAD + slot] = mem[mem[items + ITEMS] + place]
+    mem[made + LENGTH] = mem[seen + LENGTH]
+    return made
+
+
+@rule
+def groups_of(mem: Memory, keys: int, fewest: int, most: int) -> int:
+    """The language's groups, in its order, each as a set of places. They are built past the end of the heap."""
+    length, source = mem[keys + LENGTH], mem[keys + ITEMS]
+    if length > MOST_IN_A_GROUP or most < 0:
+        raise RulesMistake(FAILED)
+    groups = new_list(mem, NUMBERS, 0, 0)
+    first = groups + HEAD
+    mem[first], end = 0, first + 1
+    place = length
+    while place > 0:
+        place -= 1
+        needed, other = 0, length - 1
+        while other > place:
+            needed = 1 << other if mem[source + other] == mem[source + place] else needed
+            other -= 1
+        old, old_end = first, end
+        while old < old_end:
+            group = mem[old]
+            mem[end] = group | 1 << place
+            end += (set_size(group) < most) & (group & needed == needed)
+            old += 1
+        if place < fewest:
+            old, old_end, end = first, end, first
+            while old < old_end:
+                mem[end] = mem[old]
+                end += set_size(mem[old]) + place >= fewest
+                old += 1
+        if end - first > MAX_ACTIONS:
+            raise RulesMistake(FAILED)
+    count = end - first if length >= fewest else 0
+    allocate(mem, count)
+    mem[groups + LENGTH] = mem[groups + ROOM] = count
+    return groups
+
+
+@rule
+def group_chosen(mem: Memory, shape: int, move: int) -> int:
+    group, source = mem[mem[mem[GROUPS] + ITEMS] + move], mem[mem[OFFER] + ITEMS]
+    made = new_list(mem, shape, set_size(group), set_size(group))
+    target = made + HEAD
+    for place in members(group):
+        mem[target] = mem[source + place]
+        target += 1
+    return made
+
+
+@rule
+def _offered(mem: Memory, move: int) -> int:
+    """The places in the offer that a move takes: 0 for `or_else`, else a first place and a set from there."""
+    if mem[ASKED] & SEVERAL:
+        return int(mem[mem[mem[GROUPS] + ITEMS] + move])
+    return int(move < mem[MOVES] - int(mem[OR_ELSE] != NONE))
+
+
+@rule
+def _option(mem: Memory, move: int, place: int) -> int:
+    return int(mem[mem[mem[OFFER] + ITEMS] + (place if mem[ASKED] & SEVERAL else move)])
+
+
+@rule
+def legal(state: GameState, rules: GameRules, actions: Actions) -> None:
+    mem = memory_of(state)
+    for move in range(mem[MOVES]):
+        name = 0
+        for place in members(_offered(mem, move)):
+            option = _option(mem, move, place) if mem[ASKED] & (OF_CARDS | OF_WORDS | OF_NUMBERS) else move + place
+            name += mix(0, mem[option + ROW] if mem[ASKED] & OF_CARDS and option != NONE else option) >> 24
+        actions.append((name & 0xFFFFFFFFFF) << PLACE_BITS | move)
+
+
+@rule
+def random_action(state: GameState, rules: GameRules, luck: Chance) -> int:
+    return below(luck, memory_of(state)[MOVES])
+
+
+@rule
+def seen_as(state: GameState, rules: GameRules, action: int) -> int:
+    return UNSEEN if memory_of(state)[ASKED] & SECRET else action
+
+
+@rule
+def is_of_kind(state: GameState, rules: GameRules, action: int, kind: int) -> bool:
+    mem, table, move = memory_of(state), memory_of(rules), action & PLACE
+    word = table[table[AVOIDABLE] + kind] if kind < FIRST_CARD_KIND else -1
+    offered = _offered(mem, move)
+    found: bool = word == (mem[VERB] if offered != 0 or mem[OR_ELSE] == NONE else mem[OR_ELSE])
+    for place in members(offered if mem[ASKED] & (OF_CARDS | OF_WORDS) else 0):
+        option = _option(mem, move, place)
+        if mem[ASKED] & OF_WORDS:
+            found |= option == word
+        elif option != NONE:
+            found |= table[mem[option + ROW]] == kind - FIRST_CARD_KIND
+    return found

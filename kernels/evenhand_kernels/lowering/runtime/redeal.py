@@ -1,0 +1,156 @@
+"""Deals afresh all that a seat cannot see. What it deals is sorted first, so nothing of the true deal is left."""
+
+from evenhand_kernels.core.rule import rule
+from evenhand_kernels.core.toolkit.chance import Chance, below
+from evenhand_kernels.core.toolkit.sets import first, members
+from evenhand_kernels.lowering.runtime.heap import append, extend, new_list, shuffle_list
+from evenhand_kernels.lowering.runtime.slots import (
+    CARD_FIELDS,
+    CARD_FIELDS_END,
+    CARDS,
+    HEAD,
+    HEAP_END,
+    ITEMS,
+    KIND_COUNT,
+    LENGTH,
+    MARKS,
+    NUMBERS,
+    PILES,
+    PLAYERS,
+    ROLE_SLOT,
+    ROLES_HIDDEN,
+    ROW,
+    SECRETS,
+    SPARE_ROLES,
+    TRACKING,
+    USED,
+    WAITING,
+    Memory,
+)
+
+GATHERED = 1 << 9  # among a card's marks
+# A secret field in the rules: its slot, how many players have one, whether it is a list, and its possible values.
+SECRET_SLOT, SECRET_OF_PLAYERS, SECRET_IS_LIST, SECRET_COUNT, SECRET_VALUES = range(5)
+
+
+@rule
+def redeal(mem: Memory, table: Memory, seat: int, chance: Chance) -> None:
+    used = mem[USED]
+    _redeal_cards(mem, table, seat, chance)
+    _redeal_roles(mem, table, seat, chance)
+    _redeal_secrets(mem, table, seat, chance)
+    mem[USED] = used
+    if mem[WAITING] != 0:  # those who have made a simultaneous choice will make it again
+        mem[WAITING] = first(table[PLAYERS])
+    mem[TRACKING] = 0  # nobody searches within an imagined game
+
+
+@rule
+def _redeal_cards(mem: Memory, table: Memory, seat: int, chance: Chance) -> None:
+    """A card keeps its place, so that a variable which names it gives nothing away. Only its kind and fields move."""
+    field = table[CARD_FIELDS_END] + seat
+    unseen = new_list(mem, NUMBERS, mem[mem[CARDS] + LENGTH], 0)
+    for place in range(mem[mem[PILES] + LENGTH] + 1):  # last, the cards that lie in no pile
+        pile = mem[mem[mem[PILES] + ITEMS] + place] if place < mem[mem[PILES] + LENGTH] else mem[CARDS]
+        for address in range(mem[pile + ITEMS], mem[pile + ITEMS] + mem[pile + LENGTH]):
+            card = mem[address]
+            if mem[card + field] != 0 and mem[card + MARKS] & GATHERED == 0:
+                mem[card + MARKS] |= GATHERED
+                append(mem, unseen, card)
+    for start in range(mem[unseen + LENGTH]):
+        if mem[mem[unseen + HEAD + start] + MARKS] & GATHERED:
+            used, group = mem[USED], mem[mem[unseen + HEAD + start] + field]
+            cards = new_list(mem, NUMBERS, mem[unseen + LENGTH], 0)
+            for place in range(start, mem[unseen + LENGTH]):
+                card = mem[unseen + HEAD + place]
+                if mem[card + field] == group:
+                    mem[card + MARKS] &= ~GATHERED
+                    append(mem, cards, card)
+            _shuffle_faces(mem, table, cards, chance)
+            mem[USED] = used
+
+
+@rule
+def _shuffle_faces(mem: Memory, table: Memory, cards: int, chance: Chance) -> None:
+    count, size = mem[cards + LENGTH], table[CARD_FIELDS_END]
+    order = _by_kind(mem, table, cards)
+    for unsorted in range(order + HEAD + 1, order + HEAD + (count if size > CARD_FIELDS else 0)):
+        place = unsorted
+        while place > order + HEAD and _has_lower_fields(mem, size, mem[place], mem[place - 1]):
+            mem[place], mem[place - 1] = mem[place - 1], mem[place]
+            place -= 1
+    shuffle_list(mem, chance, order)
+    for field in range(CARD_FIELDS - 1, size):
+        word = ROW if field < CARD_FIELDS else field
+        for place in range(count):
+            mem[HEAP_END + place] = mem[mem[order + HEAD + place] + word]
+        for place in range(count):
+            mem[mem[cards + HEAD + place] + word] = mem[HEAP_END + place]
+
+
+@rule
+def _by_kind(mem: Memory, table: Memory, cards: int) -> int:
+    """A counting sort."""
+    count, starts = mem[cards + LENGTH], HEAP_END
+    order = new_list(mem, NUMBERS, count, count)
+    for kind in range(table[KIND_COUNT] + 1):
+        mem[starts + kind] = 0
+    for place in range(count):
+        mem[starts + 1 + table[mem[mem[cards + HEAD + place] + ROW]]] += 1
+    for kind in range(table[KIND_COUNT]):
+        mem[starts + kind + 1] += mem[starts + kind]
+    for place in range(count):
+        card = mem[cards + HEAD + place]
+        start = starts + table[mem[card + ROW]]
+        mem[order + HEAD + mem[start]] = card
+        mem[start] += 1
+    return order
+
+
+@rule
+def _has_lower_fields(mem: Memory, size: int, card: int, other: int) -> bool:
+    for field in range(CARD_FIELDS, size if mem[card + ROW] == mem[other + ROW] else 0):
+        if mem[card + field] != mem[other + field]:
+            return bool(mem[card + field] < mem[other + field])
+    return False
+
+
+@rule
+def _redeal_roles(mem: Memory, table: Memory, seat: int, chance: Chance) -> None:
+    hidden = mem[ROLES_HIDDEN + seat]
+    if hidden == 0:
+        return
+    roles = new_list(mem, NUMBERS, table[PLAYERS] + mem[mem[SPARE_ROLES] + LENGTH], 0)
+    extend(mem, roles, mem[SPARE_ROLES], 1)
+    for other in members(hidden):
+        append(mem, roles, mem[table[ROLE_SLOT] + other])
+    for unsorted in range(roles + HEAD + 1, roles + HEAD + mem[roles + LENGTH]):
+        for place in range(unsorted, roles + HEAD, -1):
+            mem[place], mem[place - 1] = max(mem[place], mem[place - 1]), min(mem[place], mem[place - 1])
+    shuffle_list(mem, chance, roles)
+    place = roles + HEAD
+    for other in members(hidden):
+        mem[table[ROLE_SLOT] + other] = mem[place]
+        place += 1
+    for spare in range(mem[mem[SPARE_ROLES] + LENGTH]):
+        mem[mem[mem[SPARE_ROLES] + ITEMS] + spare] = mem[place + spare]
+
+
+@rule
+def _redeal_secrets(mem: Memory, table: Memory, seat: int, chance: Chance) -> None:
+    """A field that holds none of its possible values has not been given one yet, and is left alone."""
+    secret = table[SECRETS] + 1
+    for _ in range(table[table[SECRETS]]):
+        values, count = secret + SECRET_VALUES, table[secret + SECRET_COUNT]
+        for owner in members(first(table[PLAYERS]) & ~(1 << seat) if table[secret + SECRET_OF_PLAYERS] else 1):
+            start, length = table[secret + SECRET_SLOT] + owner, 1
+            if table[secret + SECRET_IS_LIST]:
+                items = mem[start]
+                start, length = (mem[items + ITEMS], mem[items + LENGTH]) if items > 0 else (0, 0)
+            for place in range(start, start + length):
+                is_set = False
+                for value in range(values, values + count):
+                    is_set |= table[value] == mem[place]
+                if is_set:
+                    mem[place] = table[values + below(chance, count)]
+        secret = values + count

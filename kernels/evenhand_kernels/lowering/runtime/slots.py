@@ -1,0 +1,100 @@
+"""Where things lie in the state and the rules of a lowered game.
+
+Both are rows of words. After the fields here come those of the game, and then the state has its tallies and its heap.
+Every value is one word: a player is its seat, a word its number, and a card, a pile or a list its place in the heap.
+"""
+
+from typing import Annotated, Any, TypeAlias
+
+from evenhand_kernels.core.contract import MAX_SEATS, GameRules, GameState
+from evenhand_kernels.core.records import Ints, fields_of
+
+Memory: TypeAlias = Any  # from `memory_of`
+
+NONE = -(1 << 62)
+MISSING = NONE - 1  # in a field that has not been given a value
+HEAP_END = 1 << 17
+STATE_WORDS = 2 * HEAP_END  # the upper half is scratch space
+RULES_WORDS = 2 * HEAP_END
+EVERYBODY = (1 << MAX_SEATS) - 1
+
+
+class Machine(GameState):
+    _used: int
+    _collect_at: int
+    _resume: int  # the block at which play goes on
+    _site: int  # the line that last added to a list or called itself, by its place in the program's sites
+    _depth: int
+    _quiet_rounds: int
+    _has_copies: int  # whether any two cards are of one kind
+
+    # The decision that is waiting.
+    _asked: int  # the number of its type of option, above its flags
+    _moves: int
+    _verb: int
+    _or_else: int
+    _waiting: int  # the seats that have yet to make a simultaneous choice
+
+    # What seats know.
+    _tracking: int
+    _last_group: int
+    _roles_hidden: Annotated[Ints, MAX_SEATS]  # for each seat, the seats whose roles it does not know
+
+    # Lists.
+    _offer: int
+    _groups: int  # for `choose_several`: each move, as a set of places in the offer
+    _kinds: int
+    _cards: int
+    _piles: int
+    _spare_roles: int
+    _saved_numbers: int
+    _saved_lists: int
+
+
+class Tables(GameRules):
+    _used: int
+    _image: int  # the state before play
+    _image_size: int
+    _heap_start: int
+    _roots: int  # a count, and then the slots that hold places in the heap
+    _card_size: int
+    _card_fields_end: int
+    _card_lists: int  # the set of a card's words that hold places in the heap
+    _role_slot: int
+    _secrets: int
+    _avoidable: int  # the word for each kind of move
+
+
+def _state(name: str) -> int:
+    return fields_of(Machine)[name].start
+
+
+def _rules(name: str) -> int:
+    return fields_of(Tables)[name].start
+
+
+SEAT, FIRST_SEAT, TURNS, ROUNDS, WINNERS = map(_state, ("seat", "first_seat", "turns", "rounds", "winners"))
+SCORE, ROLE, TEAM = map(_state, ("score", "role", "team"))
+USED, COLLECT_AT, RESUME, SITE, DEPTH = map(_state, ("_used", "_collect_at", "_resume", "_site", "_depth"))
+QUIET, HAS_COPIES, WAITING = map(_state, ("_quiet_rounds", "_has_copies", "_waiting"))
+ASKED, MOVES, VERB, OR_ELSE = map(_state, ("_asked", "_moves", "_verb", "_or_else"))
+TRACKING, LAST_GROUP, ROLES_HIDDEN = map(_state, ("_tracking", "_last_group", "_roles_hidden"))
+OFFER, GROUPS, KINDS, CARDS, PILES = map(_state, ("_offer", "_groups", "_kinds", "_cards", "_piles"))
+SPARE_ROLES, SAVED_NUMBERS, SAVED_LISTS = map(_state, ("_spare_roles", "_saved_numbers", "_saved_lists"))
+LIST_SLOTS = range(OFFER, SAVED_LISTS + 1)
+
+PLAYERS, KIND_COUNT = map(_rules, ("players", "cards"))
+IMAGE, IMAGE_SIZE, HEAP_START, ROOTS = map(_rules, ("_image", "_image_size", "_heap_start", "_roots"))
+CARD_SIZE, CARD_FIELDS_END, CARD_LISTS = map(_rules, ("_card_size", "_card_fields_end", "_card_lists"))
+ROLE_SLOT, SECRETS, AVOIDABLE = map(_rules, ("_role_slot", "_secrets", "_avoidable"))
+
+# A list, pile, tuple or object in the heap. Its items follow this head, until it outgrows them.
+SHAPE, LENGTH, ROOM, ITEMS, WATCHERS, HEAD = range(6)
+# A shape is the set of the items that are places in the heap. The last member stands for all from there on.
+NUMBERS, LISTS, LAST_SHAPED = 0, (1 << 62) - 1, 61
+A_CARD, MOVED = -1, -2
+
+# A card. ROW is where its kind's columns lie in the rules, the first being the kind's number. The fields that play
+# changes follow, and then for each seat the group of cards that it could confuse with this one, or 0.
+ROW, PILE, MARKS, CARD_FIELDS = range(1, 5)
+COPIES = 1  # a column

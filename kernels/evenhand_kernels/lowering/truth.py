@@ -1,0 +1,119 @@
+"""Conditions: what is true, and `and`, `or`, `not` and `if … else`."""
+
+import ast
+from collections.abc import Callable, Sequence
+
+from evenhand_kernels.lowering.code import NOT_CONSTANT, Assign, If, Value
+from evenhand_kernels.lowering.scope import STATIC, Scope, boolean, expression
+from evenhand_kernels.lowering.types import INT, Cell
+
+
+def truth(scope: Scope, value: Value) -> Value:
+    if value.truth:
+        return value
+    if value.constant is not NOT_CONSTANT and not value.type.in_heap:
+        return boolean(str(bool(value.constant)))
+    if value.type is STATIC and not hasattr(value.unbuilt, "build"):
+        return boolean("True")
+    value = scope.built(value)
+    kind, optional = value.type.kind, value.type.optional
+    if kind == "unknown":
+        return boolean("False")
+    if kind == "word":
+        return boolean(f"({value.text} > 0)", value.safe)
+    value = scope.out.fixed(value) if optional or not value.safe else value
+    text, tests = value.text, []
+    if kind in ("int", "float", "words"):
+        tests = [f"({text} != 0)"]
+    elif kind in ("list", "pile", "set", "tuple", "dict"):
+        tests = [f"(mem[{f'mem[{text} + HEAD]' if kind == 'dict' else text} + LENGTH] > 0)"]
+    tests = [f"({text} != NONE)"] * optional + tests
+    return boolean(f"({' and '.join(tests)})" if len(tests) > 1 else "".join(tests) or "True")
+
+
+def negated(condition: str) -> str:
+    if condition.startswith("(not "):
+        return condition[5:-1]
+    return {"True": "False", "False": "True"}.get(condition, f"(not {condition})")
+
+
+def condition(scope: Scope, node: ast.expr) -> Value:
+    """Where only the truth matters, the parts of `and` and `or` may be of any types."""
+    if isinstance(node, ast.BoolOp):
+        tests = [lambda each=each: condition(scope, each) for each in node.values]
+        return joined(scope, tests, isinstance(node.op, ast.And))
+    with scope.at(node):
+        return truth(scope, scope.lazy(node))
+    return boolean("False")
+
+
+def joined(scope: Scope, tests: Sequence[Callable[[], Value]], every: bool) -> Value:
+    """Whether every test is true, or else any. Each is made only if it is needed, unless that cannot matter."""
+    out, decisive = scope.out, str(not every)
+    first = tests[0]()
+    if len(tests) == 1 or first.truth == decisive:
+        return first
+    if first.truth == str(every):
+        return joined(scope, tests[1:], every)
+    with out.apart() as part:
+        rest = joined(scope, tests[1:], every)
+    if not part.body:
+        sign = "|&"[every] if rest.safe else ("or", "and")[every]
+        return boolean(f"({first.truth} {sign} {rest.truth})", first.safe and rest.safe)
+    result = out.keep(first.text, INT).text
+    out.emit(If(f"{result} {'!=' if every else '=='} 0", [*part.body, Assign(result, rest.text)]))
+    return boolean(f"({result} != 0)")
+
+
+def one_of(scope: Scope, test: Value, then: Callable[[], Value], otherwise: Callable[[], Value], cell: Cell) -> Value:
+    out = scope.out
+    if test.truth in ("True", "False"):
+        return then() if test.truth == "True" else otherwise()
+    with out.apart() as one_part:
+        one = scope.built(then())
+    with out.apart() as other_part:
+        other = scope.built(otherwise())
+    cell.absorb(other.type)
+    texts = scope.converted(one, cell), scope.converted(other, cell)
+    if not one_part.body and not other_part.body and one.safe and other.safe:
+        return Value(f"either({test.truth}, {texts[0]}, {texts[1]})", cell.type, test.safe)
+    result = out.new_name(cell.type)
+    out.emit(
+        If(str(test.truth), [*one_part.body, Assign(result, texts[0])], [*other_part.body, Assign(result, texts[1])])
+    )
+    return Value(result, cell.type)
+
+
+@expression.register
+def _(node: ast.IfExp, scope: Scope) -> Value:
+    then, otherwise = (lambda each=each: scope.lazy(each) for each in (node.body, node.orelse))
+    return one_of(scope, condition(scope, node.test), then, otherwise, scope.cell())
+
+
+@expression.register
+def _(node: ast.BoolOp, scope: Scope) -> Value:
+    if all(map(_is_test, node.values)):
+        return condition(scope, node)
+
+    def from_place(place: int) -> Value:
+        value = scope.value(node.values[place])
+        if place == len(node.values) - 1:
+            return value
+        value = scope.out.fixed(value)
+        test, cell = truth(scope, value), scope.cell(place)
+        if isinstance(node.op, ast.Or):
+            return one_of(scope, test, lambda: Value(value.text, value.type.sure), lambda: from_place(place + 1), cell)
+        is_false_as_none = value.type.kind in ("card", "player", "object", "function")
+        return one_of(
+            scope,
+            test,
+            lambda: from_place(place + 1),
+            lambda: scope.constant(None) if is_false_as_none else value,
+            cell,
+        )
+
+    return from_place(0)
+
+
+def _is_test(node: ast.expr) -> bool:
+    return isinstance(node, ast.Compare) or isinstance(getattr(node, "op", None), ast.Not)

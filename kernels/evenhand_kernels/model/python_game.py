@@ -1,0 +1,213 @@
+"""A game that is written in ordinary Python, as the core sees it: lowered if it can be, and else plain."""
+
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from pathlib import Path
+from typing import Annotated, Any
+
+from evenhand_kernels.core.contract import About, GameRules, counter
+from evenhand_kernels.core.names import Names
+from evenhand_kernels.core.options import Option, Value
+from evenhand_kernels.core.records import Ints
+from evenhand_kernels.core.rule import source_digest
+from evenhand_kernels.errors import InputError
+from evenhand_kernels.language.definition import Definition, column_options
+from evenhand_kernels.language.referee import Referee
+from evenhand_kernels.language.spelling import misspellings
+from evenhand_kernels.lowering.program import Program, lower
+from evenhand_kernels.lowering.runtime import decisions
+from evenhand_kernels.lowering.runtime.slots import IMAGE, RULES_WORDS, STATE_WORDS, Machine, Tables
+from evenhand_kernels.lowering.types import Unsupported
+from evenhand_kernels.model.fingerprint import digest
+from evenhand_kernels.model.game import Game
+from evenhand_kernels.model.layout import is_a_stored_name
+from evenhand_kernels.model.source import Place
+
+KERNELS = Path(__file__).parents[1]
+PLAIN_CODE = ["engine/plain.py", "core/toolkit/outcome.py", "core/toolkit/chance.py", "core/toolkit/actions.py"]
+LANGUAGE_DIGEST = digest(
+    *map(source_digest, [*sorted(KERNELS.glob("language/*.py")), *map(KERNELS.joinpath, PLAIN_CODE)])
+)
+
+
+class Rules(Tables):
+    _rest: Annotated[Ints, RULES_WORDS]
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class PythonGame(Game):
+    definition: Definition
+    program: Program | None
+    slow_because: str = ""  # why there is no program
+    remarks: Sequence[str] = ()
+    source_digest: str = ""
+
+    @property
+    def is_compiled(self) -> bool:
+        return self.program is not None
+
+    @property
+    def warnings(self) -> list[str]:
+        slow = f"{self.about.title} plays as plain Python, hundreds of times slower and without search."
+        return [*self.remarks] if self.is_compiled else [*self.remarks, f"{slow} {self.slow_because}"]
+
+    @cached_property
+    def card_columns(self) -> dict[str, Option]:
+        return column_options(self.definition.decks[0].card_class) if self.definition.decks else {}
+
+    @property
+    def sheet_cards(self) -> list[str]:
+        return list(self.definition.sheets[0]) if self.definition.sheets else []
+
+    @cached_property
+    def options(self) -> dict[str, Option]:
+        return self.definition.options
+
+    @cached_property
+    def marks_rounds(self) -> bool:
+        return self.definition.marks_rounds
+
+    @property
+    def tallied_verbs(self) -> Sequence[str]:
+        return self.program.tallied if self.program else self.definition.card_verbs
+
+    @cached_property
+    def tallies(self) -> dict[str, str]:
+        found: dict[str, str] = {}
+        for verb in self.tallied_verbs:
+            name = re.sub(r"\W+", "_", verb.casefold()).strip("_")
+            while not name or name in found or name in self.counters or is_a_stored_name(name):
+                name = f"chose_{name}"
+            found[name] = f"chosen to {verb}"
+        return found
+
+    def tally_places(self, players: int) -> list[int]:
+        start = self.program.tallies_start if self.program else 0
+        return list(range(start, start + len(self.tallies) * players * len(self.cards)))
+
+    def for_search(self) -> Game:
+        return self._keeping_knowledge
+
+    @cached_property
+    def _keeping_knowledge(self) -> Game:
+        return replace(self, **_rules_of(self.definition, self.program, for_search=self.resample is not None))
+
+    def with_cards(self, cards: Mapping[str, Mapping[str, object]], deck_flags: tuple[str, ...] = ()) -> Game:
+        """Only the first sheet's cards change."""
+        others = self.definition.card_names[len(self.sheet_cards) :]
+        columns = self.card_columns
+        cells = {
+            card: {
+                name: replace(each, member=card).read(given.get(name, each.default)) for name, each in columns.items()
+            }
+            for card, given in cards.items()
+            if card not in others
+        }
+        if not columns or list(cells.items()) == list(self.definition.sheets[0].items()):
+            return self
+        definition = self.definition
+        changed = python_game(Definition(definition.game_class, definition.sources, cells), self.id, self.path)
+        return replace(changed, deck_flags=deck_flags)
+
+    def _fill(self, rules: GameRules, values: Mapping[str, Value]) -> None:
+        players = values["players"]
+        assert isinstance(players, int)
+        rules.players = players
+        if self.program:
+            self.program.fill(rules, values)
+        else:
+            rules._used = IMAGE
+            self.definition.new_game(values, self.definition.kinds(values), Referee(lambda decision: 0))
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """Its rules are made again from the program's text."""
+        made = self.definition, self.id, self.path, self.program, self.slow_because, (), self.source_digest
+        return _made, made, {"deck_flags": self.deck_flags}
+
+
+def python_game(definition: Definition, game_id: str, path: Path | None) -> PythonGame:
+    players = definition.seats.option.default_for(0)
+    assert isinstance(players, int)
+    program, slow_because = None, ""
+    try:
+        program = lower(definition, {name: each.default_for(players) for name, each in definition.options.items()})
+    except Unsupported as refusal:
+        file, line = refusal.place or (definition.sources[0].file, definition.line)
+        slow_because = f"For speed, change {Place(file, line)}\n{refusal}"
+    except ValueError as refusal:
+        raise InputError(f"{definition.title} cannot be played with these options: {refusal}") from None
+    remarks = [f"{Place(file, line)}\n{text}" for file, line, text in misspellings(definition.flow, definition.verbs)]
+    sources = digest(LANGUAGE_DIGEST, [source_digest(Path(each.file)) for each in definition.sources], definition.data)
+    return _made(definition, game_id, path, program, slow_because, remarks, sources)
+
+
+def _made(
+    definition: Definition,
+    game_id: str,
+    path: Path | None,
+    program: Program | None,
+    slow_because: str,
+    remarks: Sequence[str],
+    sources: str,
+) -> PythonGame:
+    game_class, outline = definition.game_class, definition.outline
+    about = About(
+        title=definition.title,
+        summary=definition.summary,
+        credit=game_class.credit,
+        assumptions=[game_class.assumptions]
+        if isinstance(game_class.assumptions, str)
+        else list(game_class.assumptions),
+        low_score_wins=game_class.low_score_wins,
+        cooperative=game_class.cooperative,
+        ends=_names(outline.ends),
+        tie_breaks=_names(outline.tie_breaks),
+        roles=_names(outline.roles),
+        teams=_names(outline.teams),
+        kinds=_names(definition.kinds_of_move),
+    )
+    cells = [each for sheet in definition.sheets for each in sheet.values()]
+    return PythonGame(
+        game_id,
+        path,
+        about,
+        Rules,
+        _state_class(tuple(definition.counters.items())),
+        cards=dict(zip(definition.card_names, cells + [{}] * len(definition.listed), strict=True)),
+        definition=definition,
+        program=program,
+        slow_because=slow_because,
+        remarks=remarks,
+        source_digest=sources,
+        **_rules_of(definition, program, for_search=False),
+    )
+
+
+def _rules_of(definition: Definition, program: Program | None, for_search: bool) -> dict[str, Any]:
+    made = program.rules(for_search) if program else {}
+    strategies = {name: made.get(f"strategy_{number}") for number, name in enumerate(definition.strategies)}
+    hides = program and definition.hides_something
+    return {name: made.get(name) for name in ("setup", "apply", "update_result")} | {
+        "legal": decisions.legal,
+        "random_action": decisions.random_action,
+        "is_of_kind": decisions.is_of_kind,
+        "unnamed_bits": decisions.PLACE_BITS,
+        "resample": made["resample"] if hides else None,
+        "seen_as": decisions.seen_as if hides else None,
+        "strategies": strategies,
+        "heuristic": strategies.get("heuristic"),
+    }
+
+
+def _names(words: Sequence[str]) -> Names:
+    return Names(**{word: word for word in words})
+
+
+def _state_class(counters: tuple[tuple[str, str], ...]) -> Any:
+    for name, _ in counters:
+        if hasattr(Machine, name):
+            raise InputError(f"'{name}' is a name that stored results use. Give the counter another.")
+    hints = {name: int for name, _ in counters} | {"_rest": Annotated[Ints, STATE_WORDS]}
+    return type("State", (Machine,), {"__annotations__": hints} | {name: counter(words) for name, words in counters})

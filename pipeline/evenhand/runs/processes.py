@@ -1,0 +1,48 @@
+"""Playing on this machine's cores, for a game that is plain Python and so cannot share a process."""
+
+import functools
+import pickle
+import signal
+from collections.abc import Mapping
+from concurrent.futures import Future
+from weakref import WeakKeyDictionary
+
+from evenhand.runs.chunks import Chunk, ChunkResult, play
+from evenhand.runs.packing import pack_game
+from evenhand_kernels.facade import Game, LineUp, Match, Value
+
+# A set of words is gone over in the order of their hashes, which must be the same in every run.
+SETTINGS = {"PYTHONHASHSEED": "0", "OPENBLAS_NUM_THREADS": "1"}
+
+
+class Processes:
+    def __init__(self, count: int) -> None:
+        from loky import ProcessPoolExecutor  # unlike Python's own, it does not run the user's script again
+
+        self._executor = ProcessPoolExecutor(
+            count, env=SETTINGS, initializer=signal.signal, initargs=(signal.SIGINT, signal.SIG_IGN)
+        )
+        self._games: WeakKeyDictionary[Game, bytes] = WeakKeyDictionary()
+
+    def submit(self, chunk: Chunk) -> Future[ChunkResult]:
+        match = chunk.order.match
+        if match.game not in self._games:
+            self._games[match.game] = pack_game(match.game)
+        given = self._games[match.game], dict(match.options), match.line_up, match.seed, chunk.games, chunk.part_of
+        future: Future[ChunkResult] = self._executor.submit(_play, *given)
+        return future
+
+    def close(self) -> None:
+        self._executor.shutdown(wait=False, kill_workers=True)
+
+
+def _play(
+    game: bytes, options: Mapping[str, Value], line_up: LineUp, seed: int, games: range, part_of: str | None
+) -> ChunkResult:
+    return play(Match(_unpacked(game), options, line_up, seed), games, part_of)
+
+
+@functools.lru_cache(maxsize=1)  # unpacking a game sets its classes' globals afresh, so only the latest is whole
+def _unpacked(packed: bytes) -> Game:
+    game: Game = pickle.loads(packed)[0]
+    return game
