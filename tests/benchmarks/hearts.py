@@ -1,4 +1,4 @@
-"""The Hearts example beside OpenSpiel's C++, on one core: random games, and simulations of search."""
+"""The core Hearts example beside OpenSpiel's C++, on one core: random games, and simulations of search."""
 
 import time
 from pathlib import Path
@@ -9,7 +9,7 @@ from evenhand_kernels.engine.playthrough import Playthrough
 from tests.benchmarks.figures import on_one_core, show
 from tests.kernels.games import harness
 
-HEARTS = Path(__file__).parents[2] / "docs" / "examples" / "hearts.py"
+HEARTS = Path(__file__).parents[2] / "docs" / "examples" / "core" / "hearts.py"
 OUR_GAMES, THEIR_GAMES, OUR_SEARCHED_GAMES, THEIR_SEARCHED_GAMES = 400_000, 10_000, 8, 1
 SIMS, REPEATS = 1000, 3
 NO_PASSING = 0

@@ -9,6 +9,7 @@ from typer.testing import CliRunner
 from evenhand.cli import app
 
 EXAMPLES = Path(__file__).parents[2] / "docs" / "examples"
+CORE_GAMES = Path(__file__).with_name("core")
 
 
 def run(*words, status=0):

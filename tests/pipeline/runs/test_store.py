@@ -34,7 +34,7 @@ from tests.pipeline.runs.stores import (
 pytestmark = pytest.mark.xdist_group("savana")
 
 GAMES = 300_000
-DECK_BUILDER = Path(__file__).parents[3] / "docs" / "examples" / "deck_builder.py"
+DECK_BUILDER = Path(__file__).parents[2] / "examples" / "core" / "deck_builder.py"
 
 
 @dataclass(frozen=True, eq=False)

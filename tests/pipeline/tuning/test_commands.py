@@ -24,11 +24,12 @@ from evenhand.tuning import sensitivity
 from evenhand.tuning.journal import Journal
 from evenhand.tuning.tuner import tune
 from evenhand_kernels.errors import InputError
+from tests.examples.commands import CORE_GAMES
 from tests.pipeline.runs.clusters import LoopbackCluster
 
 pytestmark = pytest.mark.xdist_group("savana")
 
-LIFEBOAT = Path(__file__).parents[3] / "docs" / "examples" / "lifeboat.py"
+LIFEBOAT = CORE_GAMES / "lifeboat.py"
 DECK_BUILDER = LIFEBOAT.with_name("deck_builder.py")
 SMALL = Tune(("deck.lion=12..26", "round_tie"), ("fair:role",), budget=60_000)
 

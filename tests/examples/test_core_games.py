@@ -1,4 +1,4 @@
-"""The games in docs/examples, against figures from outside."""
+"""Games that are written on the core, against figures from outside."""
 
 import numpy as np
 import pytest
@@ -9,15 +9,16 @@ from evenhand_kernels import Chance, members
 from evenhand_kernels.checks.examination import full_check
 from evenhand_kernels.engine.match import Match
 from evenhand_kernels.engine.playthrough import Playthrough
-from tests.examples.commands import EXAMPLES, assert_fits, reported, row_of
+from tests.examples.commands import CORE_GAMES, EXAMPLES, assert_fits, reported, row_of
 from tests.kernels.games.harness import match_for
 
 pytestmark = pytest.mark.xdist_group("examples")
-DECK_BUILDER = EXAMPLES / "deck_builder.py"
+FILES = {path.stem: path for path in sorted([*CORE_GAMES.glob("*.py"), *EXAMPLES.glob("core/*.py")])}
+DECK_BUILDER = FILES["deck_builder"]
 
 
 def match_of(name, bots="random"):
-    game = open_game(EXAMPLES / f"{name}.py")
+    game = open_game(FILES[name])
     return match_for(game, bots=bots)
 
 
@@ -25,7 +26,7 @@ def assert_mean(values, expected, rounding=0.0):
     assert abs(np.mean(values) - expected) < 4 * np.std(values) / len(values) ** 0.5 + rounding
 
 
-@pytest.mark.parametrize("name", sorted(path.stem for path in EXAMPLES.glob("*.py")))
+@pytest.mark.parametrize("name", FILES)
 def test_an_example_passes_its_check(name):
     assert full_check([match_of(name)], games=4000, seconds=30).notes == []
 
