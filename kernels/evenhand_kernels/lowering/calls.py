@@ -10,6 +10,8 @@ from types import FunctionType
 from typing import Any
 
 from evenhand_kernels.core.rule import is_rule
+from evenhand_kernels.core.toolkit.chance import below
+from evenhand_kernels.core.toolkit.sets import lowest
 from evenhand_kernels.lowering import prelude
 from evenhand_kernels.lowering.code import (
     ALLOCATES,
@@ -99,7 +101,7 @@ def call(
         except TypeError:
             raise Unsupported(f"`{python.__name__}` cannot take these arguments when compiled. Write a loop.") from None
         return handler(scope, *given, **keywords)
-    if is_rule(python) and not scope.routine.is_designers:
+    if (is_rule(python) or python in (below, lowest)) and not scope.routine.is_designers:
         return _call_rule(scope, python, arguments)
     return _invoke(scope, _routine(scope, prelude.SUBSTITUTES.get(python, python)), arguments, keywords)
 
