@@ -1,11 +1,14 @@
 """Runs the commands in the docs, and follows their links.
 
-A line `$ evenhand …` in a `console` block is run, with few games. A block below `<!-- file: NAME -->` is written first.
+A line `$ evenhand …` in a `console` block is run, with few games, and so is `$ pytest …`. A block below
+`<!-- file: NAME -->` is written first.
 """
 
 import re
 import shlex
 import shutil
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -16,7 +19,10 @@ from tests.examples.commands import run
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
-STEP = re.compile(r"<!-- file: (?P<name>\S+) -->\n```\w+\n(?P<text>.*?)```|^\$ evenhand (?P<words>[^\n]+)", re.S | re.M)
+STEP = re.compile(
+    r"<!-- file: (?P<name>\S+) -->\n```\w+\n(?P<text>.*?)```|^\$ evenhand (?P<words>[^\n]+)|^\$ pytest (?P<tests>\S+)",
+    re.S | re.M,
+)
 FEW = {"--games": 600, "--budget": 400_000}
 
 
@@ -41,6 +47,8 @@ def test_the_commands_work(page):
         if step["name"]:
             Path(step["name"]).parent.mkdir(parents=True, exist_ok=True)
             Path(step["name"]).write_text(step["text"], encoding="utf-8")
+        elif step["tests"]:
+            subprocess.run([sys.executable, "-m", "pytest", step["tests"]], check=True)
         else:
             run(*with_few_games(shlex.split(step["words"], comments=True)))
 
