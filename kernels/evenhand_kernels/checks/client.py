@@ -13,7 +13,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import TextIO
 
-from evenhand_kernels.checks.examination import NO_TURNS, Summary
+from evenhand_kernels.checks.examination import NO_END_TURN, NO_TURNS, Summary
 from evenhand_kernels.checks.fault import Fault
 from evenhand_kernels.checks.request import Case, Request
 from evenhand_kernels.compiler.location import cache_root
@@ -21,6 +21,7 @@ from evenhand_kernels.core.options import assignments
 from evenhand_kernels.engine.match import Match
 from evenhand_kernels.errors import InputError, RunError
 from evenhand_kernels.model.game import Game
+from evenhand_kernels.model.python_game import PythonGame
 from evenhand_kernels.system.shell import shell_words
 
 QUICK_TIME_LIMIT = 600  # seconds; nearly all for compiling, since the process finds a hang by itself
@@ -48,14 +49,28 @@ def ensure_checked(matches: Sequence[Match]) -> None:
     for path in dict.fromkeys(match.game.path for match in unchecked):
         of_one_game = [match for match in unchecked if match.game.path == path]
         log.info("Checking and compiling the rules, once for each edit or new setting.")
-        try:
-            summary = _ask(of_one_game, QUICK_TIME_LIMIT, None)
-        except Fault as fault:
-            raise RunError(fault_in_words(of_one_game[0].game, fault)) from None
-        for note in summary.notes:
-            if note != NO_TURNS:  # the report shows that
-                log.warning("%s", note)
+        _warn_or_stop(of_one_game, games=None)
         _remember(of_one_game)
+
+
+def ready_to_tell(match: Match) -> Match:
+    """The checked match, for a replay. A game in the language is played as plain Python, unless search needs more."""
+    if not isinstance(match.game, PythonGame) or match.line_up.searches or match.debug:
+        ensure_checked([match])
+        return match
+    if not _mark(match).exists():
+        _warn_or_stop([match], games=0)
+    return replace(match, debug=True)
+
+
+def _warn_or_stop(matches: Sequence[Match], games: int | None) -> None:
+    try:
+        summary = _ask(matches, QUICK_TIME_LIMIT, games)
+    except Fault as fault:
+        raise RunError(fault_in_words(matches[0].game, fault)) from None
+    for note in summary.notes:
+        if note not in (NO_TURNS, NO_END_TURN):  # the report shows that
+            log.warning("%s", note)
 
 
 def fault_in_words(game: Game, fault: Fault) -> str:
@@ -81,7 +96,7 @@ def _ask(matches: Sequence[Match], seconds: float, games: int | None) -> Summary
     with tempfile.TemporaryDirectory(prefix="evenhand-") as folder:
         mailbox = Path(folder, "check.pickle")
         mailbox.write_bytes(pickle.dumps(request))
-        _run_process(mailbox, seconds, tells_progress=games is not None)
+        _run_process(mailbox, seconds, tells_progress=bool(games))
         answer = pickle.loads(mailbox.read_bytes())
     if isinstance(answer, Exception):
         raise answer

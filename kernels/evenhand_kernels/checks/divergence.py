@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from evenhand_kernels.checks.fault import Fault
-from evenhand_kernels.checks.inspector import InspectedGame
+from evenhand_kernels.checks.inspection import InspectedGame
 from evenhand_kernels.checks.position import stream
 from evenhand_kernels.core.contract import Actions
 from evenhand_kernels.core.memory import copy_into

@@ -7,9 +7,11 @@ from evenhand_kernels.checks.position import Position
 from evenhand_kernels.checks.watch import SECONDS_FOR_A_LONG_GAME, Stuck, in_time
 from evenhand_kernels.engine.columns import Columns
 from evenhand_kernels.engine.driver import MAX_DECISIONS
+from evenhand_kernels.engine.explaining import choices_in
 from evenhand_kernels.engine.match import GameFailure, Match, Stopped
 from evenhand_kernels.engine.playthrough import Playthrough
 from evenhand_kernels.model.layout import CAP
+from evenhand_kernels.model.python_game import PythonGame
 from evenhand_kernels.model.source import place_of
 
 OPENING_MOVES, SEARCHED_GAMES = 20, 10
@@ -25,8 +27,8 @@ def check_endings(match: Match, rows: Columns, thorough: bool) -> None:
         if len(moves) == MAX_DECISIONS and all(len(_moves_of(match, each)) == MAX_DECISIONS for each in others):
             raise Fault(
                 f"The game never ends: it was still going after {MAX_DECISIONS:,} decisions. "
-                f"See that `end_game` is reached. {WAY_OUT}",
-                place_of(match.game.apply),
+                f"See that `{'end' if isinstance(match.game, PythonGame) else 'end_game'}` is reached. {WAY_OUT}",
+                place_of(match.game.main_rule),
                 _opening(match, index, moves),
             )
 
@@ -73,6 +75,10 @@ def _moves_of(match: Match, game_index: int) -> list[int]:
 
 
 def _opening(match: Match, game_index: int, moves: list[int]) -> Scene:
+    if isinstance(match.game, PythonGame):
+        return Scene.of(
+            match, game_index, choices_in(match.plain_games, game_index, match.places_of(moves[:OPENING_MOVES]))
+        )
     play, told = Playthrough(match.game, match.options, match.seed, game_index), []
     for action in moves[:OPENING_MOVES]:
         told.append(Position(match.game, play.state, play.rules).words_for(action))

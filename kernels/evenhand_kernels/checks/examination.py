@@ -1,28 +1,28 @@
 """The quick check and the full one: which games they play, and in what order."""
 
 import logging
-import random
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from time import monotonic, process_time
 
 from evenhand_kernels.bots.line_up import ALL_RANDOM, DEFAULT_SIMS, RANDOM, SEARCH, Bot, LineUp, kind_name
 from evenhand_kernels.checks.compiled_play import check_agreement, play_many, stalls_under_search
 from evenhand_kernels.checks.fault import Scene
-from evenhand_kernels.checks.inspector import Crash, InspectedGame, Inspector, fault_from
+from evenhand_kernels.checks.inspection import InspectedGame, Inspects
+from evenhand_kernels.checks.inspector import Crash, Inspector, as_fault
+from evenhand_kernels.checks.python_inspector import PythonInspector
 from evenhand_kernels.checks.ranges import changes_over_ranges
 from evenhand_kernels.checks.secrets import check_resample_exists
-from evenhand_kernels.checks.uniformity import Uniformity
 from evenhand_kernels.engine.match import Match
 from evenhand_kernels.errors import InputError
 from evenhand_kernels.model.game import Game
+from evenhand_kernels.model.python_game import PythonGame
 
 BRIEF_SEARCH, USUAL_SEARCH = Bot(SEARCH, sims=8), Bot(SEARCH, DEFAULT_SIMS)
 MOST_KINDS_AVOIDED, SECONDS_OF_FULL_SEARCH, SECONDS_BETWEEN_REPORTS = 10, 0.5, 10
 LONGEST_PLAIN_GAME = 3000
-POSITIONS_DRAWN_FROM = 300
 NO_TURNS = "`state.turns` stayed at 0, so reports will give no length. Add 1 to it for each turn."
+NO_END_TURN = "`end_turn` was never called, so reports will give no length. Call `self.end_turn()` after each turn."
 
 log = logging.getLogger("evenhand")
 
@@ -77,38 +77,45 @@ class _Progress:
 
 def quick_check(matches: Sequence[Match]) -> Summary:
     """What a run needs: that these very matches stay in bounds, end, and follow from their seed."""
-    inspector = Inspector(matches[0].game, thorough=False, searching=any(each.line_up.searches for each in matches))
+    inspector = _inspector(matches[0].game, thorough=False, searching=any(each.line_up.searches for each in matches))
     return _examine(inspector, [(match, QUICK.shared_by(len(matches))) for match in matches], matches)
+
+
+def first_look(matches: Sequence[Match]) -> Summary:
+    """What a replay of a game in the language needs, which compiles nothing."""
+    inspector = _inspector(matches[0].game, thorough=False, searching=False)
+    return Summary(notes=inspector.review([each for match in matches for each in _inspect(inspector, match, QUICK)]))
 
 
 def full_check(matches: Sequence[Match], games: int, seconds: float) -> Summary:
     """The whole contract, with every bot: half the effort goes to these matches, and half to the options' ranges."""
     game = matches[0].game
-    with _as_fault(matches[0]):
-        check_resample_exists(game)
+    if not isinstance(game, PythonGame):
+        with as_fault(matches[0]):
+            check_resample_exists(game)
     others, refused = _over_ranges(matches[0])
     half = Effort(games // 2 + 1, seconds / 40, games // 25 + 1, seconds / 80)
     plan: list[tuple[Match, Effort]] = []
     for group in filter(None, (matches, others)):
-        quick = [LineUp([Bot(name)]) for name in game.quick_bots]
+        quick = [LineUp([Bot(name)]) for name in dict.fromkeys([*game.quick_bots, *game.strategies])]
         alike = _distinct([*group, *(replace(match, line_up=each) for match in group for each in quick)])
-        searching = _distinct([replace(match, line_up=LineUp([BRIEF_SEARCH])) for match in group])
+        searching = _distinct([replace(match, line_up=LineUp([BRIEF_SEARCH])) for match in group if game.is_compiled])
         plan += [(match, half.shared_by(len(alike))) for match in alike]
         plan += [(match, Effort(half.games // 50 + 1, half.seconds, 0, 0).shared_by(len(group))) for match in searching]
         # A bot that avoids a kind of move reaches other positions. It may also never end a game, which is no fault.
         restricted = [replace(match, line_up=each) for each in _restricted(game) for match in group]
         effort = Effort(half.games // 10 + 1, half.seconds / 2, 0, 0, must_end=False)
         plan += [(match, effort.shared_by(len(restricted))) for match in restricted]
-    asked = [*matches, replace(matches[0], line_up=LineUp([USUAL_SEARCH]))]
-    return replace(_examine(Inspector(game, thorough=True, searching=True), plan, asked), refused=refused)
+    asked = [*matches, replace(matches[0], line_up=LineUp([USUAL_SEARCH]))] if game.is_compiled else matches
+    return replace(_examine(_inspector(game, thorough=True, searching=True), plan, asked), refused=refused)
 
 
 def _restricted(game: Game) -> list[LineUp]:
-    kinds = [*game.kinds, *game.cards][:MOST_KINDS_AVOIDED] if game.kind else []
+    kinds = [*game.kinds, *game.cards][:MOST_KINDS_AVOIDED] if game.kind or game.is_of_kind else []
     return [LineUp([Bot(name, without=kind_name(kind))]) for kind in kinds for name in game.quick_bots]
 
 
-def _examine(inspector: Inspector, plan: list[tuple[Match, Effort]], asked: Sequence[Match]) -> Summary:
+def _examine(inspector: Inspects, plan: list[tuple[Match, Effort]], asked: Sequence[Match]) -> Summary:
     """Plain Python goes first, since it needs no compile and knows the line."""
     log.info("Looking at every move of some games, as plain Python.")
     try:
@@ -116,12 +123,7 @@ def _examine(inspector: Inspector, plan: list[tuple[Match, Effort]], asked: Sequ
     except Crash:
         plan[0][0].compile()
         raise
-    with _as_fault(plan[0][0]):
-        for breach in inspector.tripwires.certain:
-            raise breach
-    with _as_fault(plan[0][0], played[0].scene()):
-        inspector.secrets.check_all_were_redealt()
-    summary = Summary(decisions_inspected=sum(len(each.actions) for each in played), notes=inspector.secrets.notes())
+    summary = Summary(decisions_inspected=sum(len(each.actions) for each in played), notes=inspector.review(played))
     counts_turns, progress = False, _Progress(len(plan))
     for match, effort in sorted(plan, key=lambda step: (step[0].line_up.searches, step[0].line_up != ALL_RANDOM)):
         progress.next(match, summary.games)
@@ -130,22 +132,22 @@ def _examine(inspector: Inspector, plan: list[tuple[Match, Effort]], asked: Sequ
         counts_turns |= any(turns)
     for each in played:
         if each.row and any(each.match is match for match, _ in plan):  # what stood in for search is not compiled
-            check_agreement(each)
+            check_agreement(inspector, each)
     searching = _distinct([match for match in asked if match.line_up.searches])
     longest = max(len(each.actions) for each in played)
     for match in searching:
         if notes := stalls_under_search(inspector, match, longest, SECONDS_OF_FULL_SEARCH / len(searching)):
             summary.notes += notes
             break
-    _check_uniformity(inspector)
+    inspector.check_drawing()
     summary.settings = len(_distinct([replace(match, line_up=ALL_RANDOM) for match, _ in plan]))
     summary.bots = list(dict.fromkeys(bot.name for match, _ in plan for bot in match.line_up))
     if summary.games and not counts_turns:
-        summary.notes.append(NO_TURNS)
+        summary.notes.append(NO_END_TURN if isinstance(plan[0][0].game, PythonGame) else NO_TURNS)
     return summary
 
 
-def _inspect(inspector: Inspector, match: Match, effort: Effort) -> Iterator[InspectedGame]:
+def _inspect(inspector: Inspects, match: Match, effort: Effort) -> Iterator[InspectedGame]:
     """Whole games, as faults gather at the end of one; but a slow game is left after a few times its share."""
     match, start, decisions, index = _with_search_as(Bot(RANDOM), match), process_time(), 0, 0
 
@@ -157,7 +159,7 @@ def _inspect(inspector: Inspector, match: Match, effort: Effort) -> Iterator[Ins
         decisions, index = decisions + len(played.actions) + 1, index + 1
 
 
-def _play_compiled(inspector: Inspector, match: Match, effort: Effort) -> list[int]:
+def _play_compiled(inspector: Inspects, match: Match, effort: Effort) -> list[int]:
     match.compile()
     turns = play_many(inspector, match, effort.games, effort.seconds, effort.must_end)
     if not turns and match.line_up.searches:  # too slow to end a game, or else no game ends
@@ -165,20 +167,11 @@ def _play_compiled(inspector: Inspector, match: Match, effort: Effort) -> list[i
     return turns
 
 
-def _check_uniformity(inspector: Inspector) -> None:
-    if samples := inspector.samples:
-        log.info("Testing that `random_action` is uniform.")
-        uniformity = Uniformity(inspector.game)
-        for position, played, moves in random.Random(0).sample(samples, min(len(samples), POSITIONS_DRAWN_FROM)):
-            with _as_fault(played.match, played.scene(moves)):
-                uniformity.check(position)
-
-
 def _over_ranges(match: Match) -> tuple[list[Match], int]:
     """Matches with other options, and how many more settings the game refused."""
     game, found, refused = match.game, [], 0
     for changes in changes_over_ranges(game, match.options):
-        with _as_fault(match, Scene(match.seed, 0, "random", changes, deck_flags=game.deck_flags)):
+        with as_fault(match, Scene(match.seed, 0, "random", changes, deck_flags=game.deck_flags)):
             try:
                 found.append(replace(match, options=game.resolve(changes), line_up=ALL_RANDOM))
             except InputError:
@@ -186,14 +179,8 @@ def _over_ranges(match: Match) -> tuple[list[Match], int]:
     return _distinct([each for each in found if each.options != match.options]), refused
 
 
-@contextmanager
-def _as_fault(match: Match, scene: Scene | None = None) -> Iterator[None]:
-    try:
-        yield
-    except InputError:
-        raise
-    except Exception as error:
-        raise fault_from(error, match.game, scene) from error
+def _inspector(game: Game, thorough: bool, searching: bool) -> Inspects:
+    return PythonInspector(game, thorough) if isinstance(game, PythonGame) else Inspector(game, thorough, searching)
 
 
 def _distinct(matches: list[Match]) -> list[Match]:

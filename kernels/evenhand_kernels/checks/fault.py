@@ -3,10 +3,9 @@
 from dataclasses import dataclass, field
 
 from evenhand_kernels.core.options import Value, assignments
+from evenhand_kernels.engine.explaining import moves_so_far
 from evenhand_kernels.engine.match import Match
 from evenhand_kernels.model.source import Place
-
-MOVES_SHOWN = 20
 
 
 class Breach(Exception):
@@ -35,12 +34,8 @@ class Scene:
 
     def __str__(self) -> str:
         options = ", ".join(assignments(self.options)) or "the default options"
-        lines = [f"This was game {self.game_index} of seed {self.seed}, played by {self.bots}, with {options}."]
-        if not self.moves:
-            return f"{lines[0]} There were no moves so far."
-        lines.append("The moves so far:" if len(self.moves) <= MOVES_SHOWN else "The last of the moves so far:")
-        numbered = [f"    {number}. {move}" for number, move in enumerate(self.moves, 1)]
-        return "\n".join(lines + numbered[-MOVES_SHOWN:])
+        opening = f"This was game {self.game_index} of seed {self.seed}, played by {self.bots}, with {options}."
+        return ("\n" if self.moves else " ").join([opening, moves_so_far(self.moves)])
 
 
 @dataclass

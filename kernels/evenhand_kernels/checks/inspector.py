@@ -1,53 +1,45 @@
-"""Plays single games as plain Python, through the usual driver and with the usual luck, and looks at every move."""
+"""Plays single core games as plain Python, with the usual driver and luck, and looks at every move."""
 
 import functools
+import logging
 import random
 import traceback
-from collections.abc import Callable
-from dataclasses import dataclass, field, replace
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import replace
 from typing import Any
 
+from evenhand_kernels.checks.divergence import divergence
 from evenhand_kernels.checks.fault import Breach, Fault, Scene
+from evenhand_kernels.checks.inspection import Enough, InspectedGame
 from evenhand_kernels.checks.position import Position, stream
 from evenhand_kernels.checks.secrets import Secrets
 from evenhand_kernels.checks.tripwires import Tripwires
+from evenhand_kernels.checks.uniformity import Uniformity
 from evenhand_kernels.checks.watch import watched
 from evenhand_kernels.compiler.diagnosis import KEEP_IN_STATE
 from evenhand_kernels.core.contract import NOTHING, GameRules, GameState
 from evenhand_kernels.core.mistakes import NO_SUCH_WINNER, RulesMistake
 from evenhand_kernels.core.records import Ints, words_in
 from evenhand_kernels.core.toolkit.chance import Chance
-from evenhand_kernels.engine.columns import Columns
 from evenhand_kernels.engine.match import GameFailure, Match
+from evenhand_kernels.errors import InputError
 from evenhand_kernels.model.game import Game
 from evenhand_kernels.model.source import authors_places, place_of
 
 PATIENCE = 3.0  # seconds for one move
 SHARE_LOOKED_AT_CLOSELY, SHARE_DESCRIBED = 0.25, 0.05  # of positions
+POSITIONS_DRAWN_FROM = 300
 WRITTEN = (
     f"This changes what it may only read. A change to `rules` or to a global {KEEP_IN_STATE} "
     "Only `setup`, `apply` and `resample` may change that; for working space elsewhere, use `np.zeros`."
 )
 
+log = logging.getLogger("evenhand")
+
 
 class Crash(Fault):
     """Python itself objected. If the compiler does too, it will have the better hint."""
-
-
-class _Enough(Exception):
-    pass
-
-
-@dataclass
-class InspectedGame:
-    match: Match
-    game_index: int
-    actions: list[int] = field(default_factory=list)
-    moves: list[str] = field(default_factory=list)  # the actions in words
-    row: Columns | None = None  # unless the game was left unfinished
-
-    def scene(self, moves: int | None = None) -> Scene:
-        return Scene.of(self.match, self.game_index, self.moves[:moves])
 
 
 class Inspector:
@@ -69,11 +61,31 @@ class Inspector:
         try:
             with self.tripwires.laid():
                 played.row = watched(lambda: inspected.play(game_index, 1), lambda: self._steps, PATIENCE)
-        except _Enough:
+        except Enough:
             pass
         except (Exception, SystemExit) as error:
             raise fault_from(error, self.game, played.scene()) from error
         return played
+
+    def review(self, played: Sequence[InspectedGame]) -> list[str]:
+        """Notes on the games so far. Raises a Fault at what shows only in all of them together."""
+        with as_fault(played[0].match):
+            for breach in self.tripwires.certain:
+                raise breach
+        with as_fault(played[0].match, played[0].scene()):
+            self.secrets.check_all_were_redealt()
+        return self.secrets.notes()
+
+    def divergence(self, plain: InspectedGame) -> Fault:
+        return divergence(plain)
+
+    def check_drawing(self) -> None:
+        if self.samples:
+            log.info("Testing that `random_action` is uniform.")
+            uniformity, count = Uniformity(self.game), min(len(self.samples), POSITIONS_DRAWN_FROM)
+            for position, played, moves in random.Random(0).sample(self.samples, count):
+                with as_fault(played.match, played.scene(moves)):
+                    uniformity.check(position)
 
     def _with_own_rules(self, game: Game) -> Game:
         inspected = replace(
@@ -94,7 +106,7 @@ class Inspector:
     def _apply(self, state: GameState, rules: GameRules, action: int, chance: Chance) -> None:
         self._steps += 1
         if self._enough(len(self._played.actions)):
-            raise _Enough
+            raise Enough
         if state is not self._now.state:  # search is imagining a game
             self.game.apply(state, rules, action, chance)
             return
@@ -147,9 +159,11 @@ class Inspector:
 
 
 def fault_from(error: BaseException, game: Game, scene: Scene | None) -> Fault:
+    if isinstance(error, GameFailure) and (mistake := error.mistake):
+        return Fault(mistake.problem, mistake.place, scene and replace(scene, moves=list(mistake.moves)))
     if isinstance(error, GameFailure) and error.__cause__:
         error = error.__cause__
-    place = [place_of(game.apply), *authors_places(traceback.extract_tb(error.__traceback__))][-1]
+    place = [place_of(game.main_rule), *authors_places(traceback.extract_tb(error.__traceback__))][-1]
     if isinstance(error, Breach):
         return Fault(str(error), error.place or place, scene)
     if isinstance(error, RulesMistake):
@@ -159,3 +173,13 @@ def fault_from(error: BaseException, game: Game, scene: Scene | None) -> Fault:
     if isinstance(error, OverflowError):
         return Fault("A number does not fit in 64 bits. A set holds only the members 0 to 62.", place, scene)
     return Crash(f"{type(error).__name__}: {error}".rstrip(": "), place, scene)
+
+
+@contextmanager
+def as_fault(match: Match, scene: Scene | None = None) -> Iterator[None]:
+    try:
+        yield
+    except InputError:
+        raise
+    except Exception as error:
+        raise fault_from(error, match.game, scene) from error

@@ -4,7 +4,7 @@ import random
 from collections.abc import Iterator, Mapping
 from itertools import groupby, islice
 
-from evenhand_kernels.core.options import Option, Value
+from evenhand_kernels.core.options import ANY_NUMBER, Option, Value
 from evenhand_kernels.errors import InputError
 from evenhand_kernels.model.game import Game
 
@@ -16,7 +16,8 @@ LARGEST_GROUP_TAKEN_APART = 8
 def changes_over_ranges(game: Game, options: Mapping[str, Value]) -> Iterator[Changes]:
     """Each player count, each option's ends, all the ends at once, and some mixtures. A game may refuse any of them."""
     usual = game.changes_in(options)
-    groups = [list(group) for _, group in groupby(game.options.values(), lambda each: each.field)]
+    ranged = {name: each for name, each in game.options.items() if _has_a_range(each)}
+    groups = [list(group) for _, group in groupby(ranged.values(), lambda each: each.field)]
     for players in game.player_counts:
         yield usual | {"players": players}
     for group in groups:
@@ -25,13 +26,19 @@ def changes_over_ranges(game: Game, options: Mapping[str, Value]) -> Iterator[Ch
                 yield usual | {each.name: _ends(each)[end] for each in together}
     for players in (game.player_counts[0], game.player_counts[-1]):
         for end in (0, -1):
-            yield {name: _ends(each)[end] for name, each in game.options.items()} | {"players": players}
+            yield {name: _ends(each)[end] for name, each in ranged.items()} | {"players": players}
     luck = random.Random(0)
     mixtures = (
         usual | {each.name: _any_value(each, luck) for group in groups if luck.random() < 0.5 for each in group}
         for _ in range(MIXTURES_TRIED)
     )
     yield from islice((each for each in mixtures if not _is_refused(game, each)), MIXTURES)
+
+
+def _has_a_range(option: Option) -> bool:
+    """A game in the language promises nothing for a cell of its sheet, or an option without `between`."""
+    is_a_cell = option.place is None and option.member is not None
+    return option.between != ANY_NUMBER and option.takes is None and not is_a_cell
 
 
 def _is_refused(game: Game, changes: Changes) -> bool:

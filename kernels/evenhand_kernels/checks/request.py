@@ -4,12 +4,13 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
 from evenhand_kernels.bots.line_up import LineUp
-from evenhand_kernels.checks.examination import Summary, full_check, quick_check
+from evenhand_kernels.checks.examination import Summary, first_look, full_check, quick_check
 from evenhand_kernels.checks.fault import Fault
 from evenhand_kernels.core.options import Value
 from evenhand_kernels.engine.match import Match
 from evenhand_kernels.model.game import Game
 from evenhand_kernels.model.loading import load_game
+from evenhand_kernels.model.python_game import PythonGame
 from evenhand_kernels.model.source import place_of
 
 NOT_THE_SAME = (
@@ -40,21 +41,29 @@ class Request:
     target: str
     cases: list[Case]
     seconds: float
-    games: int | None  # None asks for the quick check
+    games: int | None  # None asks for the quick check, and 0 for a first look
 
     def answer(self) -> Summary:
         """Raises a Fault, or an InputError if the game cannot be loaded or compiled."""
         matches = self._matches(load_game(self.target))
+        if self.games == 0:
+            return first_look(matches)
         return quick_check(matches) if self.games is None else full_check(matches, self.games, self.seconds)
 
     def _matches(self, game: Game) -> list[Match]:
         # Cases that shared a card list still do after pickling, and so can share a game and its driver.
-        games = {id(case.cards): replace(game, cards=case.cards, deck_flags=case.deck_flags) for case in self.cases}
+        games = {id(case.cards): _with_cards_of(case, game) for case in self.cases}
         matches = [Match(games[id(case.cards)], case.options, case.line_up, case.seed) for case in self.cases]
         try:
             same = all(match.id == case.id for match, case in zip(matches, self.cases, strict=True))
         except KeyError:  # an option has come or gone
             same = False
         if not same:
-            raise Fault(NOT_THE_SAME, place_of(game.setup))
+            raise Fault(NOT_THE_SAME, place_of(game.main_rule if isinstance(game, PythonGame) else game.setup))
         return matches
+
+
+def _with_cards_of(case: Case, game: Game) -> Game:
+    if isinstance(game, PythonGame):
+        game = game.with_cards(case.cards)
+    return replace(game, cards=case.cards, deck_flags=case.deck_flags)

@@ -3,7 +3,7 @@
 import io
 import traceback
 from collections.abc import Sequence
-from contextlib import redirect_stdout
+from contextlib import redirect_stdout, suppress
 from dataclasses import dataclass
 
 from evenhand_kernels.core.mistakes import RulesMistake
@@ -68,6 +68,15 @@ def explain(
     if isinstance(error, RulesMistake) and str(error) != heap.FAILED:
         return Mistake(str(error), Place(*site) if site and is_a_limit else None, moves)
     return Mistake(IMAGINED if games.line_up.searches else f"{in_words(error)} {ONLY_COMPILED}", None, moves)
+
+
+def choices_in(games: PlainGames, index: int, script: Sequence[int]) -> list[str]:
+    """The first moves of a game, in words."""
+    game = games.start(index, Narrator, script)
+    assert isinstance(game.referee, Narrator)
+    with suppress(ScriptEnded):
+        game.play()
+    return game.referee.choices
 
 
 def in_words(error: BaseException) -> str:

@@ -135,8 +135,9 @@ class Match:
         return moves[: job.decisions].tolist(), row
 
     def places_of(self, moves: list[int]) -> list[int]:
-        """The moves of a lowered game, as plain Python takes them."""
-        return [move & (1 << self.game.unnamed_bits) - 1 for move in moves]
+        """The moves as plain Python takes them, which differs for a lowered game."""
+        bits = self.game.unnamed_bits
+        return [move & (1 << bits) - 1 for move in moves] if bits else moves
 
     @cached_property
     def _plan(self) -> ColumnPlan:

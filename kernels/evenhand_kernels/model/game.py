@@ -59,6 +59,11 @@ class Game:
         return ["random", *usual]
 
     @property
+    def main_rule(self) -> Rule:
+        """What a fault is laid to, if it has no line of its own."""
+        return self.apply
+
+    @property
     def is_compiled(self) -> bool:
         return True
 

@@ -11,7 +11,7 @@ from evenhand_kernels.core.contract import About, GameRules, counter
 from evenhand_kernels.core.names import Names
 from evenhand_kernels.core.options import Option, Value
 from evenhand_kernels.core.records import Ints
-from evenhand_kernels.core.rule import source_digest
+from evenhand_kernels.core.rule import Rule, source_digest
 from evenhand_kernels.errors import InputError
 from evenhand_kernels.language.definition import Definition, column_options
 from evenhand_kernels.language.referee import Referee
@@ -43,6 +43,10 @@ class PythonGame(Game):
     slow_because: str = ""  # why there is no program
     remarks: Sequence[str] = ()
     source_digest: str = ""
+
+    @property
+    def main_rule(self) -> Rule:
+        return self.definition.game_class.play
 
     @property
     def is_compiled(self) -> bool:

@@ -12,7 +12,7 @@ from evenhand.runs import Run, Workers, simulate, stored_row
 from evenhand.study.model import Study, Variant
 from evenhand.study.schema import LARGEST_SEED
 from evenhand_kernels.errors import InputError, RunError, suggestion
-from evenhand_kernels.facade import GameRow, LineUp, Match, ensure_checked, replay
+from evenhand_kernels.facade import GameRow, LineUp, Match, ensure_checked, ready_to_tell, replay
 
 Runs = dict[tuple[str, LineUp], Run]  # by the variant's name and the line-up
 FRESH = 1_000_000  # added to the seed for games that confirm advice
@@ -100,8 +100,7 @@ def tell_game(study: Study, variant_name: str | None, game_index: int, data: Pat
         raise InputError(f"There is no variant '{variant_name}'. {suggestion(variant_name, variants)}")
     variant = variants[variant_name] if variant_name else study.baseline
     match = match_of(study, variant, next(iter(variant.games)), debug)
-    ensure_checked([match])
-    story, row = replay(match, game_index)
+    story, row = replay(ready_to_tell(match), game_index)
     stored = stored_row(match, game_index, data)
     if stored is not None and any(stored[name] != row[name] for name in ("turns", *match.layout.by_seat("score"))):
         raise RunError(
