@@ -25,6 +25,8 @@ from evenhand_kernels.lowering.code import (
     Line,
     Return,
     Value,
+    Verb,
+    as_verb,
     falls_through,
 )
 from evenhand_kernels.lowering.runtime import knowledge
@@ -267,6 +269,8 @@ def _bind(
         hint = "" if routine.is_designers or not parameter.annotation else ast.unparse(parameter.annotation)
         if hint in HINTED:
             found[parameter] = scope.sure(found[parameter], HINTED[hint])
+        elif hint == Verb.__name__:
+            found[parameter] = as_verb(found[parameter])
         elif hint.startswith("list["):
             found[parameter] = listed(scope, found[parameter])
             if hint != "list[Any]" and found[parameter].type.item.kind not in ("unknown", HINTED[hint[5:-1]]):
@@ -347,6 +351,7 @@ def _is_static(value: Value) -> bool:
     return (
         value.type is STATIC
         or value.type.kind == "game"
+        or isinstance(value.constant, Verb)
         or (value.type.kind == "function" and value.constant is not NOT_CONSTANT)
     )
 
@@ -370,7 +375,7 @@ class _Passing:
         if value.unbuilt:
             raise Unsupported("A dict of functions cannot be passed on. Write it where it is used.")
         if _is_static(value):
-            return value.type.kind, id(value.constant)
+            return value.type.kind, value.constant if isinstance(value.constant, Verb) else id(value.constant)
         self.values.append(value)
         return value.type.signature()
 

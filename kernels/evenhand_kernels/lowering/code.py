@@ -1,7 +1,7 @@
 """Lowered code before it is written out: statements whose expressions are already Python text."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from evenhand_kernels.lowering.types import Cell, Type
@@ -21,6 +21,14 @@ class Value:
     constant: Any = NOT_CONSTANT
     truth: str | None = None  # the same, as a condition
     unbuilt: Any = None  # in place of text: a range, a tuple, a generator or a function that need not be stored
+
+
+class Verb(str):
+    """A constant that stays one when it is passed on, so that a strategy is translated for each verb apart."""
+
+
+def as_verb(word: Value) -> Value:
+    return replace(word, constant=Verb(word.constant)) if type(word.constant) is str else word
 
 
 @dataclass

@@ -123,7 +123,7 @@ def _ask(
 ) -> None:
     """`rated` is the type of what a strategy is given."""
     game, out = scope.game, scope.out
-    key = rated.signature(), bool(flags & decisions.SEVERAL)
+    key = rated.signature(), bool(flags & decisions.SEVERAL), verb.constant if isinstance(verb.constant, str) else None
     if key not in game.option_types:
         game.option_types[key] = len(game.option_types) + 1, game.cell("option", key)
     number, cell = game.option_types[key]

@@ -16,6 +16,7 @@ from evenhand_kernels.language import game as language
 from evenhand_kernels.language import outcome
 from evenhand_kernels.language.game import Game, Player
 from evenhand_kernels.language.referee import QUIET_ROUNDS
+from evenhand_kernels.lowering.code import Verb
 from evenhand_kernels.lowering.runtime import heap, knowledge, piles
 from evenhand_kernels.lowering.runtime.slots import (
     FIRST_SEAT,
@@ -353,7 +354,7 @@ def deal_roles(game: Game, roles: Any, seen_by: str = "all") -> None:
     knowledge.roles_dealt(MEM, TABLE, seen_by == "all", seen_by == "owner")
 
 
-def all_choose(game: Game, options: Callable[[Any], Any], verb: str, or_else: Any = None) -> Any:
+def all_choose(game: Game, options: Callable[[Any], Any], verb: Verb, or_else: Any = None) -> Any:
     """A redeal puts every seat back among those who wait, so that what they chose cannot leak."""
     chosen = [None for _ in range(TABLE[PLAYERS])]
     MEM[WAITING] = (1 << TABLE[PLAYERS]) - 1

@@ -22,7 +22,7 @@ from evenhand_kernels.language.referee import Referee
 from evenhand_kernels.lowering import builtin, prelude, statements  # noqa: F401  (they fill the translation's tables)
 from evenhand_kernels.lowering.attributes import attribute
 from evenhand_kernels.lowering.calls import call, give_back, run, translate
-from evenhand_kernels.lowering.code import PAUSES, USES_LUCK, Function, Value, falls_through
+from evenhand_kernels.lowering.code import PAUSES, USES_LUCK, Function, Value, as_verb, falls_through
 from evenhand_kernels.lowering.image import Image, keywords_of
 from evenhand_kernels.lowering.language_words import end, update_result
 from evenhand_kernels.lowering.layout import Layout
@@ -189,13 +189,13 @@ def _update_scores(scope: Scope) -> None:
 
 
 def _rate(strategy: str, scope: Scope) -> None:
-    """The strategy is translated once for each type of option. `or_else` is worth 0, and so is a rating of None."""
+    """The strategy is translated for each verb and type of option. `or_else` is worth 0, as is a rating of None."""
     out = scope.out
     move = out.new_name(INT)
     out.function.parameters = [move]
     out.function.result.absorb(FLOAT)
 
-    def rate(option: Type, several: bool) -> None:
+    def rate(option: Type, several: bool, verb: str | None) -> None:
         with scope.at(vars(_NOWHERE).setdefault(f"rating {number}", ast.Pass())):
             chosen = (
                 f"group_chosen(mem, {list_shape(option.item)}, {move})"
@@ -203,7 +203,8 @@ def _rate(strategy: str, scope: Scope) -> None:
                 else f"mem[mem[mem[OFFER] + ITEMS] + {move}]"
             )
             given = out.keep(from_word(chosen, option).text, option)
-            asked = [Value("mem[SEAT]", PLAYER), Value("mem[VERB]", WORD), given]
+            word = Value("mem[VERB]", WORD) if verb is None else as_verb(scope.constant(str(verb)))
+            asked = [Value("mem[SEAT]", PLAYER), word, given]
             rating = out.fixed(scope.built(call(scope, attribute(scope, THE_GAME, strategy), asked)))
             if rating.type.optional:
                 rating = one_of(
@@ -211,7 +212,7 @@ def _rate(strategy: str, scope: Scope) -> None:
                 )
             give_back(scope, scope.sure(rating, "float", "int"))
 
-    for (_, several), (number, cell) in list(scope.game.option_types.items()):
+    for (_, several, verb), (number, cell) in list(scope.game.option_types.items()):
         test = f"mem[ASKED] >> FLAG_BITS == {number} and ({several} or {move} < mem[mem[OFFER] + LENGTH])"
-        out.when(test, functools.partial(rate, cell.type, several))
+        out.when(test, functools.partial(rate, cell.type, several, verb))
     give_back(scope, scope.constant(0))

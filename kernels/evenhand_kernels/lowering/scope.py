@@ -63,7 +63,7 @@ class Translation:
         self.layout = Layout(definition, sample, kinds, self.changed)
         self.functions: dict[Hashable, Function] = {}
         self.routines: dict[FunctionType, Routine] = {}
-        self.option_types: dict[tuple[Hashable, bool], tuple[int, Cell]] = {}
+        self.option_types: dict[tuple[Hashable, bool, str | None], tuple[int, Cell]] = {}
         self.tallied: list[str] = []
         self.sites: list[tuple[str, int]] = []
         self.done: set[Function] = set()  # in this pass
