@@ -52,8 +52,8 @@ class Narrator(Referee):
             self.lines.append(f"Round {self.standing.rounds} ends. Scores: {scores}.")
         elif what == "look":
             self._tell(f"{details[0]} looks at {in_words(details[1], self)}.")
-        elif what == "shuffle":
-            self._tell(f"{self.pile_name(details[0])} is shuffled{_reason()}.")
+        elif what in ("shuffle", "sort"):
+            self._tell(f"{self.pile_name(details[0])} is {what.removesuffix('e')}ed{_reason()}.")
         elif what == "roll":
             self._tell(f"A die shows {details[0]}{_reason()}.")
         elif what == "note":

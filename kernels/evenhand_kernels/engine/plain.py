@@ -28,6 +28,7 @@ class PlainGames:
         self.game, self.options, self.line_up, self.seed = game, options, line_up, seed
         self.kinds = game.definition.kinds(options)
         self.numbers = {id(kind): number for number, kind in enumerate(self.kinds)}
+        self.secrets = game.definition.secrets(game.definition.game_class, game.definition.player_class)
         self.tally_of = {verb: number for number, verb in enumerate(game.tallied_verbs)}
 
     def start(
@@ -95,6 +96,7 @@ class PlainGame:
 
     def _decide(self, decision: Decision) -> int:
         self.before_each_move(decision)
+        self._check_secrets()
         made, seat = len(self.moves), decision.player.seat if decision.player else 0
         if made == MAX_DECISIONS:
             raise Capped
@@ -111,6 +113,14 @@ class PlainGame:
                 if isinstance(card, Card) and (kind := self.games.numbers.get(id(card.kind))) is not None:
                     self.tallies[(tally * self.players + seat) * len(self.games.kinds) + kind] += 1
         return move
+
+    def _check_secrets(self) -> None:
+        for name, secret in self.games.secrets.items():
+            for owner in (self.referee.game, *self.referee.seats):
+                if getattr(type(owner), name, None) is secret and not secret.allows(value := getattr(owner, name)):
+                    raise RulesMistake(
+                        f"The secret `{name}` is {value!r}, which is not among its values. Add that to `secret(...)`."
+                    )
 
     def _choice(self, bot: Bot, decision: Decision, luck: Any) -> int:
         """Luck is drawn just as the compiled bots draw it."""

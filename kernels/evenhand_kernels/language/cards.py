@@ -29,6 +29,8 @@ class Card:
     pile: "Pile" = None  # type: ignore[assignment]  # a kind lies in none
 
     def __init__(self, **fields: Any) -> None:
+        if taken := fields.keys() & {"kind", "pile"}:
+            raise ValueError(f"A card's field cannot be called `{min(taken)}`, as that name has a use. Choose another.")
         vars(self).update(fields)
 
     @property
@@ -132,6 +134,10 @@ class Pile(list[Any]):
     def shuffle(self) -> None:
         shuffle(self._referee.luck(), self)  # type: ignore[arg-type]
         self._referee.happened("shuffle", self)
+
+    def sort(self, *, key: Any = None, reverse: bool = False) -> None:
+        super().sort(key=key, reverse=reverse)
+        self._referee.happened("sort", self)
 
     def draw(self, source: "Pile", count: int = 1, refill: "Pile | None" = None) -> None:
         """Take cards from the top of `source`, while there are any. When it is empty, `refill` is shuffled into it."""

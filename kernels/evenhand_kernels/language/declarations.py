@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
-from typing import Any, TypeVar, get_origin
+from typing import Any, NoReturn, TypeVar, get_origin
 
 from evenhand_kernels.core import options
 from evenhand_kernels.core.options import ANY_NUMBER, Option
@@ -25,6 +25,12 @@ class Setting:
 
     options: tuple[Option, ...]
 
+    def _used_too_soon(self, *others: object) -> NoReturn:
+        raise ValueError("An option has no value until a game starts. Use it, as `self.NAME`, in `__init__` or `play`.")
+
+    __index__ = __bool__ = __iter__ = __getitem__ = __lt__ = __gt__ = _used_too_soon
+    __add__ = __radd__ = __sub__ = __rsub__ = __mul__ = __rmul__ = __floordiv__ = _used_too_soon
+
 
 @dataclass(frozen=True)
 class Counter:
@@ -33,8 +39,15 @@ class Counter:
 
 @dataclass(frozen=True)
 class Secret:
-    values: tuple[Any, ...]
+    values: list[Any]
     start: Any
+
+    def allows(self, value: Any) -> bool:
+        """Search could not hide any other value, as it deals a secret afresh from these."""
+        if value is None or value == self.start or getattr(value, "kind", value) in self.values:
+            return True
+        blanks = self.start if isinstance(self.start, list | tuple) else ()
+        return isinstance(value, list | tuple) and all(each in blanks or self.allows(each) for each in value)
 
 
 @dataclass(frozen=True)
@@ -92,7 +105,9 @@ def counter(words: str) -> Any:
 
 def secret(values: Iterable[Any], start: Any = None) -> Any:
     """Declare a field that only its player can see, or nobody if it is the game's. It holds `values`."""
-    return Secret(tuple(values), start)
+    if not (listed := sorted(values) if isinstance(values, set | frozenset) else list(values)):
+        raise ValueError("A secret needs the values that it may hold, as in `secret(range(6))`.")
+    return Secret(listed, start)
 
 
 def strategy(method: Method) -> Method:

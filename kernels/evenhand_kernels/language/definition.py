@@ -17,7 +17,7 @@ from evenhand_kernels.language import declarations
 from evenhand_kernels.language.cards import MUTABLE, Card, Words, fields_of
 from evenhand_kernels.language.declarations import COUNTS, Deck, Seats, Secret, Setting, columns_of, declared
 from evenhand_kernels.language.game import Game, Player
-from evenhand_kernels.language.referee import OTHER, Outline, Referee, Standing, current_referee
+from evenhand_kernels.language.referee import NUMBERED, OTHER, Outline, Referee, Standing, current_referee
 from evenhand_kernels.language.source import Source
 from evenhand_kernels.language.words import CHOICES, WordFlow, argument, name_of
 
@@ -267,7 +267,8 @@ class Definition:
         """The roles or the teams. They are usually words, but may be numbers or cards."""
         if all(isinstance(each, ast.Constant) and each.value is None for each in given):
             return ()
-        names = self.flow.words(*given) or [*self.card_names, *map(str, range(10))]
+        may_be_cards = any(isinstance(each, ast.Name | ast.Attribute | ast.Call | ast.Subscript) for each in given)
+        names = self.flow.words(*given) or [*self.card_names * may_be_cards, *map(str, NUMBERED)]
         return tuple(dict.fromkeys([*filter(None, names), OTHER]))
 
     def _offers_no_cards(self, call: ast.Call) -> bool:
@@ -283,7 +284,7 @@ def column_options(card_class: type[Card]) -> dict[str, Option]:
     """An option for the counts, and for each column that the class declares."""
     found = {COUNTS: Option("Copies of this card", 1, (0, MOST_COPIES), field=COUNTS)}
     for name, column in columns_of(card_class).items():
-        if name in (COUNTS, "name", "copies"):
+        if name in (COUNTS, "name", "copies", "kind", "pile"):
             raise InputError(
                 f"{card_class.__name__}.{name} cannot be a column, as that name has a use. Choose another."
             )

@@ -10,6 +10,7 @@ from evenhand_kernels.core.contract import MAX_SEATS
 from evenhand_kernels.core.mistakes import RulesMistake
 
 OTHER = "other"  # stands for an end, a role or a team that cannot be told from the game's text
+NUMBERED = range(10)  # the numbers that may be roles or teams
 QUIET_ROUNDS = 15  # the driver must be given a move after so many rounds without one
 
 
@@ -43,7 +44,8 @@ class Outline:
     def number(self, what: str, word: object) -> int:
         """The place of a word among the `ends`, say; or -1."""
         names: tuple[str, ...] = getattr(self, what)
-        return next((names.index(name) for name in (label(word), OTHER) if name in names), -1)
+        fallback = [OTHER] * (what != "teams" or word is None)  # two teams must never be taken for one
+        return next((names.index(name) for name in (label(word), *fallback) if name in names), -1)
 
 
 @dataclass
@@ -123,4 +125,4 @@ current_referee: ContextVar[Referee] = ContextVar("referee")
 
 def label(word: object) -> str:
     """How a role, a team or an end is written in results."""
-    return word.name if isinstance(word, Enum) else str(word)
+    return word.name if isinstance(word, Enum) else str(int(word) if isinstance(word, bool) else word)

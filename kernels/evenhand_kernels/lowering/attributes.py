@@ -94,6 +94,8 @@ def set_attribute(scope: Scope, owner: Value, name: str, value: Value) -> None:
             f"A card's `{name}` is given a {field.cell.type}. Keep numbers, words, players or cards on a card."
         )
     scope.out.emit(Line(f"mem[{place}] = {word}"), effects=[WRITES])
+    if owner.type.kind == "player" and getattr(field.read(scope.layout.sample.players[0]), "seen_by", "") == "owner":
+        scope.out.emit(Line(f"if mem[TRACKING]: handed_over(mem, table, mem[{place}], {owner.text})", for_search=True))
 
 
 def _class_of(scope: Scope, owner: Value) -> Any:

@@ -12,7 +12,7 @@ from evenhand_kernels.lowering.layout import ABSENT, MOST_KEYWORDS, Field, Layou
 from evenhand_kernels.lowering.runtime import slots
 from evenhand_kernels.lowering.runtime.heap import LITTER
 from evenhand_kernels.lowering.runtime.slots import HEAD, MISSING, NONE
-from evenhand_kernels.lowering.types import CARD, PILE, SEQUENCES, WORD, Type, list_shape, shape_of
+from evenhand_kernels.lowering.types import CARD, PILE, WORD, Type, list_shape, shape_of
 
 PILE_ROOM = 128  # at most, to start with
 FITS: dict[str, Any] = {
@@ -49,7 +49,7 @@ class Image:
         for word, slot in layout.words.items():
             table[slot] = self._word(word, WORD)
         self._point(slots.AVOIDABLE, [self._word(word, WORD) for word in kinds_of_move])
-        self._point(slots.SECRETS, self._secrets())
+        self._point(slots.SECRETS, [len(layout.secrets), *(word for each in layout.secrets.values() for word in each)])
         roots = self._roots()
         self._point(slots.ROOTS, [len(roots), *roots])
         self._fill_word_tables()
@@ -113,25 +113,6 @@ class Image:
         roots += [each.place for each in layout.game_fields.values() if each.cell.type.in_heap]
         fields = [each for each in layout.player_fields.values() if each.cell.type.in_heap]
         return roots + [each.place + seat for each in fields for seat in range(len(self.players))]
-
-    def _secrets(self) -> list[int]:
-        definition, found, count = self.layout.definition, [], 0
-        for owner, fields in (
-            (definition.game_class, self.layout.game_fields),
-            (definition.player_class, self.layout.player_fields),
-        ):
-            for name, secret in definition.secrets(owner).items():
-                kind = fields[name].cell.type
-                values = [self._word(each, kind.item if kind.kind in SEQUENCES else kind) for each in secret.values]
-                found += [
-                    fields[name].place,
-                    owner is definition.player_class,
-                    kind.kind in SEQUENCES,
-                    len(values),
-                    *values,
-                ]
-                count += 1
-        return [count, *found]
 
     def _fill_word_tables(self) -> None:
         for member in [each for word in self.words if isinstance(word, Enum) for each in type(word)]:

@@ -1,17 +1,20 @@
 """The words of the language that the prelude cannot say: choices, the end, and what is seen."""
 
+import functools
+
 from evenhand_kernels.language.cards import Pile
 from evenhand_kernels.language.game import Game, Player
+from evenhand_kernels.language.referee import NUMBERED
 from evenhand_kernels.lowering import prelude
-from evenhand_kernels.lowering.attributes import Functions, attribute
+from evenhand_kernels.lowering.attributes import Functions, attribute, column
 from evenhand_kernels.lowering.calls import HANDLERS, UNEVALUATED, call, run, stands_for
-from evenhand_kernels.lowering.code import ALLOCATES, PAUSES, WRITES, Line, Pause, Value
+from evenhand_kernels.lowering.code import ALLOCATES, PAUSES, WRITES, Assign, Line, Pause, Value
 from evenhand_kernels.lowering.operators import by_word
 from evenhand_kernels.lowering.runtime import decisions
 from evenhand_kernels.lowering.runtime.slots import EVERYBODY, ROUNDS
 from evenhand_kernels.lowering.scope import NEVER, NONE, THE_GAME, Scope, boolean, from_word, retyped
 from evenhand_kernels.lowering.sequences import Walk, as_list, listed, loop, parts_of, walk_over
-from evenhand_kernels.lowering.types import INT, PILE, PLAYER, Fails, Type, Unsupported, list_shape
+from evenhand_kernels.lowering.types import CARD, INT, PILE, PLAYER, Fails, Type, Unsupported, list_shape
 
 OFFERED = {
     "card": decisions.OF_CARDS,
@@ -35,10 +38,20 @@ def _game_has(scope: Scope, what: Value) -> Value:
 
 @stands_for(prelude.number_among)
 def _number_among(scope: Scope, what: Value, word: Value) -> Value:
-    if word.type.kind not in ("word", "unknown"):
-        raise Unsupported(f"A game's {what.constant} must be words to be compiled, such as a card's `name`.")
-    outline = scope.game.definition.outline
-    number = scope.out.fixed(by_word(scope, what.constant, lambda each: outline.number(what.constant, each), word))
+    number_of = functools.partial(scope.game.definition.outline.number, what.constant)
+    word = scope.out.fixed(word)
+    if word.type.kind in ("word", "unknown"):
+        number = scope.out.fixed(by_word(scope, what.constant, number_of, word))
+    elif word.type.kind == "card":
+        number = scope.out.keep(str(number_of(None)), INT)
+        of_kind = column(scope, retyped(word, CARD), what.constant + " by kind", number_of)
+        scope.out.when(f"{word.text} != NONE", lambda: scope.out.emit(Assign(number.text, of_kind.text)))
+    elif word.type.kind == "int":
+        numbered = tuple(map(number_of, NUMBERED))
+        text = f"{numbered}[{word.text}] if 0 <= {word.text} < {len(numbered)} else {number_of(-1)}"
+        number = scope.out.keep(f"{number_of(None)} if {word.text} == NONE else {text}", INT)
+    else:
+        raise Unsupported(f"A game's {what.constant} must be words, small numbers or cards to be compiled.")
     scope.out.when(f"{number.text} < 0", scope.out.fail)
     return number
 
@@ -102,6 +115,13 @@ def _picked(scope: Scope, item: Value, among: Value) -> Value:
     if item.type.kind == "card":
         _for_search(scope, f"chosen(mem, table, 0, {item.text}, {among.text})")
     return item
+
+
+@stands_for(prelude.all_chosen)
+def _all_chosen(scope: Scope, chosen: Value) -> Value:
+    if chosen.type.item.kind == "card":
+        _for_search(scope, f"all_chosen(mem, table, {chosen.text})")
+    return NONE
 
 
 def _keys(scope: Scope, options: Value) -> str:

@@ -70,6 +70,7 @@ class Layout:
         self.words: dict[Hashable, int] = {}
         self.word_tables: dict[Hashable, tuple[int, Callable[[Any], int]]] = {}
         self.functions: list[FunctionType] = []
+        self.secrets: dict[tuple[type, str], tuple[int, bool, bool, int]] = {}  # as `redeal` reads them
         self.variable_roots: list[int] = []
         self._types: dict[int, tuple[Any, Type]] = {}
         self._objects: dict[type, list[Any]] = collections.defaultdict(list)

@@ -54,6 +54,7 @@ not_none, in_order, word_of, player_at, game_has = map(
     _primitive, ("not_none", "in_order", "word_of", "player_at", "game_has")
 )
 number_among, choose_secretly, wait, picked = map(_primitive, ("number_among", "choose_secretly", "wait", "picked"))
+all_chosen = _primitive("all_chosen")
 
 
 # Lists.
@@ -264,9 +265,10 @@ def move_under(card: Card, pile: Pile) -> None:
 
 
 def insert_card(pile: Pile, place: int, card: Card) -> None:
+    knowledge.moving(MEM, TABLE, card, pile)
     playable = piles.playable(MEM, TABLE, card, pile)
     heap.insert(MEM, pile, place, playable)
-    knowledge.placed(MEM, TABLE, playable, pile, playable != word_of(card))
+    knowledge.placed(MEM, TABLE, playable, playable != word_of(card))
 
 
 def put(pile: Pile, card: Card) -> None:
@@ -288,10 +290,14 @@ def shuffle(pile: Pile) -> None:
     knowledge.shuffled(MEM, TABLE, pile)
 
 
+def sort_pile(pile: Pile, key: Callable[[Any], Any] | None = None, reverse: bool = False) -> None:
+    sort(pile, key, reverse)
+    knowledge.reordered(MEM, TABLE, pile, 0, -1)
+
+
 def take(pile: Pile, source: Pile, count: int) -> int:
-    moved = piles.draw(MEM, pile, source, count)
-    knowledge.drawn(MEM, TABLE, pile, moved)
-    return moved
+    knowledge.drawing(MEM, TABLE, pile, source, count)
+    return piles.draw(MEM, pile, source, count)
 
 
 def draw(pile: Pile, source: Pile, count: int = 1, refill: Any = None) -> None:
@@ -350,8 +356,8 @@ def deal_roles(game: Game, roles: Any, seen_by: str = "all") -> None:
     heap.shuffle_list(MEM, CHANCE, shuffled)
     for player, role in zip(game.players, shuffled, strict=False):
         player.role = role
+        knowledge.role_dealt(MEM, TABLE, player, seen_by == "all", seen_by == "owner")
     MEM[SPARE_ROLES] = word_of(shuffled[len(game.players) :])
-    knowledge.roles_dealt(MEM, TABLE, seen_by == "all", seen_by == "owner")
 
 
 def all_choose(game: Game, options: Callable[[Any], Any], verb: Verb, or_else: Any = None) -> Any:
@@ -363,6 +369,7 @@ def all_choose(game: Game, options: Callable[[Any], Any], verb: Verb, or_else: A
         own = in_order(options(player)) if player in game.players else None
         chosen[player.seat] = choose_secretly(player, own, verb, or_else) if own else None
         MEM[WAITING] &= ~(1 << player.seat)
+    all_chosen(chosen)
     return chosen
 
 
@@ -443,6 +450,7 @@ SUBSTITUTES: dict[Any, Any] = {
     **{getattr(plain.Card, each.__name__): each for each in (move_to, move_under)},
     **{getattr(plain.Pile, each.__name__): each for each in (put, fill, shuffle, draw, move_all, top)},
     plain.Pile.insert: insert_card,
+    plain.Pile.sort: sort_pile,
     plain.Pile.extend: put_all,
     plain.Pile.count: count_kind,
     language.highest: highest,

@@ -97,7 +97,6 @@ def lower(definition: Definition, defaults: Mapping[str, OptionValue]) -> Progra
     except ValueError as error:
         raise Unsupported(f"{str(error).capitalize()} Read rare ones with `find=`.") from None
     game = Translation(definition, definition.new_game(defaults, kinds, Referee(lambda decision: 0)), kinds)
-    _declare_secrets(game)
     bodies: dict[str, Callable[[Scope], object]] = {"main": _main, "result": update_result, "scores": _update_scores}
     bodies |= {f"rate{number}": functools.partial(_rate, name) for number, name in enumerate(definition.strategies)}
     roots = {name: Function(f"{name}_{number}", game.cell(name)) for number, name in enumerate(bodies)}
@@ -106,6 +105,8 @@ def lower(definition: Definition, defaults: Mapping[str, OptionValue]) -> Progra
         before, game.done = game.changed.count, set()
         for name, body in bodies.items():
             translate(game, roots[name], functools.partial(_root, body))
+        if game.changed.count == before:
+            _declare_secrets(game)
         if game.changed.count == before:
             break
     else:
@@ -157,15 +158,18 @@ def _rules_in(text: str) -> dict[str, Rule]:
 
 
 def _declare_secrets(game: Translation) -> None:
+    """Whether a secret field is a list of its values is known only once the rules have been read."""
     definition, layout = game.definition, game.layout
     for owner, field_named in (
         (definition.game_class, layout.game_field),
         (definition.player_class, layout.player_field),
     ):
         for name, secret in definition.secrets(owner).items():
-            cell = field_named(name).cell
-            for value in secret.values:
-                (cell.type.cells[0] if cell.type.kind in SEQUENCES else cell).absorb(layout.type_of(value))
+            cell, (slot, values) = field_named(name).cell, layout.constant(secret.values)
+            is_list = cell.type.kind in SEQUENCES and (cell.type.kind == "list" or values.item.kind != "tuple")
+            for each in cell.type.cells if is_list else [cell]:
+                each.unify(values.cells[0])
+            layout.secrets[owner, name] = field_named(name).place, owner is definition.player_class, is_list, slot
 
 
 _NOWHERE: Any = ast.parse("lambda: None", mode="eval").body
@@ -185,7 +189,7 @@ def _main(scope: Scope) -> None:
 
 
 def _update_scores(scope: Scope) -> None:
-    run(scope, prelude.update_scores, THE_GAME)
+    run(scope, prelude.update_seats, THE_GAME)
 
 
 def _rate(strategy: str, scope: Scope) -> None:

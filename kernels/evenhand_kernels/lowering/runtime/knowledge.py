@@ -2,29 +2,55 @@
 
 For each seat, a card is known, or it is in a group of cards that the seat could confuse. Seeing a card singles it out.
 A shuffle, or a choice that the seat does not see, merges groups. Merging may make a seat forget, but never tells it
-anything.
+anything. A seat that does not see where in a pile a card was taken from has lost the order of that pile.
 """
 
+from evenhand_kernels.core.contract import MAX_SEATS
 from evenhand_kernels.core.memory import arguments_never_overlap
 from evenhand_kernels.core.rule import rule
 from evenhand_kernels.core.toolkit.sets import first, has, members, only
-from evenhand_kernels.lowering.runtime.heap import append, find
+from evenhand_kernels.lowering.runtime.heap import append, find, new_list
 from evenhand_kernels.lowering.runtime.piles import kind_of
 from evenhand_kernels.lowering.runtime.slots import (
+    CARD_FIELDS,
     CARD_FIELDS_END,
     CARDS,
+    CLOCK,
+    EVERYBODY,
+    HEAD,
     ITEMS,
-    LAST_GROUP,
     LENGTH,
     MARKS,
     NONE,
+    NUMBERS,
     PILE,
     PLAYERS,
     ROLES_HIDDEN,
     ROW,
+    USED,
+    WAITING,
     WATCHERS,
     Memory,
 )
+
+# A card's marks: the seats that chose it, two flags, and the time when it was chosen or else came to its pile.
+CHOSEN, GATHERED, TIME_SHIFT = 1 << MAX_SEATS, 2 << MAX_SEATS, MAX_SEATS + 2
+
+
+@rule
+def watchers_of(mem: Memory, pile: int) -> int:
+    return int(mem[pile + WATCHERS] & EVERYBODY)
+
+
+@rule
+def jumbled_for(mem: Memory, pile: int) -> int:
+    """The seats that have lost the order of the pile. They are kept above its watchers."""
+    return int(mem[pile + WATCHERS] >> MAX_SEATS)
+
+
+@rule
+def set_jumbled(mem: Memory, pile: int, seats: int) -> None:
+    mem[pile + WATCHERS] = watchers_of(mem, pile) | (seats & ~watchers_of(mem, pile)) << MAX_SEATS
 
 
 @rule
@@ -33,26 +59,32 @@ def _in_play(mem: Memory, table: Memory, card: int) -> bool:
 
 
 @rule
-def _show(mem: Memory, table: Memory, card: int, seats: int) -> None:
+def show(mem: Memory, table: Memory, card: int, seats: int) -> None:
     for seat in members(seats & first(table[PLAYERS])):
         mem[card + table[CARD_FIELDS_END] + seat] = 0
 
 
 @rule
-def _merge(mem: Memory, table: Memory, seat: int, cards: int, row: int) -> None:
+def _arrive(mem: Memory, table: Memory, card: int, seen_by: int) -> None:
+    mem[card + MARKS] = mem[CLOCK] << TIME_SHIFT
+    show(mem, table, card, seen_by)
+
+
+@rule
+def merge(mem: Memory, table: Memory, seat: int, cards: int, row: int) -> None:
     """Make one group of these cards and all that they may be confused with; with a `row`, of those that may be it."""
     arguments_never_overlap()
     field, every = table[CARD_FIELDS_END] + seat, mem[CARDS]
     start, end = mem[every + ITEMS], mem[every + ITEMS] + mem[every + LENGTH]
-    mem[LAST_GROUP] += 1
-    merged = mem[LAST_GROUP]
+    mem[CLOCK] += 1
+    merged = mem[CLOCK]
     for place in range(mem[cards + LENGTH]):
         card = mem[mem[cards + ITEMS] + place]
         if not _in_play(mem, table, card):
             continue
         group, wanted = mem[card + field], row == 0
         if group == 0 and wanted:
-            mem[card + field] = merged
+            mem[card + field] = 0 if has(watchers_of(mem, mem[card + PILE]), seat) else merged
         elif group != 0 and group != merged:
             for other in range(start, end):
                 wanted |= mem[mem[other] + field] == group and mem[mem[other] + ROW] == row
@@ -62,99 +94,163 @@ def _merge(mem: Memory, table: Memory, seat: int, cards: int, row: int) -> None:
 
 
 @rule
+def fellows_of(mem: Memory, card: int) -> int:
+    """A new list of the card, and of those in its pile that may have been chosen in its place."""
+    pile, marks = mem[card + PILE], mem[card + MARKS]
+    fellows = new_list(mem, NUMBERS, mem[pile + LENGTH] + 1, 0)
+    append(mem, fellows, card)
+    for place in range(mem[pile + LENGTH]):
+        other = mem[mem[pile + ITEMS] + place]
+        came_later = mem[other + MARKS] & CHOSEN == 0 and mem[other + MARKS] >> TIME_SHIFT >= marks >> TIME_SHIFT
+        if other != card and not (marks & CHOSEN != 0 and came_later):
+            append(mem, fellows, other)
+    return fellows
+
+
+@rule
 def created(mem: Memory, table: Memory, pile: int, count: int) -> None:
     """The top cards of the pile are new. The rules say what they are, so everybody knows."""
     for place in range(mem[pile + LENGTH] - count, mem[pile + LENGTH]):
-        _welcome(mem, table, mem[mem[pile + ITEMS] + place])
+        placed(mem, table, mem[mem[pile + ITEMS] + place], 1)
 
 
 @rule
-def _welcome(mem: Memory, table: Memory, card: int) -> None:
-    mem[card + MARKS] = 0
-    _show(mem, table, card, -1)
-    append(mem, mem[CARDS], card)
-
-
-@rule
-def placed(mem: Memory, table: Memory, card: int, pile: int, is_new: int) -> None:
+def placed(mem: Memory, table: Memory, card: int, is_new: int) -> None:
     if is_new:
-        _welcome(mem, table, card)
-    _show(mem, table, card, mem[pile + WATCHERS])
+        _arrive(mem, table, card, EVERYBODY)
+        append(mem, mem[CARDS], card)
 
 
 @rule
-def drawn(mem: Memory, table: Memory, pile: int, count: int) -> None:
-    for place in range(mem[pile + LENGTH] - count, mem[pile + LENGTH]):
-        card = mem[mem[pile + ITEMS] + place]
-        mem[card + MARKS] = 0
-        _show(mem, table, card, mem[pile + WATCHERS])
+def drawing(mem: Memory, table: Memory, pile: int, source: int, count: int) -> None:
+    """The top cards of the source are about to be drawn."""
+    arguments_never_overlap()
+    length, jumbled = mem[source + LENGTH], jumbled_for(mem, source)
+    if count <= 0 or pile == source:
+        return
+    if count >= length and (watchers_of(mem, pile) != 0 or mem[pile + LENGTH] == 0):
+        set_jumbled(mem, pile, jumbled_for(mem, pile) | jumbled)
+    else:
+        for seat in members(jumbled):
+            merge(mem, table, seat, source, 0)
+    set_jumbled(mem, source, 0)
+    for place in range(max(length - count, 0), length):
+        _arrive(mem, table, mem[mem[source + ITEMS] + place], watchers_of(mem, pile))
 
 
 @rule
 def shuffled(mem: Memory, table: Memory, pile: int) -> None:
+    set_jumbled(mem, pile, 0)
     for place in range(mem[pile + LENGTH]):
-        mem[mem[mem[pile + ITEMS] + place] + MARKS] = 0
-    for seat in members(first(table[PLAYERS]) & ~mem[pile + WATCHERS] if mem[pile + LENGTH] > 1 else 0):
-        _merge(mem, table, seat, pile, 0)
+        _arrive(mem, table, mem[mem[pile + ITEMS] + place], 0)
+    for seat in members(first(table[PLAYERS]) & ~watchers_of(mem, pile) if mem[pile + LENGTH] > 1 else 0):
+        merge(mem, table, seat, pile, 0)
+
+
+@rule
+def reordered(mem: Memory, table: Memory, pile: int, leaving: int, seats: int) -> None:
+    """These seats lose the order of the pile, unless its cards are all one to them."""
+    jumbled = jumbled_for(mem, pile) & ~seats
+    for seat in members(seats & first(table[PLAYERS])):
+        last = -1
+        for place in range(mem[pile + LENGTH]):
+            card = mem[mem[pile + ITEMS] + place]
+            if card != leaving:
+                group = mem[card + table[CARD_FIELDS_END] + seat]
+                jumbled |= int(last == 0 or (last > 0 and group != last)) << seat
+                last = group
+    set_jumbled(mem, pile, jumbled)
+
+
+@rule
+def handed_over(mem: Memory, table: Memory, pile: int, seat: int) -> None:
+    """A pile that only its owner sees has a new owner, as when hands are passed round."""
+    if pile != NONE and 0 < watchers_of(mem, pile) < EVERYBODY:
+        mem[pile + WATCHERS] = jumbled_for(mem, pile) << MAX_SEATS | only(seat)
+        looked_at(mem, table, seat, pile)
 
 
 @rule
 def looked_at(mem: Memory, table: Memory, seat: int, cards: int) -> None:
     for place in range(mem[cards + LENGTH]):
-        if _in_play(mem, table, card := mem[mem[cards + ITEMS] + place]):
-            _show(mem, table, card, only(seat))
+        card = mem[mem[cards + ITEMS] + place]
+        if _in_play(mem, table, card):
+            show(mem, table, card, only(seat))
+            pile = mem[card + PILE]
+            if mem[cards + LENGTH] >= mem[pile + LENGTH]:
+                set_jumbled(mem, pile, jumbled_for(mem, pile) & ~only(seat))
 
 
 @rule
 def looked_at_roles(mem: Memory, seat: int, players: int) -> None:
     for place in range(mem[players + LENGTH]):
-        mem[ROLES_HIDDEN + seat] &= ~only(mem[mem[players + ITEMS] + place] & 7)
+        other = mem[mem[players + ITEMS] + place]
+        if other != NONE:
+            mem[ROLES_HIDDEN + seat] &= ~only(other)
 
 
 @rule
-def roles_dealt(mem: Memory, table: Memory, seen_by_all: int, seen_by_owner: int) -> None:
+def role_dealt(mem: Memory, table: Memory, owner: int, seen_by_all: int, seen_by_owner: int) -> None:
     for seat in range(table[PLAYERS]):
-        mem[ROLES_HIDDEN + seat] = 0 if seen_by_all else first(table[PLAYERS]) & ~(seen_by_owner << seat)
+        is_seen = seen_by_all != 0 or (seen_by_owner != 0 and seat == owner)
+        mem[ROLES_HIDDEN + seat] = mem[ROLES_HIDDEN + seat] & ~only(owner) | int(not is_seen) << owner
+
+
+@rule
+def _mark(mem: Memory, table: Memory, choosers: int, card: int) -> None:
+    """Which card of a hand it is stays hidden, and the other seats' groups are merged only when it moves."""
+    if _in_play(mem, table, card):
+        mem[CLOCK] += 1
+        mem[card + MARKS] = mem[CLOCK] << TIME_SHIFT | CHOSEN | choosers
+
+
+@rule
+def all_chosen(mem: Memory, table: Memory, cards: int) -> None:
+    for seat in range(table[PLAYERS]):
+        _mark(mem, table, only(seat), mem[mem[cards + ITEMS] + seat])
 
 
 @rule
 def chosen(mem: Memory, table: Memory, choosers: int, card: int, among: int) -> None:
-    """Only the choosers see which card of a face-down pile is taken. From a hand, that waits until the card moves."""
-    if _in_play(mem, table, card) and mem[card + PILE] != NONE:
-        mem[card + MARKS] = choosers | 1 << 8
-        if mem[mem[card + PILE] + WATCHERS] == 0 and mem[among + LENGTH] > 1:
-            for seat in members(first(table[PLAYERS]) & ~choosers):
-                _merge(mem, table, seat, among, 0)
+    """Only the choosers see which card of a face-down pile is taken."""
+    if mem[WAITING] == 0:  # a simultaneous choice leaves no mark until all have been made
+        _mark(mem, table, choosers, card)
+    if _in_play(mem, table, card) and watchers_of(mem, mem[card + PILE]) == 0 and mem[among + LENGTH] > 1:
+        for seat in members(first(table[PLAYERS]) & ~choosers):
+            merge(mem, table, seat, among, 0)
 
 
 @rule
 def moving(mem: Memory, table: Memory, card: int, target: int) -> None:
-    """The card is about to leave its pile."""
+    """The card is about to go to the target. It may have been taken out of its pile already."""
     arguments_never_overlap()
-    pile = mem[card + PILE]
-    if pile == NONE or find(mem, pile, card) < 0:
+    if not _in_play(mem, table, card):
         return
-    is_top = mem[mem[pile + ITEMS] + mem[pile + LENGTH] - 1] == card
-    in_plain_order = mem[pile + WATCHERS] == 0 and (is_top or mem[card + MARKS] != 0)
-    if not in_plain_order and mem[pile + LENGTH] > 1:
-        for seat in members(first(table[PLAYERS]) & ~mem[pile + WATCHERS] & ~mem[card + MARKS]):
-            if has(mem[target + WATCHERS], seat):
-                _confuse_with_its_kind(mem, table, seat, card)
-            else:
-                _merge(mem, table, seat, pile, 0)
-    mem[card + MARKS] = 0
-    _show(mem, table, card, mem[target + WATCHERS])
+    pile, marks, used = mem[card + PILE], mem[card + MARKS], mem[USED]
+    unsure, place = first(table[PLAYERS]) & ~watchers_of(mem, pile) & ~marks, find(mem, pile, card)
+    if watchers_of(mem, pile) == 0 and (marks & CHOSEN != 0 or place < 0 or place == mem[pile + LENGTH] - 1):
+        unsure &= jumbled_for(mem, pile)
+    fellows = fellows_of(mem, card)
+    for seat in members(unsure if mem[fellows + LENGTH] > 1 else 0):
+        if has(watchers_of(mem, target), seat):
+            _confuse_with_its_kind(mem, table, seat, card, fellows)
+        else:
+            merge(mem, table, seat, fellows, 0)
+    mem[USED] = used
+    reordered(mem, table, pile, card, unsure)
+    _arrive(mem, table, card, watchers_of(mem, target))
 
 
 @rule
-def _confuse_with_its_kind(mem: Memory, table: Memory, seat: int, card: int) -> None:
+def _confuse_with_its_kind(mem: Memory, table: Memory, seat: int, card: int, fellows: int) -> None:
     """A seat that sees a card come out of a hand cannot tell which copy it was."""
-    field, pile = table[CARD_FIELDS_END] + seat, mem[card + PILE]
-    if mem[card + field] == 0:
-        return
-    for place in range(mem[pile + LENGTH]):
-        other = mem[mem[pile + ITEMS] + place]
-        if mem[other + field] == 0 and mem[other + ROW] == mem[card + ROW]:
+    field = table[CARD_FIELDS_END] + seat
+    for place in range(mem[fellows + LENGTH]):
+        other = mem[fellows + HEAD + place]
+        is_known_copy = mem[other + field] == 0 and mem[other + ROW] == mem[card + ROW]
+        for own in range(CARD_FIELDS, table[CARD_FIELDS_END]):
+            is_known_copy &= mem[other + own] == mem[card + own]
+        if is_known_copy:
             mem[other + field] = mem[card + field]
             return
-    _merge(mem, table, seat, pile, mem[card + ROW])
+    merge(mem, table, seat, fellows, mem[card + ROW])

@@ -2,9 +2,22 @@
 
 from evenhand_kernels.core.rule import rule
 from evenhand_kernels.core.toolkit.chance import Chance, below
-from evenhand_kernels.core.toolkit.sets import first, members
-from evenhand_kernels.lowering.runtime.heap import append, extend, new_list, shuffle_list
+from evenhand_kernels.core.toolkit.sets import first, has, members, only
+from evenhand_kernels.lowering.runtime.decisions import OF_CARDS
+from evenhand_kernels.lowering.runtime.heap import append, extend, find, new_list, shuffle_list
+from evenhand_kernels.lowering.runtime.knowledge import (
+    CHOSEN,
+    GATHERED,
+    TIME_SHIFT,
+    fellows_of,
+    jumbled_for,
+    looked_at,
+    merge,
+    set_jumbled,
+    watchers_of,
+)
 from evenhand_kernels.lowering.runtime.slots import (
+    ASKED,
     CARD_FIELDS,
     CARD_FIELDS_END,
     CARDS,
@@ -14,13 +27,18 @@ from evenhand_kernels.lowering.runtime.slots import (
     KIND_COUNT,
     LENGTH,
     MARKS,
+    NONE,
     NUMBERS,
+    OFFER,
+    PILE,
     PILES,
     PLAYERS,
     ROLE_SLOT,
     ROLES_HIDDEN,
     ROW,
+    SEAT,
     SECRETS,
+    SHAPE,
     SPARE_ROLES,
     TRACKING,
     USED,
@@ -28,14 +46,16 @@ from evenhand_kernels.lowering.runtime.slots import (
     Memory,
 )
 
-GATHERED = 1 << 9  # among a card's marks
-# A secret field in the rules: its slot, how many players have one, whether it is a list, and its possible values.
-SECRET_SLOT, SECRET_OF_PLAYERS, SECRET_IS_LIST, SECRET_COUNT, SECRET_VALUES = range(5)
+# A secret field in the rules: its slot, whether each player has one, whether it is a list, and the slot of its values.
+SECRET_SLOT, SECRET_OF_PLAYERS, SECRET_IS_LIST, SECRET_VALUES, SECRET_SIZE = range(5)
 
 
 @rule
 def redeal(mem: Memory, table: Memory, seat: int, chance: Chance) -> None:
     used = mem[USED]
+    _hide_choices(mem, table, seat)
+    for place in range(mem[mem[PILES] + LENGTH]):
+        _put_in_order(mem, table, seat, mem[mem[mem[PILES] + ITEMS] + place])
     _redeal_cards(mem, table, seat, chance)
     _redeal_roles(mem, table, seat, chance)
     _redeal_secrets(mem, table, seat, chance)
@@ -43,6 +63,49 @@ def redeal(mem: Memory, table: Memory, seat: int, chance: Chance) -> None:
     if mem[WAITING] != 0:  # those who have made a simultaneous choice will make it again
         mem[WAITING] = first(table[PLAYERS])
     mem[TRACKING] = 0  # nobody searches within an imagined game
+
+
+@rule
+def _is_unseen_choice(mem: Memory, seat: int, card: int) -> bool:
+    """Whether the card was chosen from a hand without this seat's seeing which, and has not moved since."""
+    if mem[card + MARKS] & (CHOSEN | only(seat)) != CHOSEN:
+        return False
+    watchers = watchers_of(mem, mem[card + PILE])
+    return watchers != 0 and not has(watchers, seat)
+
+
+@rule
+def _hide_choices(mem: Memory, table: Memory, seat: int) -> None:
+    """A variable may name such a card, so it must become any that could have been chosen."""
+    for place in range(mem[mem[CARDS] + LENGTH]):
+        card = mem[mem[mem[CARDS] + ITEMS] + place]
+        if _is_unseen_choice(mem, seat, card):
+            merge(mem, table, seat, fellows_of(mem, card), 0)
+            set_jumbled(mem, mem[card + PILE], only(seat))
+    if mem[ASKED] & OF_CARDS and mem[SEAT] == seat:
+        looked_at(mem, table, seat, mem[OFFER])
+
+
+@rule
+def _put_in_order(mem: Memory, table: Memory, seat: int, pile: int) -> None:
+    """A pile whose order the seat has lost is sorted by what the seat does know."""
+    start, end = mem[pile + ITEMS], mem[pile + ITEMS] + mem[pile + LENGTH]
+    for place in range(start, end if has(watchers_of(mem, pile), seat) else start):
+        mem[mem[place] + table[CARD_FIELDS_END] + seat] = 0  # however the card came there
+    for unsorted in range(start + 1, end if has(jumbled_for(mem, pile), seat) else start):
+        place = unsorted
+        while place > start and _rank(mem, table, seat, mem[place]) < _rank(mem, table, seat, mem[place - 1]):
+            mem[place], mem[place - 1] = mem[place - 1], mem[place]
+            place -= 1
+
+
+@rule
+def _rank(mem: Memory, table: Memory, seat: int, card: int) -> int:
+    """Chosen cards come first, then the known ones by kind, and then each group."""
+    if _is_unseen_choice(mem, seat, card):
+        return int(-(mem[card + MARKS] >> TIME_SHIFT))
+    group = mem[card + table[CARD_FIELDS_END] + seat]
+    return int(table[mem[card + ROW]] if group == 0 else table[KIND_COUNT] + group)
 
 
 @rule
@@ -139,18 +202,15 @@ def _redeal_roles(mem: Memory, table: Memory, seat: int, chance: Chance) -> None
 @rule
 def _redeal_secrets(mem: Memory, table: Memory, seat: int, chance: Chance) -> None:
     """A field that holds none of its possible values has not been given one yet, and is left alone."""
-    secret = table[SECRETS] + 1
-    for _ in range(table[table[SECRETS]]):
-        values, count = secret + SECRET_VALUES, table[secret + SECRET_COUNT]
-        for owner in members(first(table[PLAYERS]) & ~(1 << seat) if table[secret + SECRET_OF_PLAYERS] else 1):
+    for number in range(table[table[SECRETS]]):
+        secret = table[SECRETS] + 1 + number * SECRET_SIZE
+        values = mem[table[secret + SECRET_VALUES]]
+        for owner in members(first(table[PLAYERS]) & ~only(seat) if table[secret + SECRET_OF_PLAYERS] else 1):
             start, length = table[secret + SECRET_SLOT] + owner, 1
             if table[secret + SECRET_IS_LIST]:
                 items = mem[start]
                 start, length = (mem[items + ITEMS], mem[items + LENGTH]) if items > 0 else (0, 0)
             for place in range(start, start + length):
-                is_set = False
-                for value in range(values, values + count):
-                    is_set |= table[value] == mem[place]
-                if is_set:
-                    mem[place] = table[values + below(chance, count)]
-        secret = values + count
+                # Tuples that are equal need not lie in one place.
+                if find(mem, values, mem[place]) >= 0 if mem[values + SHAPE] == NUMBERS else mem[place] != NONE:
+                    mem[place] = mem[mem[values + ITEMS] + below(chance, mem[values + LENGTH])]

@@ -37,7 +37,7 @@ class Machine(GameState):
 
     # What seats know.
     _tracking: int
-    _last_group: int
+    _clock: int  # numbers the groups of cards, and times the choices
     _roles_hidden: Annotated[Ints, MAX_SEATS]  # for each seat, the seats whose roles it does not know
 
     # Lists.
@@ -78,7 +78,7 @@ SCORE, ROLE, TEAM = map(_state, ("score", "role", "team"))
 USED, COLLECT_AT, RESUME, SITE, DEPTH = map(_state, ("_used", "_collect_at", "_resume", "_site", "_depth"))
 QUIET, HAS_COPIES, WAITING = map(_state, ("_quiet_rounds", "_has_copies", "_waiting"))
 ASKED, MOVES, VERB, OR_ELSE = map(_state, ("_asked", "_moves", "_verb", "_or_else"))
-TRACKING, LAST_GROUP, ROLES_HIDDEN = map(_state, ("_tracking", "_last_group", "_roles_hidden"))
+TRACKING, CLOCK, ROLES_HIDDEN = map(_state, ("_tracking", "_clock", "_roles_hidden"))
 OFFER, GROUPS, KINDS, CARDS, PILES = map(_state, ("_offer", "_groups", "_kinds", "_cards", "_piles"))
 SPARE_ROLES, SAVED_NUMBERS, SAVED_LISTS = map(_state, ("_spare_roles", "_saved_numbers", "_saved_lists"))
 LIST_SLOTS = range(OFFER, SAVED_LISTS + 1)
