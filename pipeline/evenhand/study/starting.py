@@ -6,7 +6,7 @@ from pathlib import Path
 
 from evenhand_kernels.errors import InputError
 
-STARTER_TITLE = 'title="High Card"'
+STARTER_TITLE = 'title = "High Card"'
 LONGEST_NAME = 60
 DEVICES = re.compile(r"con|prn|aux|nul|com\d|lpt\d", re.IGNORECASE)  # no file on Windows can have these names
 
@@ -20,11 +20,11 @@ def new_game(name: str, folder: Path = Path()) -> Path:
             "as in my_game. The file is written in the current folder."
         )
     title = " ".join(word[0].upper() + word[1:] for word in re.findall(r"[^\W_]+", stem)) or stem
-    text = files(__package__).joinpath("starter.py").read_text(encoding="utf-8")
+    text = (files("evenhand") / "rules" / "starter.py").read_text(encoding="utf-8")
     path = folder / f"{stem}.py"
     try:
         with path.open("x", encoding="utf-8") as file:
-            file.write(text.replace(STARTER_TITLE, f'title="{title}"').replace("NAME.py", path.name))
+            file.write(text.replace(STARTER_TITLE, f'title = "{title}"').replace("NAME.py", path.name))
     except FileExistsError:
         raise InputError(f"{path} already exists, and is left as it is. Choose another name.") from None
     return path

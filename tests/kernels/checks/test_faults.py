@@ -6,7 +6,6 @@ from pathlib import Path
 
 import pytest
 
-from evenhand.study import new_game
 from evenhand_kernels.checks import endings, examination
 from evenhand_kernels.checks.examination import NO_TURNS, full_check, quick_check
 from evenhand_kernels.checks.fault import Fault
@@ -14,6 +13,7 @@ from evenhand_kernels.checks.inspector import Inspector
 from evenhand_kernels.checks.ranges import changes_over_ranges
 from evenhand_kernels.checks.tripwires import Tripwires
 from evenhand_kernels.model.loading import load_game
+from tests.examples.commands import CORE_GAMES
 from tests.kernels.compiler.mistakes import line_of, write_game
 from tests.kernels.games.harness import match_for
 
@@ -255,8 +255,8 @@ def test_a_module_of_rules_may_share_a_name_with_one_of_random_numbers(tmp_path,
 
 
 def test_a_resample_that_spares_one_rival_is_noted(tmp_path):
-    path = new_game("spared", tmp_path)
-    source = path.read_text(encoding="utf-8")
+    path = tmp_path / "spared.py"
+    source = (CORE_GAMES / "high_card.py").read_text(encoding="utf-8")
     path.write_text(source.replace("other != seat", "other == (seat + 1) % rules.players"), encoding="utf-8")
     match = match_of(load_game(path))
     inspector = Inspector(match.game, thorough=True, searching=True)

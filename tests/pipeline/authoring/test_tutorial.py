@@ -13,11 +13,11 @@ from tests.examples.commands import EXAMPLES, row_of, run
 
 def test_the_figures_are_those_of_the_new_game(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    path, bots = new_game("duel"), ["random", "heuristic"]
+    path, bots = new_game("duel"), ["random", "thrifty"]
     findings = evenhand.findings(path, vary={"rotate": [False, True]}, bots=bots)
     gaps = findings[findings.metric == "imbalance"].sort_values(["bots", "variant"])
-    assert (100 * gaps.estimate).round().tolist() == [24, 6, 7, 1]
-    assert gaps.verdict.tolist() == ["unfair", "unfair", "unfair", "fair"]
+    assert (100 * gaps.estimate).round().tolist() == [7, 1, 24, 6]
+    assert gaps.verdict.tolist() == ["unfair", "fair", "unfair", "unfair"]
     tuned = evenhand.findings(path, set={"rotate": True, "hand_size": 8, "lead_bonus": 2}, bots=bots)
     assert [row_of(tuned, "imbalance", bots=each).verdict for each in bots] == ["unfair", "fair"]
 

@@ -1,4 +1,4 @@
-"""A small working game, to edit into your own. After each edit, run `evenhand check NAME.py`.
+"""High Card: the game that `evenhand new` writes, on the core.
 
 Each seat is dealt a secret hand. In each round every seat plays a card face up, and the highest card takes the round.
 Of equal cards, the first one played wins. Whoever takes the most rounds wins the game.
