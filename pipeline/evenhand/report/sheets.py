@@ -20,7 +20,8 @@ def csv(rows: pd.DataFrame) -> bytes:
     """Text that a spreadsheet would run gets an apostrophe in front: CSV has no other way to say "this is text"."""
     safe = rows.copy()
     for column in rows.select_dtypes(exclude="number"):
-        if risky := {text: guarded(text) for text in rows[column].unique() if guarded(str(text)) != str(text)}:
+        texts = (each for each in rows[column].unique() if isinstance(each, str))
+        if risky := {text: guarded(text) for text in texts if guarded(text) != text}:
             safe[column] = rows[column].astype(object).replace(risky)
     return safe.to_csv(index=False, lineterminator="\r\n").encode("utf-8", "replace")
 

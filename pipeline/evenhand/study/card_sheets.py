@@ -31,7 +31,10 @@ def read_cards(
             for name, (place, column) in places.items():
                 cards[card][name] = _value(replace(options[name], member=card), column, rows, place, faults)
         refuse_any(faults)
-    used = {sheet.headings[place]: place for place, _ in places.values()}
+    fields: dict[int, list[str]] = {}
+    for name, (place, _) in places.items():
+        fields.setdefault(place, []).append(name)
+    used = {name + f" and {len(more)} more" * bool(more): place for place, (name, *more) in fields.items()}
     return cards, replace(sheet, for_game=True, option_columns=used)
 
 

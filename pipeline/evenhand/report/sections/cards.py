@@ -37,6 +37,7 @@ class Tally:
     wins: dict[str, Finding]  # the highest first; only of cards taken often enough to rank
     rare: dict[str, Finding]  # the win rates of the others; a card that nobody took has none
     usual: float  # the win rate of any seat
+    choice: str  # the verb of the choice that it counts, such as "buy", if it counts one
 
     @classmethod
     def of(cls, facts: Facts, name: str, bots: LineUp) -> "Tally":
@@ -49,12 +50,14 @@ class Tally:
         rare = rare if len(rare) < len(wins) else {}
         wins = {card: row for card, row in wins.items() if card not in rare}
         [usual] = facts.all("win_rate_team" if facts.one_side else "fair_share", facts.baseline, bots).values()
-        return cls(name, facts.game.tallies[name], bots, by_card("tally_rate"), wins, rare, usual.estimate)
+        verb, choice = facts.game.tallies[name], words.choice_tallied(facts.game.tallies[name])
+        verb = f"chosen for {words.quoted(choice)}" if choice else verb
+        return cls(name, verb, bots, by_card("tally_rate"), wins, rare, usual.estimate, choice)
 
     def having(self, cards: str) -> str:
         """To follow "seats". A tally's words may be a verb, "bought", or a phrase, "cards in play"."""
-        if self.verb.startswith("chosen to "):
-            return f"that have {self.verb} {cards}"
+        if self.choice:
+            return f"that chose to {self.choice} {cards}"
         return f"with {cards} among their {self.verb}" if " " in self.verb else f"that {self.verb} {cards}"
 
     def key(self, card: str) -> Key:
@@ -66,8 +69,16 @@ class Tally:
         return [card for card in self.wins if self.key(card) == key][:: 1 if key == ABOVE else -1]
 
     @property
+    def never_chosen(self) -> list[str]:
+        """A choice may offer only some of the game's cards, so these need not be unwanted."""
+        return [card for card, row in self.taken.items() if self.choice and not row.estimate]
+
+    @property
     def unwanted(self) -> list[str]:
-        cards = sorted(self.taken, key=lambda card: self.taken[card].estimate)
+        never = set(self.never_chosen)
+        cards = sorted((card for card in self.taken if card not in never), key=lambda card: self.taken[card].estimate)
+        if not cards:
+            return []
         middle = self.taken[cards[len(cards) // 2]].estimate
         return [card for card in cards if self.taken[card].estimate <= middle * UNWANTED]
 
@@ -130,7 +141,14 @@ def _unwanted(tally: Tally) -> Sentence:
     rare = f"{tally.verb} less than a tenth as often as the middle card"
     named = [f"{words.quoted(card)} ({words.percent(tally.taken[card].estimate)} of seats)" for card in tally.unwanted]
     text = f"Nobody wants these cards, which are {rare}: {words.listed(named, 2 * MOST_NAMED)}."
-    return Sentence(text if named else f"No card is {rare}.", words.basis(tally.taken.values()), tag="Unwanted")
+    if never := [words.quoted(card) for card in tally.never_chosen]:
+        untaken = (
+            f"These cards are never {tally.verb}, and may never be offered there: {words.listed(never, MOST_NAMED)}."
+        )
+        text = f"{text} {untaken}" if named else untaken
+    elif not named:
+        text = f"No card is {rare}."
+    return Sentence(text, words.basis(tally.taken.values()), tag="Unwanted")
 
 
 def _check(facts: Facts, tally: Tally, target: str) -> str:

@@ -55,7 +55,8 @@ def name(facts: Facts, metric: str, subject: str) -> str:
         case "counter_rate":
             return f"the share with {words.quoted(subject)}"
         case "win_rate_tally":
-            return f"the win rate with {words.quoted(card)} {tally}"
+            choice = words.choice_tallied(facts.game.tallies.get(tally, ""))
+            return f"the win rate with {words.quoted(card)} {f'chosen for {words.quoted(choice)}' if choice else tally}"
     return (
         "the win rate"
         if subject == ONE_SIDE and metric == "win_rate_team"
