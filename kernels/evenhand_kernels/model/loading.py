@@ -79,8 +79,12 @@ def _games_beside(path: Path) -> list[str]:
 def _run_file(path: Path) -> ModuleType:
     module = ModuleType("evenhand_game")
     module.__file__ = str(path)
-    with _blaming_lines_of(path), own_modules(path.parent):
-        exec(compile(path.read_bytes(), str(path), "exec", dont_inherit=True), vars(module))
+    sys.modules[module.__name__] = module  # a dataclass looks there for the names in a quoted hint
+    try:
+        with _blaming_lines_of(path), own_modules(path.parent):
+            exec(compile(path.read_bytes(), str(path), "exec", dont_inherit=True), vars(module))
+    finally:
+        sys.modules.pop(module.__name__, None)
     return module
 
 
