@@ -66,7 +66,7 @@ class _Progress:
     def next(self, match: Match, games: int) -> None:
         line_up = match.line_up
         bots = "search" if line_up.searches else "random bots" if line_up == ALL_RANDOM else "the other quick bots"
-        if bots != self.bots:
+        if bots != self.bots and match.game.is_compiled:
             log.info("Compiling for %s if need be, and playing.", bots)
             self.bots, self.said = bots, monotonic()
         elif monotonic() - self.said > SECONDS_BETWEEN_REPORTS:
