@@ -4,14 +4,23 @@ import sys
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
+from dataclasses import is_dataclass
 from types import FrameType
-from typing import Any
+from typing import Any, NamedTuple
 
+from evenhand_kernels.language import declarations
 from evenhand_kernels.language.cards import Card, Pile, fields_of
+from evenhand_kernels.language.game import Game, Player
 from evenhand_kernels.language.referee import Decision, Referee, label
 
 MOST_NAMED = 14  # cards in one line
+LIBRARIES = {"evenhand_kernels", *sys.stdlib_module_names}
 UNTOLD = ("players", "seat", "turns", "rounds", "score")
+
+
+class Shown(NamedTuple):
+    text: str | None
+    blank: str | None = "none"  # what it counts as before it is there and after it has gone; None tells nothing
 
 
 class Narrator(Referee):
@@ -19,8 +28,9 @@ class Narrator(Referee):
         super().__init__(decide)
         self.lines = ["Set-up"]
         self.choices: list[str] = []
-        self._shown: dict[str, Any] = {}
+        self._shown: dict[str, Shown] = {}
         self._moving: tuple[str, list[str]] | None = None  # cards that go the same way make one line
+        self._dice: tuple[int, str, list[str]] = 0, "", []  # so do dice: its number, their reason and their faces
 
     def chose(self, decision: Decision, chosen: Any) -> None:
         if decision.player is None:
@@ -55,9 +65,9 @@ class Narrator(Referee):
         elif what in ("shuffle", "sort"):
             self._tell(f"{self.pile_name(details[0])} is {what.removesuffix('e')}ed{_reason()}.")
         elif what == "roll":
-            self._tell(f"A die shows {details[0]}{_reason()}.")
+            self._tell_of_die(str(details[0]))
         elif what == "note":
-            self.lines.append(f"    {details[0]}")
+            self._tell(str(details[0]))
 
     def pile_name(self, pile: Pile) -> str:
         for owner, name, value in self._fields():
@@ -71,7 +81,16 @@ class Narrator(Referee):
         return "a pile"
 
     def _tell(self, text: str) -> None:
-        self.lines.append(f"    {text[0].upper()}{text[1:]}")
+        self.lines.append(f"    {text[:1].upper()}{text[1:]}")
+
+    def _tell_of_die(self, face: str) -> None:
+        line, reason, faces = self._dice
+        if (line, reason) == (len(self.lines), _reason()):
+            self.lines[-1] = f"    Dice show {', '.join(faces)} and {face}{reason}."
+        else:
+            faces = []
+            self._tell(f"A die shows {face}{_reason()}.")
+        self._dice = len(self.lines), _reason(), [*faces, face]
 
     def _catch_up(self) -> None:
         """Tell of the cards that have moved, and of the fields that have changed."""
@@ -80,8 +99,10 @@ class Narrator(Referee):
             self.lines.append(f"    {_cards(names)} {'goes' if len(names) == 1 else 'go'} {way}.")
             self._moving = None
         now = dict(self._position())
-        for name, value in now.items():
-            if (old := self._shown.get(name)) != value:
+        gone = {name: Shown(each.blank, each.blank) for name, each in self._shown.items() if name not in now}
+        for name, (value, blank) in (now | gone).items():
+            old = self._shown[name].text if name in self._shown else None
+            if value is not None and value != (blank if old is None else old):
                 self._tell(f"{name}: {'' if old in (None, 'none') else f'{old} → '}{value}")
         self._shown = now
 
@@ -92,25 +113,56 @@ class Narrator(Referee):
             }
             for name, value in (declared | vars(owner)).items():
                 if name[0] != "_" and name not in UNTOLD and not hasattr(value, "__get__"):
-                    yield whose, name.replace("_", " "), value
+                    if isinstance(counter := declared.get(name), declarations.Counter):
+                        yield "" if owner is self.game else whose, counter.words, value
+                    else:
+                        yield whose, name.replace("_", " "), value
 
-    def _position(self) -> Iterator[tuple[str, str]]:
+    def _position(self) -> Iterator[tuple[str, Shown]]:
         for whose, name, value in self._fields():
-            if isinstance(value, Pile):
-                yield from _card_fields(f"{whose}{name}", value)
-            elif isinstance(value, dict):
-                yield from (
-                    (f"{whose}{name} ({in_words(key, self)})", in_words(each, self))
-                    for key, each in value.items()
-                    if not isinstance(each, Pile)
-                )
-            elif isinstance(value, list) and len(value) > MOST_NAMED:
-                yield from ((f"{whose}{name}[{place}]", in_words(each, self)) for place, each in enumerate(value))
-            else:
-                yield f"{whose}{name}", in_words(value, self)
+            yield from self._parts(f"{whose}{name}", value, ())
         for player in self.seats:
             with suppress(Exception):  # in the middle of the set-up, there may be no score to work out
-                yield f"{player}'s score", str(self.game.score_of(player))
+                yield f"{player}'s score", Shown(str(self.game.score_of(player)))
+
+    def _parts(self, name: str, value: Any, within: tuple[Any, ...]) -> Iterator[tuple[str, Shown]]:
+        """A board is told square by square, so that a move shows only what it changes."""
+        parts: dict[str, Any]
+        is_row = bool(within) and isinstance(within[-1], list)
+        if isinstance(value, Pile):
+            yield from ((each, Shown(text, None)) for each, text in _card_fields(name, value) if not within)
+            return
+        if isinstance(value, dict):
+            keys = {key: in_words(key, self) for key in value}
+            parts = {
+                f"{name} {keys[key]}" if isinstance(key, tuple) else f"{name} ({keys[key]})": each
+                for key, each in value.items()
+            }
+        elif isinstance(value, list) and (len(value) > MOST_NAMED or is_row or any(map(_has_parts, value))):
+            parts = {f"{name}[{place}]": each for place, each in enumerate(value)}
+        elif _is_record(value):
+            parts = {f"{name}, {field.replace('_', ' ')}": each for field, each in vars(value).items()}
+        else:
+            yield name, Shown(in_words(value, self))
+            return
+        for part, each in parts.items():
+            if isinstance(value, Counter):
+                yield part, Shown(in_words(each, self), "0")
+            elif not (_is_record(each) and any(map(_is_record, (*within, value)))):  # they may point to each other
+                yield from self._parts(part, each, (*within, value))
+            else:
+                yield part, Shown(in_words(each, self))
+
+
+def _is_record(value: object) -> bool:
+    """An object of the designer's own class, with no words of its own."""
+    if not hasattr(value, "__dict__") or isinstance(value, Card | Player | Game) or callable(value):
+        return False
+    return type(value).__str__ is object.__str__ and (is_dataclass(value) or type(value).__repr__ is object.__repr__)
+
+
+def _has_parts(value: object) -> bool:
+    return _is_record(value) or (isinstance(value, list | dict) and not isinstance(value, Pile))
 
 
 def in_words(value: Any, narrator: Narrator | None) -> str:
@@ -125,9 +177,10 @@ def in_words(value: Any, narrator: Narrator | None) -> str:
         return f"({joined})" if isinstance(value, tuple) else joined or "none"
     if value is None or isinstance(value, bool):
         return {None: "none", True: "yes", False: "no"}[value]
-    has_no_words = all(getattr(type(value), name) is getattr(object, name) for name in ("__repr__", "__str__"))
-    is_bare = has_no_words and hasattr(value, "__dict__")
-    return f"({', '.join(f'{name} {each}' for name, each in vars(value).items())})" if is_bare else label(value)
+    if _is_record(value):
+        plain = {name: each for name, each in vars(value).items() if not _has_parts(each)}
+        return f"({', '.join(f'{name} {in_words(each, narrator)}' for name, each in plain.items())})"
+    return label(value)
 
 
 def _card_fields(where: str, pile: Sequence[Card]) -> Iterator[tuple[str, str]]:
@@ -149,7 +202,7 @@ def _reason() -> str:
     """The name of the designer's method that is running."""
     frame: FrameType | None = sys._getframe()
     while frame and (
-        frame.f_globals.get("__name__", "").startswith("evenhand_kernels.") or frame.f_code.co_name[0] == "<"
+        frame.f_globals.get("__name__", "").partition(".")[0] in LIBRARIES or frame.f_code.co_name[0] == "<"
     ):
         frame = frame.f_back
     name = frame.f_code.co_name if frame else "play"

@@ -131,6 +131,7 @@ class Game:
 
     def end_turn(self) -> None:
         self.turns += 1
+        self._referee.happened("turn")
 
     def end_round(self) -> None:
         referee = self._referee
