@@ -185,6 +185,7 @@ def is_raised(context: Any, builder: Any, flag: Any) -> Any:
 @compiles(memory.loops_are_short, [], types.none)
 def loops_are_short(context: Any, builder: Any) -> None:
     builder.function.attributes.add("optsize")
+    builder.function.attributes.add("noimplicitfloat")  # which is how LLVM is told not to use vectors
 
 
 @compiles(memory.arguments_never_overlap, [], types.none)

@@ -48,7 +48,7 @@ def is_raised(flag: Ints) -> bool:
 
 
 def loops_are_short() -> None:
-    """Say this of the calling function, so that the compiler does not unroll them, which would only cost time."""
+    """Say this of the calling function, so that they are not unrolled or vectorised, which would only cost time."""
 
 
 def arguments_never_overlap() -> None:

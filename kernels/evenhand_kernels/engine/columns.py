@@ -21,7 +21,7 @@ class ColumnPlan:
     """Which words of the state a run stores, and what becomes of them."""
 
     def __init__(self, game: Game, layout: Layout, line_up: LineUp) -> None:
-        self.layout, self.line_up = layout, line_up
+        self.layout, self.line_up, self.cards = layout, line_up, len(game.cards)
         fields = fields_of(game.state_class)
         start = {name: field.start for name, field in fields.items()}
         whole_game = ("first_seat", "rounds", "turns", "_end", "_tied", "_tie_break", "winners")
@@ -36,10 +36,10 @@ class ColumnPlan:
         # Rows that lie a power of two apart would all compete for the same few lines of the processor's cache.
         padded = (games + 31) // 32 * 32 + 16
         numbers = np.empty((FIRST_PICKED + len(self.names), padded), np.int32)
-        return numbers, np.empty((games, len(self.tally_places)), np.int32)
+        return numbers, np.empty((len(self.tally_places), games, self.cards), np.int32)
 
     def columns(self, first_game: int, numbers: NDArray[np.int32], tallies: NDArray[np.int32]) -> Columns:
-        layout, games = self.layout, len(tallies)
+        layout, games = self.layout, tallies.shape[1]
         words = dict(zip(self.names, numbers[FIRST_PICKED:, :games], strict=True))
         index = np.arange(first_game, first_game + games)
         if words["winners"].view(np.uint32).max(initial=0) >> layout.players:
@@ -67,7 +67,7 @@ class ColumnPlan:
             found |= {"lead_changes": numbers[LEAD_CHANGES, :games], "halfway_leader": numbers[HALFWAY_LEADER, :games]}
         found |= {name: words[name] for name in layout.counters}
         names = tuple(name for tally in layout.tallies for name in layout.by_seat(tally))
-        found |= dict(zip(names, map(np.ascontiguousarray, np.hsplit(tallies, len(names) or 1)), strict=False))
+        found |= dict(zip(names, tallies, strict=True))
         _check_teams(found, layout)
         return found
 

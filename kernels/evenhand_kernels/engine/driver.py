@@ -96,7 +96,7 @@ def make_driver(game: Game, choose: Rule) -> Rule:
             numbers[LEAD_CHANGES, row] = count_lead_changes(history, noted)
             numbers[HALFWAY_LEADER, row] = history[noted // 2]
             store_row(state, number_places, numbers[FIRST_PICKED:, row])
-            store_row(state, tally_places, tallies[row])
+            store_tallies(state, tally_places, tallies, row)
             job.played = row + 1
 
     return play_games
@@ -157,3 +157,17 @@ def store_row(state: GameState, places: Ints, row: Any) -> None:
         if not -(1 << 31) <= word < 1 << 31:
             raise RulesMistake(HUGE_NUMBER)
         row[column] = word
+
+
+@rule
+def store_tallies(state: GameState, starts: Ints, tallies: Any, row: int) -> None:
+    """There is a table for each tally and seat, with a row of counts for each game."""
+    for table in range(len(starts)):
+        start, counts = starts[table], tallies[table, row]
+        spilt = 0
+        for card in range(len(counts)):
+            spilt |= (word_at(state, start + card) + (1 << 31)) >> 32
+        if spilt != 0:
+            raise RulesMistake(HUGE_NUMBER)
+        for card in range(len(counts)):
+            counts[card] = word_at(state, start + card)

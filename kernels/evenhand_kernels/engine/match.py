@@ -190,7 +190,8 @@ class Match:
                 raise
             except (Exception, SystemExit) as error:
                 raise self.explained(game.index, game.moves, error) from error
-            numbers[:, row], tallies[row] = [found[name] for name in names], game.tallies
+            numbers[:, row] = [found[name] for name in names]
+            tallies[:, row] = np.reshape(game.tallies, tallies[:, row].shape)
             if len(moves):
                 job.decisions, moves[: len(game.moves)] = len(game.moves), game.moves
         return self._plan.columns(job.first_game, numbers, tallies)

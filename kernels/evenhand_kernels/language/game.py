@@ -225,4 +225,6 @@ def _groups(items: list[Any], fewest: int, most: int) -> list[list[Any]]:
         later[alike] = place
         if len(groups) > MAX_ACTIONS:
             raise RulesMistake(TOO_MANY_OPTIONS)
+    if most <= 2:  # the order in which compiled code can number them without a list
+        groups.sort(key=lambda group: (len(group), len({likeness(items[place]) for place in group}), group))
     return [[items[place] for place in group] for group in groups if fewest <= len(group) <= most]

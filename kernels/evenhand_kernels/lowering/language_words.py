@@ -129,7 +129,9 @@ def _keys(scope: Scope, options: Value) -> str:
     item = options.type.item
     if item.kind == "card":
         return (
-            f"card_keys(mem, table, {options.text})" if scope.layout.card_fields else f"kind_keys(mem, {options.text})"
+            f"card_keys(mem, table, {options.text})"
+            if scope.layout.card_fields
+            else f"kind_keys(mem, table, {options.text})"
         )
     if item.kind in PLAIN:
         return options.text
@@ -219,11 +221,9 @@ def _choose_several(scope: Scope, player: Value, cards: Value, verb: Value, betw
     cell.absorb(options.type.item)
     for own in options.type.cells if cell.type.kind == "float" else ():
         own.absorb(cell.type)
-    out.emit(
-        Line(f"mem[GROUPS] = groups_of(mem, {_keys(scope, options)}, {fewest}, {most})"),
-        Line(f"mem[OFFER] = {options.text}"),
-    )
-    _ask(scope, player, options, Type("list", (cell,)), decisions.SEVERAL, "mem[mem[GROUPS] + LENGTH]", verb, NONE)
+    count = out.keep(f"offer_groups(mem, {_keys(scope, options)}, {fewest}, {most})", INT)
+    out.emit(Line(f"mem[OFFER] = {options.text}"))
+    _ask(scope, player, options, Type("list", (cell,)), decisions.SEVERAL, count.text, verb, NONE)
     chosen = out.keep(f"group_chosen(mem, {list_shape(cell.type)}, move)", Type("list", (cell,)))
     if cell.type.kind == "card":
         loop(scope, walk_over(scope, chosen), lambda card: _note_choice(scope, player, verb, card, options))

@@ -27,14 +27,14 @@ from evenhand_kernels.lowering.image import Image, keywords_of
 from evenhand_kernels.lowering.language_words import end, update_result
 from evenhand_kernels.lowering.layout import Layout
 from evenhand_kernels.lowering.machine import Machine, function_text, reached_from
-from evenhand_kernels.lowering.runtime import decisions, heap, knowledge, piles, redeal, slots
+from evenhand_kernels.lowering.runtime import decisions, groups, heap, knowledge, piles, redeal, slots
 from evenhand_kernels.lowering.scope import THE_GAME, Routine, Scope, Translation, Writer, from_word
 from evenhand_kernels.lowering.truth import one_of, truth
 from evenhand_kernels.lowering.types import FLOAT, INT, PLAYER, SEQUENCES, WORD, Type, Unsupported, list_shape
 from evenhand_kernels.lowering.variables import Variables
 
 MOST_PASSES = 100
-MODULES = (memory, actions, chance, sets, outcome, ending, slots, heap, piles, decisions, knowledge, redeal)
+MODULES = (memory, actions, chance, sets, outcome, ending, slots, heap, piles, groups, decisions, knowledge, redeal)
 CONTRACT = """
 def setup(state, rules, chance):
     load_image(memory_of(state), memory_of(rules))

@@ -4,12 +4,13 @@ import ast
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
-from evenhand_kernels.lowering.code import ALLOCATES, PAUSES, WRITES, Assign, If, Jump, Line, Loop, Value
+from evenhand_kernels.lowering.code import ALLOCATES, PAUSES, WRITES, Assign, If, Jump, Line, Loop, Statement, Value
 from evenhand_kernels.lowering.scope import Scope, expression, from_word, statement, unbuilt
 from evenhand_kernels.lowering.truth import condition, negated
 from evenhand_kernels.lowering.types import INT, SEQUENCES, WORD, Cell, Fails, Type, Unsupported, list_shape, shape_of
 
 UNORDERED = "A loop over a set has no fixed order. Go over `sorted(...)` of it, or keep a list."
+BITS = 62
 Consume = Callable[[Value], object]
 
 
@@ -21,6 +22,7 @@ class Walk:
     item: Callable[[str], Value]
     more: Callable[[str], str] | None = None  # whether there is an item at an index, if not by `length`
     is_distinct: bool = False
+    source: str = ""  # the list, if it is one
 
     def build(self, scope: Scope) -> Value:
         return listed(scope, unbuilt(self), fresh=True)
@@ -127,6 +129,7 @@ def walk_over(scope: Scope, value: Value, any_order: bool = False) -> Walk:
     return Walk(
         f"mem[{value.text} + LENGTH]",
         lambda index: from_word(f"mem[mem[{value.text} + ITEMS] + {index}]", value.type.item),
+        source=value.text,
     )
 
 
@@ -214,7 +217,33 @@ def listed(scope: Scope, source: Value, fresh: bool = False, any_order: bool = F
         return _passes(inner, clause)
 
     walk = walk_over(inner, inner.lazy(clause.iter), any_order)
+    only_filters = isinstance(clause.target, ast.Name) and ast.unparse(generator.element) == clause.target.id
+    if only_filters and clause.ifs and walk.source and (filtered := _filtered(scope, walk, cell, passes)):
+        return filtered
     return _gathered(scope, walk, cell, passes, lambda item: inner.lazy(generator.element))
+
+
+def _filtered(scope: Scope, walk: Walk, cell: Cell, passes: Callable[[Value], str]) -> Value | None:
+    """The tests are gathered as the bits of a word. A store among them would hold up the reads of the next test."""
+    out, kind = scope.out, Type("list", (cell,))
+    made, first, kept, bit = out.new_name(kind), *(out.new_name(INT) for _ in range(3))
+
+    def test(item: Value) -> None:
+        cell.absorb(item.type)
+        out.emit(Assign(kept, f"{kept} | either({passes(item)}, {bit}, 0)"), Assign(bit, f"{bit} + {bit}"))
+
+    with out.apart() as tests:
+        loop(scope, Walk(f"min({walk.length} - {first}, {BITS})", lambda index: walk.item(f"{first} + {index}")), test)
+    if {WRITES, PAUSES} & tests.effects or cell.type.kind == "float":
+        return None
+    out.emit(Assign(made, f"new_list(mem, {list_shape(cell.type)}, {walk.length}, 0)"), effects=[ALLOCATES])
+    keeping: list[Statement] = [
+        Line(f"keep(mem, {made}, mem[{walk.source} + ITEMS] + {first}, {kept})"),
+        Assign(first, f"{first} + {BITS}"),
+    ]
+    is_done = If(f"{first} >= {walk.length}", [Jump("break")])
+    out.emit(Assign(first, "0"), Loop([Assign(kept, "0"), Assign(bit, "1"), *tests.body, *keeping, is_done]))
+    return Value(made, kind)
 
 
 def _gathered(

@@ -130,11 +130,9 @@ class Game:
         return {name: each.words for name, each in _declared(self.state_class, Tally).items()}
 
     def tally_places(self, players: int) -> list[int]:
-        """Where each count lies among the state's words: by tally, then seat, then card."""
-        tallies, cards = (fields_of(self.state_class)[name] for name in self.tallies), range(len(self.cards))
-        return [
-            each.start + seat * each.shape[1] + card for each in tallies for seat in range(players) for card in cards
-        ]
+        """Where each row of counts starts among the state's words: by tally, and then seat."""
+        tallies = (fields_of(self.state_class)[name] for name in self.tallies)
+        return [each.start + seat * each.shape[1] for each in tallies for seat in range(players)]
 
     @property
     def hidden_fields(self) -> list[str]:

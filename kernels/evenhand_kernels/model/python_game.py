@@ -89,7 +89,7 @@ class PythonGame(Game):
 
     def tally_places(self, players: int) -> list[int]:
         start = self.program.tallies_start if self.program else 0
-        return list(range(start, start + len(self.tallies) * players * len(self.cards)))
+        return [start + row * len(self.cards) for row in range(len(self.tallies) * players)]
 
     def for_search(self) -> Game:
         return self._keeping_knowledge

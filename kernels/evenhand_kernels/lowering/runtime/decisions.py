@@ -10,15 +10,14 @@ from evenhand_kernels.core.mistakes import RulesMistake
 from evenhand_kernels.core.rule import rule
 from evenhand_kernels.core.toolkit.actions import FIRST_CARD_KIND
 from evenhand_kernels.core.toolkit.chance import Chance, below, mix
-from evenhand_kernels.core.toolkit.sets import members, set_size
-from evenhand_kernels.language.game import MOST_IN_A_GROUP
-from evenhand_kernels.lowering.runtime.heap import FAILED, allocate, find, new_list
+from evenhand_kernels.core.toolkit.sets import members
+from evenhand_kernels.lowering.runtime.groups import group_at
+from evenhand_kernels.lowering.runtime.heap import FAILED, find, new_list
 from evenhand_kernels.lowering.runtime.slots import (
     ASKED,
     AVOIDABLE,
     CARD_FIELDS,
     CARD_FIELDS_END,
-    GROUPS,
     HAS_COPIES,
     HEAD,
     HEAP_END,
@@ -31,7 +30,6 @@ from evenhand_kernels.lowering.runtime.slots import (
     OFFER,
     OR_ELSE,
     QUIET,
-    ROOM,
     ROW,
     SEAT,
     SHAPE,
@@ -85,19 +83,19 @@ def distinct_cards(mem: Memory, table: Memory, cards: int) -> int:
 
 
 @rule
-def kind_keys(mem: Memory, cards: int) -> int:
+def kind_keys(mem: Memory, table: Memory, cards: int) -> int:
     length, source = mem[cards + LENGTH], mem[cards + ITEMS]
     keys = new_list(mem, NUMBERS, length, length)
     for place in range(length):
         card = mem[source + place]
-        mem[keys + HEAD + place] = mem[card + ROW] if card != NONE else NONE
+        mem[keys + HEAD + place] = table[mem[card + ROW]] if card != NONE else NONE
     return keys
 
 
 @rule
 def card_keys(mem: Memory, table: Memory, cards: int) -> int:
     """A number for each card, the same for those that are alike."""
-    keys = kind_keys(mem, cards)
+    keys = kind_keys(mem, table, cards)
     for place in range(mem[cards + LENGTH]):
         card = mem[mem[cards + ITEMS] + place]
         for field in range(CARD_FIELDS, table[CARD_FIELDS_END] if card != NONE else 0):
@@ -141,57 +139,10 @@ def distinct_by(mem: Memory, items: int, keys: int) -> int:
 
 
 @rule
-def groups_of(mem: Memory, keys: int, fewest: int, most: int) -> int:
-    """The language's groups, in its order, each as a set of places. They are built past the end of the heap."""
-    length, source = mem[keys + LENGTH], mem[keys + ITEMS]
-    if length > MOST_IN_A_GROUP or most < 0:
-        raise RulesMistake(FAILED)
-    groups = new_list(mem, NUMBERS, 0, 0)
-    first = groups + HEAD
-    mem[first], end = 0, first + 1
-    place = length
-    while place > 0:
-        place -= 1
-        needed, other = 0, length - 1
-        while other > place:
-            needed = 1 << other if mem[source + other] == mem[source + place] else needed
-            other -= 1
-        old, old_end = first, end
-        while old < old_end:
-            group = mem[old]
-            mem[end] = group | 1 << place
-            end += (set_size(group) < most) & (group & needed == needed)
-            old += 1
-        if place < fewest:
-            old, old_end, end = first, end, first
-            while old < old_end:
-                mem[end] = mem[old]
-                end += set_size(mem[old]) + place >= fewest
-                old += 1
-        if end - first > MAX_ACTIONS:
-            raise RulesMistake(FAILED)
-    count = end - first if length >= fewest else 0
-    allocate(mem, count)
-    mem[groups + LENGTH] = mem[groups + ROOM] = count
-    return groups
-
-
-@rule
-def group_chosen(mem: Memory, shape: int, move: int) -> int:
-    group, source = mem[mem[mem[GROUPS] + ITEMS] + move], mem[mem[OFFER] + ITEMS]
-    made = new_list(mem, shape, set_size(group), set_size(group))
-    target = made + HEAD
-    for place in members(group):
-        mem[target] = mem[source + place]
-        target += 1
-    return made
-
-
-@rule
 def _offered(mem: Memory, move: int) -> int:
     """The places in the offer that a move takes: 0 for `or_else`, else a first place and a set from there."""
     if mem[ASKED] & SEVERAL:
-        return int(mem[mem[mem[GROUPS] + ITEMS] + move])
+        return group_at(mem, move)
     return int(move < mem[MOVES] - int(mem[OR_ELSE] != NONE))
 
 

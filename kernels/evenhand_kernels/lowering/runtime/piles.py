@@ -1,5 +1,6 @@
 """Cards and piles. What the seats see of this is kept apart, in `knowledge`."""
 
+from evenhand_kernels.core.memory import loops_are_short
 from evenhand_kernels.core.mistakes import RulesMistake
 from evenhand_kernels.core.rule import rule
 from evenhand_kernels.lowering.runtime.heap import FAILED, allocate, append, lengthen, new_list
@@ -41,7 +42,9 @@ def kind_of(mem: Memory, table: Memory, card: int) -> int:
 @rule
 def new_cards(mem: Memory, table: Memory, model: int, copies: int, pile: int) -> int:
     """Gives the first. They lie side by side."""
-    kind, size, row = kind_of(mem, table, model), table[CARD_SIZE], mem[model + ROW]
+    kind, size, row = model, table[CARD_SIZE], mem[model + ROW]
+    if mem[model + PILE] != NONE:
+        kind = kind_of(mem, table, model)
     mem[kind + MARKS] += copies
     mem[HAS_COPIES] |= mem[kind + MARKS] >> 1
     card = first = allocate(mem, copies * size)
@@ -59,6 +62,7 @@ def new_cards(mem: Memory, table: Memory, model: int, copies: int, pile: int) ->
 @rule
 def fill(mem: Memory, table: Memory, pile: int, kinds: int) -> int:
     """Gives the number of cards that were added."""
+    loops_are_short()
     before = mem[pile + LENGTH]
     for place in range(mem[kinds + LENGTH]):
         model = mem[mem[kinds + ITEMS] + place]
@@ -86,17 +90,19 @@ def take_out(mem: Memory, card: int, target: int) -> None:
     pile = mem[card + PILE]
     if pile == NONE:
         raise RulesMistake(FAILED)
-    start, length = mem[pile + ITEMS], mem[pile + LENGTH]
-    place, kept = start, start
-    while place < start + length:
-        other = mem[place]
-        mem[kept] = other
-        kept += other != card
-        place += 1
-    if kept == place:
+    place, length = mem[pile + ITEMS], mem[pile + LENGTH]
+    if length == 0:
         raise RulesMistake(FAILED)
-    mem[pile + LENGTH] = kept - start
+    mem[pile + LENGTH] = length - 1
     mem[card + PILE] = target
+    last, here, is_past = place + length - 1, mem[place], False
+    while place < last:
+        above = mem[place + 1]
+        is_past |= here == card
+        mem[place] = above if is_past else here
+        place, here = place + 1, above
+    if not is_past and here != card:
+        raise RulesMistake(FAILED)
 
 
 @rule

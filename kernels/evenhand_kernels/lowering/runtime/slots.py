@@ -33,6 +33,9 @@ class Machine(GameState):
     _moves: int
     _verb: int
     _or_else: int
+    _lasts: int  # for small groups: the places of the last option of each kind, and of the second last
+    _seconds: int
+    _too_small: int  # how many of those groups are not on offer
     _waiting: int  # the seats that have yet to make a simultaneous choice
 
     # What seats know.
@@ -42,7 +45,7 @@ class Machine(GameState):
 
     # Lists.
     _offer: int
-    _groups: int  # for `choose_several`: each move, as a set of places in the offer
+    _groups: int  # for `choose_several`: the groups, or else the options' keys
     _kinds: int
     _cards: int
     _piles: int
@@ -78,6 +81,7 @@ SCORE, ROLE, TEAM = map(_state, ("score", "role", "team"))
 USED, COLLECT_AT, RESUME, SITE, DEPTH = map(_state, ("_used", "_collect_at", "_resume", "_site", "_depth"))
 QUIET, HAS_COPIES, WAITING = map(_state, ("_quiet_rounds", "_has_copies", "_waiting"))
 ASKED, MOVES, VERB, OR_ELSE = map(_state, ("_asked", "_moves", "_verb", "_or_else"))
+LASTS, SECONDS, TOO_SMALL = map(_state, ("_lasts", "_seconds", "_too_small"))
 TRACKING, CLOCK, ROLES_HIDDEN = map(_state, ("_tracking", "_clock", "_roles_hidden"))
 OFFER, GROUPS, KINDS, CARDS, PILES = map(_state, ("_offer", "_groups", "_kinds", "_cards", "_piles"))
 SPARE_ROLES, SAVED_NUMBERS, SAVED_LISTS = map(_state, ("_spare_roles", "_saved_numbers", "_saved_lists"))
