@@ -4,6 +4,7 @@ import os
 import subprocess
 import sys
 import time
+from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from evenhand_kernels.model.loading import builtin_ids, load_game
@@ -40,11 +41,11 @@ def against_c(game_id, players):
     return show(what, ours / theirs, "{:.2f}", at_least=0.4 if game_id in LARGE_GAMES else 0.6)
 
 
-def cold_compile(game_id, bots):
+def cold_compile(target, bots, at_most=30):
     with TemporaryDirectory() as cache:
-        command = [sys.executable, "-c", COMPILE.format(game_id, bots)]
+        command = [sys.executable, "-c", COMPILE.format(str(target), bots)]
         spent = seconds(subprocess.run, command, env=os.environ | {"EVENHAND_CACHE": cache}, check=True)
-    return show(f"{game_id}, {bots}", spent, "{:.1f} s", at_most=30)
+    return show(f"{Path(target).stem}, {bots}", spent, "{:.1f} s", at_most=at_most)
 
 
 def main():

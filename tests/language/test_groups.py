@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from evenhand_kernels.language.game import _groups
 from evenhand_kernels.lowering.runtime import groups, heap, slots
 
-KEYS = st.lists(st.sampled_from([0, 1, 2, 61, 62, 63, 64, 126, -1, 1 << 40]), max_size=9)
+KEYS = st.lists(st.sampled_from([0, 1, 2, 3, 64, -1, 1 << 40]), max_size=9)
 
 
 @settings(max_examples=400)

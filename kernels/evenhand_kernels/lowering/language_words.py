@@ -129,9 +129,7 @@ def _keys(scope: Scope, options: Value) -> str:
     item = options.type.item
     if item.kind == "card":
         return (
-            f"card_keys(mem, table, {options.text})"
-            if scope.layout.card_fields
-            else f"kind_keys(mem, table, {options.text})"
+            f"card_keys(mem, table, {options.text})" if scope.layout.card_fields else f"kind_keys(mem, {options.text})"
         )
     if item.kind in PLAIN:
         return options.text

@@ -83,19 +83,19 @@ def distinct_cards(mem: Memory, table: Memory, cards: int) -> int:
 
 
 @rule
-def kind_keys(mem: Memory, table: Memory, cards: int) -> int:
+def kind_keys(mem: Memory, cards: int) -> int:
     length, source = mem[cards + LENGTH], mem[cards + ITEMS]
     keys = new_list(mem, NUMBERS, length, length)
     for place in range(length):
         card = mem[source + place]
-        mem[keys + HEAD + place] = table[mem[card + ROW]] if card != NONE else NONE
+        mem[keys + HEAD + place] = mem[card + ROW] if card != NONE else NONE
     return keys
 
 
 @rule
 def card_keys(mem: Memory, table: Memory, cards: int) -> int:
     """A number for each card, the same for those that are alike."""
-    keys = kind_keys(mem, table, cards)
+    keys = kind_keys(mem, cards)
     for place in range(mem[cards + LENGTH]):
         card = mem[mem[cards + ITEMS] + place]
         for field in range(CARD_FIELDS, table[CARD_FIELDS_END] if card != NONE else 0):

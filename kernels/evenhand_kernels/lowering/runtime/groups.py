@@ -39,34 +39,18 @@ def offer_groups(mem: Memory, keys: int, fewest: int, most: int) -> int:
     if most > 2:
         mem[LASTS], mem[GROUPS] = LISTED, _listed(mem, keys, fewest, most)
         return int(mem[mem[GROUPS] + LENGTH])
-    lasts = seconds = once = twice = 0
-    place = length
-    while place > 0:
-        place -= 1
-        key = mem[source + place]
-        if 0 <= key < MOST_IN_A_GROUP:  # as most are, and so can be kept in sets
-            bit = 1 << key
-            is_last, is_second = once & bit == 0, once & ~twice & bit != 0
-            once, twice = once | bit, twice | once & bit
-        else:
-            later = _count(mem, source + place + 1, source + length, key)
-            is_last, is_second = later == 0, later == 1
-        lasts |= int(is_last) << place
-        seconds |= int(is_second) << place
+    lasts = seconds = 0
+    for place in range(length):
+        later = 0
+        for other in range(place + 1, length):
+            later += mem[source + other] == mem[source + place]
+        lasts |= int(later == 0) << place
+        seconds |= int(later == 1) << place
     kinds = set_size(lasts)
     pairs = set_size(seconds) + kinds * (kinds - 1) // 2
     too_small = int(fewest > 0) + kinds * (fewest > 1) + pairs * (fewest > 2)
     mem[GROUPS], mem[LASTS], mem[SECONDS], mem[TOO_SMALL] = keys, lasts, seconds, too_small
     return max(1 + kinds * (most > 0) + pairs * (most > 1) - too_small, 0)
-
-
-@rule
-def _count(mem: Memory, start: int, end: int, key: int) -> int:
-    loops_are_short()
-    count = 0
-    for place in range(start, end):
-        count += mem[place] == key
-    return count
 
 
 @rule
