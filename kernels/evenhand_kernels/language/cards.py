@@ -1,6 +1,7 @@
 """Cards, and the piles that they lie in."""
 
 import copy
+import functools
 from collections.abc import Iterable, Iterator
 from typing import Any, Literal, Self, SupportsIndex, cast
 
@@ -27,6 +28,7 @@ class Card:
     name: str = ""
     copies: int = 1
     pile: "Pile" = None  # type: ignore[assignment]  # a kind lies in none
+    _may_differ = False  # from its kind
 
     def __init__(self, **fields: Any) -> None:
         if taken := fields.keys() & {"kind", "pile"}:
@@ -58,7 +60,9 @@ class Card:
 
     def _copy(self) -> Self:
         made = object.__new__(type(self))
-        vars(made).update(blank_state(type(self)), **vars(self))
+        lists = blank_state(type(self))
+        vars(made).update(lists, **vars(self))
+        vars(made)["_may_differ"] = self._may_differ or bool(lists)
         vars(made).update(_kind=self.kind, pile=None)
         return made
 
@@ -66,6 +70,7 @@ class Card:
         if "_label" in vars(self) and self.kind is self and getattr(current_referee.get(None), "chance", None):
             raise RulesMistake(f"This changes the kind of card {self}, and not one card. Change a card in a pile.")
         super().__setattr__(name, value)
+        vars(self)["_may_differ"] = True
 
     def __deepcopy__(self, memo: object) -> Self:
         return self
@@ -81,16 +86,23 @@ def fields_of(card: Card) -> dict[str, Any]:
     return {name: value for name, value in vars(card).items() if name[0] != "_" and name not in ("pile", "copies")}
 
 
-def blank_state(card_class: type[Card]) -> dict[str, Any]:
+def blank_state(card_class: type) -> dict[str, Any]:
     """Each card gets its own copy of a list that its class declares."""
+    return {name: copy.deepcopy(value) for name, value in _declared_lists(card_class).items()}
+
+
+@functools.lru_cache(maxsize=64)
+def _declared_lists(card_class: type) -> dict[str, Any]:
     declared = (each for base in reversed(card_class.__mro__[:-2]) for each in vars(base).items())
-    return {name: copy.deepcopy(value) for name, value in declared if isinstance(value, MUTABLE) and name[0] != "_"}
+    return {name: value for name, value in declared if isinstance(value, MUTABLE) and name[0] != "_"}
 
 
 def likeness(option: Any) -> Any:
     """Options with the same likeness make one move. Two cards are alike if play has not set them apart."""
     if isinstance(option, Card):
         kind = option.kind
+        if not option._may_differ:
+            return id(kind), frozenset()
         changed = ((name, value) for name, value in fields_of(option).items() if value != getattr(kind, name, None))
         return id(kind), frozenset(
             (name, likeness(value) if isinstance(value, MUTABLE) else value) for name, value in changed

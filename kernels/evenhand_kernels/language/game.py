@@ -218,13 +218,14 @@ def _groups(items: list[Any], fewest: int, most: int) -> list[list[Any]]:
         raise RulesMistake(TOO_MANY_TO_GROUP)
     groups: list[tuple[int, ...]] = [()]
     later: dict[Any, int] = {}
+    alike = [likeness(each) for each in items]
     for place in reversed(range(len(items))):
-        needed = later.get(alike := likeness(items[place]))
+        needed = later.get(alike[place])
         groups += [(place, *group) for group in groups if len(group) < most and (needed is None or needed in group)]
         groups = [group for group in groups if len(group) + place >= fewest]
-        later[alike] = place
+        later[alike[place]] = place
         if len(groups) > MAX_ACTIONS:
             raise RulesMistake(TOO_MANY_OPTIONS)
     if most <= 2:  # the order in which compiled code can number them without a list
-        groups.sort(key=lambda group: (len(group), len({likeness(items[place]) for place in group}), group))
+        groups.sort(key=lambda group: (len(group), len({alike[place] for place in group}), group))
     return [[items[place] for place in group] for group in groups if fewest <= len(group) <= most]

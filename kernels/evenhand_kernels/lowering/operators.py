@@ -170,7 +170,7 @@ def contains(scope: Scope, container: Value, item: Value) -> Value:
     if kind == "words":
         if (item := scope.built(item)).type.kind != "word":
             return boolean("False")
-        place = f"min({item.text} & ~(-1 << 63), 63)" if item.type.optional else f"min({item.text}, 63)"
+        place = f"min({item.text} & ~(-1 << 63), 63)"  # never negative, not even for None, so the shift needs no test
         return boolean(f"({container.text} >> {place} & 1 != 0)", container.safe and item.safe)
     if kind == "word":
         part, whole = item.constant, container.constant

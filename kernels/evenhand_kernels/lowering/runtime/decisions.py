@@ -10,7 +10,7 @@ from evenhand_kernels.core.mistakes import RulesMistake
 from evenhand_kernels.core.rule import rule
 from evenhand_kernels.core.toolkit.actions import FIRST_CARD_KIND
 from evenhand_kernels.core.toolkit.chance import Chance, below, mix
-from evenhand_kernels.core.toolkit.sets import members
+from evenhand_kernels.core.toolkit.sets import members, set_size
 from evenhand_kernels.lowering.runtime.groups import group_at
 from evenhand_kernels.lowering.runtime.heap import FAILED, find, new_list
 from evenhand_kernels.lowering.runtime.slots import (
@@ -64,6 +64,12 @@ def distinct_cards(mem: Memory, table: Memory, cards: int) -> int:
     if mem[HAS_COPIES] == 0:
         return cards
     start, length = mem[cards + ITEMS], mem[cards + LENGTH]
+    place, kinds = start, 0
+    while place < start + length:
+        kinds |= 1 << min(table[mem[mem[place] + ROW]] & 63, 62)
+        place += 1
+    if set_size(kinds) == length:  # as is usual, no two are alike
+        return cards
     made, count = new_list(mem, LISTS, length, 0), 0
     place = start
     while place < start + length:
