@@ -139,7 +139,7 @@ def _game_from(module: ModuleType, game_id: str, path: Path | None) -> Game:
 def _check_parts(parts: dict[str, object]) -> None:
     if not isinstance(parts.get("ABOUT"), About):
         raise InputError(
-            "a game needs a class that extends Game, or ABOUT = About(...). "
+            "a game needs a class that extends Game, and one for the core needs ABOUT = About(...). "
             "`evenhand new NAME` writes a game to start from."
         )
     for name, base in (("Rules", GameRules), ("State", GameState)):
