@@ -30,6 +30,7 @@ from evenhand_kernels.model.fingerprint import digest, fingerprint
 from evenhand_kernels.model.game import Game
 from evenhand_kernels.model.layout import Layout
 from evenhand_kernels.model.python_game import PythonGame
+from evenhand_kernels.system.shell import shell_words
 
 
 class Stop:
@@ -231,7 +232,7 @@ class Match:
         if isinstance(fault, IndexError):
             cause += f" It is too high, or negative: {NEGATIVE_INDEX}"
         where = f" in game {game_index} of seed {self.seed}" if in_play else ""
-        advice = f"`evenhand check {self.game.target}` can tell more."
+        advice = f"`evenhand check {shell_words(self.game.target)}` can tell more."
         return GameFailure(f"The rules of {self.game.about.title} failed{where}. {cause} {advice}", game_index)
 
 

@@ -19,6 +19,7 @@ from evenhand_kernels.engine.playthrough import Playthrough
 from evenhand_kernels.errors import RunError
 from evenhand_kernels.model.game import Game
 from evenhand_kernels.model.python_game import PythonGame
+from evenhand_kernels.system.shell import shell_words
 
 GameRow = dict[str, Any]
 SECONDS_BETWEEN_LOOKS = 0.1  # on Windows, Ctrl-C does not end a wait
@@ -36,7 +37,7 @@ def replay(match: Match, game_index: int) -> tuple[str, GameRow]:
     if list(state.score[: len(seats)]) != scores or (state.over and list(members(state.winners)) != winners):
         raise RunError(
             f"Game {game_index} ends differently as plain Python than compiled, so it cannot be told. "
-            f"`evenhand check {match.game.target}` looks for the cause."
+            f"`evenhand check {shell_words(match.game.target)}` looks for the cause."
         )
     return "\n".join([*lines, "", *story, "", *_ending(match.game, row, seats)]) + "\n", row
 

@@ -177,16 +177,22 @@ class Game:
 
     def option_named(self, name: str) -> Option:
         """The option that a designer means, whatever the case."""
-        if found := self.options.get(name) or self._loose_options.get(loosely(name)):
-            return found
+        alike = [name] if name in self.options else self._loose_names.get(loosely(name), [])
+        if len(alike) > 1:
+            raise InputError(f"'{name}' could mean {' or '.join(alike)}. Write one of those exactly.")
+        if alike:
+            return self.options[alike[0]]
         if group := [each for each in self.options if each.startswith(f"{name}.")]:
             raise InputError(f"'{name}' is a group of options. Set one of its members, such as {group[0]}.")
         hint = suggestion(name, self.options)
         raise InputError(f"{self.about.title} has no option '{name}'. {hint}")
 
     @cached_property
-    def _loose_options(self) -> dict[str, Option]:
-        return {loosely(name): each for name, each in self.options.items()}
+    def _loose_names(self) -> dict[str, list[str]]:
+        found: dict[str, list[str]] = {}
+        for name in self.options:
+            found.setdefault(loosely(name), []).append(name)
+        return found
 
     def resolve(self, changes: Mapping[str, object]) -> dict[str, Value]:
         """Every option's value, with these changes to the defaults. Refuses what cannot be played."""

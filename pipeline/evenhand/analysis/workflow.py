@@ -12,7 +12,7 @@ from evenhand.runs import Run, Workers, simulate, stored_row
 from evenhand.study.model import Study, Variant
 from evenhand.study.schema import LARGEST_SEED
 from evenhand_kernels.errors import InputError, RunError, suggestion
-from evenhand_kernels.facade import GameRow, LineUp, Match, ensure_checked, ready_to_tell, replay
+from evenhand_kernels.facade import GameRow, LineUp, Match, ensure_checked, ready_to_tell, replay, shell_words
 
 Runs = dict[tuple[str, LineUp], Run]  # by the variant's name and the line-up
 FRESH = 1_000_000  # added to the seed for games that confirm advice
@@ -105,6 +105,6 @@ def tell_game(study: Study, variant_name: str | None, game_index: int, data: Pat
     if stored is not None and any(stored[name] != row[name] for name in ("turns", *match.layout.by_seat("score"))):
         raise RunError(
             f"Game {game_index} was stored with another result, so the rules use luck from outside `chance`. "
-            f"`evenhand check {match.game.target}` looks for it."
+            f"`evenhand check {shell_words(match.game.target)}` looks for it."
         )
     return story, row

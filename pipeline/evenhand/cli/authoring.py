@@ -1,6 +1,5 @@
 """`evenhand new` and `evenhand check`: for a game of one's own."""
 
-import shlex
 from dataclasses import asdict
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -19,8 +18,9 @@ A_DAY = 86_400
 def new(name: Annotated[str, Argument(metavar="NAME", help="The game's name, such as my_game.")]) -> None:
     """Write NAME.py, a small working game to edit."""
     from evenhand.study import new_game
+    from evenhand_kernels.facade import shell_words
 
-    file = shlex.quote(str(new_game(name)))
+    file = shell_words(str(new_game(name)))
     print(f"Wrote {file}. Edit it, and then run:\n    evenhand check {file}\n    evenhand report {file}")
 
 

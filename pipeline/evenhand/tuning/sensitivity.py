@@ -18,7 +18,7 @@ from evenhand.study.decks import card_groups, count_options
 from evenhand.tuning.levers import all_values, options_named
 from evenhand.tuning.settings import options_with, refuse_varied, unchanged
 from evenhand_kernels.errors import InputError
-from evenhand_kernels.facade import Game, Option, Value, assignments
+from evenhand_kernels.facade import Game, Option, Value, assignments, shell_words
 
 MEASURES = (("win_rate_team", ONE_SIDE), ("imbalance", ""), ("tie_rate", ""), ("mean", "turns"))
 
@@ -86,7 +86,7 @@ def _options(levers: Sequence[str], game: Game) -> Iterator[Option]:
         except InputError:
             raise InputError(
                 f"{game.about.title} has no deck, so name an option to move with --lever NAME. "
-                f"`evenhand games {game.target}` lists them."
+                f"`evenhand games {shell_words(game.target)}` lists them."
             ) from None
     for text in map(str.strip, levers):
         if "=" in text and text not in game.options:

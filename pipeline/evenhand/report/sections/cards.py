@@ -11,7 +11,7 @@ from evenhand.report.drawing.scale import Scale
 from evenhand.report.drawing.scatter import Scatter, Spot
 from evenhand.report.drawing.style import BLUE, GREY, RED, Key
 from evenhand.report.facts import Facts
-from evenhand.report.names import slug
+from evenhand.report.names import distinct, slug
 from evenhand.report.sections.common import INTERVALS, band, mark
 from evenhand_kernels.facade import LineUp, kind_name, shell_words
 
@@ -157,7 +157,8 @@ def _check(facts: Facts, tally: Tally, target: str) -> str:
     avoiding = bot._replace(without=kind_name(card))
     line_ups = [[bot], [avoiding]] if facts.one_side else [[avoiding, *[bot] * (facts.players[facts.baseline] - 1)]]
     flags = [word for bots in line_ups for word in ("--bots", str(LineUp(bots)))]
-    return f"evenhand report {target} {shell_words(*flags, '--name', f'without-{slug(card)}')}"
+    names = dict(zip(tally.wins, distinct(map(slug, tally.wins)), strict=True))
+    return f"evenhand report {target} {shell_words(*flags, '--name', f'without-{names[card]}')}"
 
 
 def _ranking(facts: Facts, lead: Tally, tallies: list[Tally]) -> Chart:
