@@ -9,7 +9,7 @@ from types import FrameType
 from typing import Any, NamedTuple
 
 from evenhand_kernels.language import declarations
-from evenhand_kernels.language.cards import Card, Pile, fields_of
+from evenhand_kernels.language.cards import Card, Pile, fields_of, piles_in
 from evenhand_kernels.language.game import Game, Player
 from evenhand_kernels.language.referee import Decision, Referee, label
 
@@ -19,8 +19,8 @@ UNTOLD = ("players", "seat", "turns", "rounds", "score")
 
 
 class Shown(NamedTuple):
-    text: str | None
-    blank: str | None = "none"  # what it counts as before it is there and after it has gone; None tells nothing
+    text: str
+    blank: str = "none"  # what it counts as before it is there and after it has gone
 
 
 class Narrator(Referee):
@@ -29,6 +29,7 @@ class Narrator(Referee):
         self.lines = ["Set-up"]
         self.choices: list[str] = []
         self._shown: dict[str, Shown] = {}
+        self._cards_shown: dict[int, tuple[Card, dict[str, str]]] = {}  # by id, which keeping the card reserves
         self._moving: tuple[str, list[str]] | None = None  # cards that go the same way make one line
         self._dice: tuple[int, str, list[str]] = 0, "", []  # so do dice: its number, their reason and their faces
 
@@ -102,9 +103,21 @@ class Narrator(Referee):
         gone = {name: Shown(each.blank, each.blank) for name, each in self._shown.items() if name not in now}
         for name, (value, blank) in (now | gone).items():
             old = self._shown[name].text if name in self._shown else None
-            if value is not None and value != (blank if old is None else old):
+            if value != (blank if old is None else old):
                 self._tell(f"{name}: {'' if old in (None, 'none') else f'{old} → '}{value}")
         self._shown = now
+        self._tell_of_changed_cards()
+
+    def _tell_of_changed_cards(self) -> None:
+        cards = (card for _, _, value in self._fields() for pile in piles_in(value) for card in pile)
+        for card in (each for each in cards if each._may_differ):
+            _, shown = self._cards_shown.setdefault(id(card), (card, {}))
+            for name, value in fields_of(card).items():
+                old = shown.get(name) or in_words(getattr(card.kind, name, None), self)
+                shown[name] = in_words(value, self)
+                if shown[name] != old:
+                    where = self.pile_name(card.pile)
+                    self._tell(f"{card}'s {name.replace('_', ' ')}, in {where}: {old} → {shown[name]}")
 
     def _fields(self) -> Iterator[tuple[str, str, Any]]:
         for whose, owner in [("the ", self.game), *((f"{each}'s ", each) for each in self.seats)]:
@@ -130,7 +143,6 @@ class Narrator(Referee):
         parts: dict[str, Any]
         is_row = bool(within) and isinstance(within[-1], list)
         if isinstance(value, Pile):
-            yield from ((each, Shown(text, None)) for each, text in _card_fields(name, value) if not within)
             return
         if isinstance(value, dict):
             keys = {key: in_words(key, self) for key in value}
@@ -181,14 +193,6 @@ def in_words(value: Any, narrator: Narrator | None) -> str:
         plain = {name: each for name, each in vars(value).items() if not _has_parts(each)}
         return f"({', '.join(f'{name} {in_words(each, narrator)}' for name, each in plain.items())})"
     return label(value)
-
-
-def _card_fields(where: str, pile: Sequence[Card]) -> Iterator[tuple[str, str]]:
-    """What play has changed on a card."""
-    for card in pile:
-        for name, value in fields_of(card).items():
-            if value is not getattr(card.kind, name, None):
-                yield f"{card}'s {name.replace('_', ' ')}, in {where}", str(value)
 
 
 def _cards(names: Sequence[str]) -> str:

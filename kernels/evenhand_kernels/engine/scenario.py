@@ -9,6 +9,7 @@ from evenhand_kernels.engine.driver import seed_stream
 from evenhand_kernels.engine.narrator import Narrator, in_words
 from evenhand_kernels.errors import suggestion
 from evenhand_kernels.language.cards import Card, Pile, likeness
+from evenhand_kernels.language.definition import PLAYED_OUT
 from evenhand_kernels.language.referee import Decision, GameOver, Stream, current_referee
 from evenhand_kernels.model.python_game import PythonGame
 
@@ -53,11 +54,13 @@ class Stage:
             pile.put(self._kinds[name])
         return pile[-1]
 
-    def run(self, work: Callable[[], Any], choices: list[Any], rolls: list[int]) -> Any:
+    def run(self, method: Callable[..., Any], arguments: Sequence[Any], choices: list[Any], rolls: list[int]) -> Any:
         current_referee.set(self.referee)
         self._choices, self.referee.rolls, self.asked, result = choices, rolls, None, None
         try:
-            result = work()
+            result = method(*arguments)
+            if method == self.referee.game.play:
+                self.referee.game.end(PLAYED_OUT)
         except GameOver as over:
             self.reason = over.args[0]
         except _OutOfChoices:

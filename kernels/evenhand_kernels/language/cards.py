@@ -33,7 +33,7 @@ class Card:
     def __init__(self, **fields: Any) -> None:
         if taken := fields.keys() & {"kind", "pile"}:
             raise ValueError(f"A card's field cannot be called `{min(taken)}`, as that name has a use. Choose another.")
-        vars(self).update(fields)
+        vars(self).update(fields, _printed=frozenset(fields))
 
     @property
     def kind(self) -> Self:
@@ -67,7 +67,9 @@ class Card:
         return made
 
     def __setattr__(self, name: str, value: Any) -> None:
-        if "_label" in vars(self) and self.kind is self and getattr(current_referee.get(None), "chance", None):
+        # Every game shares the kinds. All that is safe is for a game's `__init__` to work out a new field.
+        is_fixed = name in vars(self).get("_printed", ()) or getattr(current_referee.get(None), "chance", None)
+        if is_fixed and "_label" in vars(self) and self.kind is self:
             raise RulesMistake(f"This changes the kind of card {self}, and not one card. Change a card in a pile.")
         super().__setattr__(name, value)
         vars(self)["_may_differ"] = True
@@ -95,6 +97,13 @@ def blank_state(card_class: type) -> dict[str, Any]:
 def _declared_lists(card_class: type) -> dict[str, Any]:
     declared = (each for base in reversed(card_class.__mro__[:-2]) for each in vars(base).items())
     return {name: value for name, value in declared if isinstance(value, MUTABLE) and name[0] != "_"}
+
+
+def piles_in(value: Any) -> list["Pile"]:
+    if isinstance(value, Pile):
+        return [value]
+    inside = value.values() if isinstance(value, dict) else value if isinstance(value, list | tuple) else ()
+    return [pile for each in inside for pile in piles_in(each)]
 
 
 def likeness(option: Any) -> Any:

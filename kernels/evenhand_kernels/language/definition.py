@@ -14,7 +14,7 @@ from evenhand_kernels.core.contract import MAX_CARDS, MAX_SEATS
 from evenhand_kernels.core.options import ANY_NUMBER, Option, Value
 from evenhand_kernels.errors import InputError
 from evenhand_kernels.language import declarations
-from evenhand_kernels.language.cards import MUTABLE, Card, Words, fields_of
+from evenhand_kernels.language.cards import MUTABLE, Card, Words, fields_of, piles_in
 from evenhand_kernels.language.declarations import COUNTS, Deck, Seats, Secret, Setting, columns_of, declared
 from evenhand_kernels.language.game import Game, Player
 from evenhand_kernels.language.referee import NUMBERED, OTHER, Outline, Referee, Standing, current_referee
@@ -23,6 +23,7 @@ from evenhand_kernels.language.words import CHOICES, WordFlow, argument, name_of
 
 PLAYED_OUT = "the game was played out"  # the end of a `play` that returns
 MOST_COPIES = 1000
+BUILT_IN_BOTS = ("random", "search")
 FIXED_SHEET = (
     "its file reads the sheet outside the game's methods, so the cards cannot be changed. Declare `cards = sheet(...)` "
     "in the game's class, and work out anything else from `self.cards` in `play` or `__init__`."
@@ -55,6 +56,7 @@ class Definition:
         from_sheets = {id(kind) for deck in self.decks for kind in list.__iter__(deck)}
         self.listed = list({id(card): card for card in _cards_in(constants) if id(card) not in from_sheets}.values())
         self.card_names = _distinct([*(name for sheet in self.sheets for name in sheet), *map(_name, self.listed)])
+        self._check_declarations()
         if len(self.card_names) > MAX_CARDS:
             raise InputError(f"a game takes up to {MAX_CARDS} kinds of card, and this has {len(self.card_names)}.")
 
@@ -244,6 +246,25 @@ class Definition:
             for owner in (self.game_class, self.player_class)
         }
 
+    def _check_declarations(self) -> None:
+        """These would be played without complaint, but not as they were meant."""
+        for owner in (self.game_class, self.player_class):
+            for name, piles in ((name, piles_in(value)) for name, value in declared(owner, object).items()):
+                if len({id(pile) for pile in piles}) < len(piles):
+                    raise InputError(f"`{name}` holds the same pile more than once. Write `[Pile() for _ in ...]`.")
+                if owner is self.game_class and any(pile.seen_by == "owner" for pile in piles):
+                    raise InputError(f"`{name}` is the game's, and so has no owner. Declare it in the player's class.")
+        for owner in {*(deck.card_class for deck in self.decks), *map(type, self.listed)}:
+            for name in declared(owner, (Secret, Setting, declarations.Counter)):
+                raise InputError(f"{owner.__name__}.{name} belongs in the game's class or the player's.")
+        for name, method in self.strategies.items():
+            if name in BUILT_IN_BOTS:
+                raise InputError(f"'{name}' is the name of a built-in bot. Give the strategy another.")
+            try:
+                inspect.signature(method).bind("self", "player", "verb", "option")
+            except TypeError:
+                raise InputError(f"The strategy `{name}` needs the parameters (self, player, verb, option).") from None
+
     def _is_own_object(self, value: object) -> bool:
         return any(type(value).__module__ == source.names.get("__name__") for source in self.sources)
 
@@ -314,7 +335,7 @@ def cells_of(kind: Card) -> dict[str, Value]:
 
 
 def keywords_in(text: str) -> Words:
-    return Words(filter(None, map(str.strip, re.split(r"[,;/\n]", text))))
+    return Words(filter(None, map(str.strip, re.split(r"[,;\n]", text))))
 
 
 def _cards_in(values: object) -> Iterator[Card]:

@@ -174,6 +174,8 @@ class Game:
 def highest(items: Iterable[Item], key: Callable[[Item], Any]) -> list[Item]:
     """All the items that share the highest key."""
     keyed = [(key(item), item) for item in items]
+    if not keyed:
+        raise RulesMistake("`highest` needs at least one item.")
     top = max(value for value, _ in keyed)
     return [item for value, item in keyed if value == top]
 

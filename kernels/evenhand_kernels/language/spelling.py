@@ -15,8 +15,9 @@ def misspellings(flow: WordFlow, verbs: Collection[str]) -> Iterator[tuple[str, 
     for file, node in flow.nodes:
         for literal, place, within in _comparisons(node):
             possible = [*flow.words(place), *(verbs if name_of(place) == "verb" else ())]
+            is_text = within and (name_of(place) == "name" or not flow.is_a_collection(name_of(place)))
             for word in _literals(literal):
-                found = any(word in each for each in possible) if within else word in possible
+                found = any(word in each for each in possible) if is_text else word in possible
                 if word and not found and any(possible) and OTHER not in possible:
                     hint = suggestion(word, filter(None, possible))
                     yield file, literal.lineno, f"`{ast.unparse(place)}` never holds '{word}'. {hint}"
@@ -30,7 +31,8 @@ def _lone_keys(flow: WordFlow) -> Iterator[tuple[str, int, str]]:
     for file, node in uses:
         for word in _literals(node.slice):
             others = [each for name, each in keys if name == name_of(node) and each != word]
-            if keys[name_of(node), word] == 1 and (near := get_close_matches(word, others, 1, 0.85)):
+            jumbled = [each for each in others if sorted(each) == sorted(word) and len(word) > 3]
+            if keys[name_of(node), word] == 1 and (near := get_close_matches(word, others, 1, 0.85) or jumbled):
                 yield file, node.lineno, f"'{word}' is counted nowhere else. Did you mean '{near[0]}'?"
 
 
@@ -42,6 +44,8 @@ def _comparisons(node: ast.AST) -> Iterator[tuple[ast.expr, ast.expr, bool]]:
             yield left, right, isinstance(node.ops[0], ast.In | ast.NotIn)
         elif _literals(right) and not _literals(left):
             yield right, left, False
+    elif isinstance(node, ast.BinOp) and isinstance(node.op, ast.BitAnd):
+        yield from ((node.left, node.right, False), (node.right, node.left, False))
     elif isinstance(node, ast.Match):
         patterns = (each for case in node.cases for each in ast.walk(case.pattern))
         yield from ((each.value, node.subject, False) for each in patterns if isinstance(each, ast.MatchValue))

@@ -40,6 +40,10 @@ class WordFlow:
     def arguments(self, functions: Sequence[str], place: int, keyword: str) -> list[ast.expr]:
         return [found for call in self.calls(*functions) if (found := argument(call, place, keyword))]
 
+    def is_a_collection(self, name: str) -> bool:
+        """Whether `in` looks there for a whole word, and not for a part of a text."""
+        return any(isinstance(each, list | tuple | set | frozenset | dict) for each in self._known.get(name, ()))
+
     def given_to(self, name: str) -> list[ast.expr]:
         """What is assigned to a name, or returned by a function of that name."""
         return self._given.get(name, [])

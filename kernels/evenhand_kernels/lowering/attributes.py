@@ -70,6 +70,10 @@ def attribute(scope: Scope, owner: Value, name: str) -> Value:
         return _loaded(field, f"mem[{place}]", owner.safe)
     if kind == "word" and name in ("name", "value") and any(isinstance(each, Enum) for each in scope.layout.words):
         return _of_enum(scope, owner, name)
+    if kind == "pile" and name == "seen_by":
+        return run(scope, prelude.seen_by, owner)
+    if kind == "pile" and not hasattr(Pile, name):
+        raise Unsupported(f"A pile's `{name}` cannot be compiled. Keep that in a field or a method of the game.")
     if not hasattr(PYTHON_TYPES[kind], name):
         raise Fails
     if owner.type.of == MAY_BE_A_PILE and name in vars(Pile):
@@ -87,6 +91,9 @@ def set_attribute(scope: Scope, owner: Value, name: str, value: Value) -> None:
     owners = {type(each) for each in scope.layout.kinds} if owner.type.kind == "card" else {_class_of(scope, owner)}
     if any(_is_code(inspect.getattr_static(each, name, None)) for each in owners) or name in ("seat", "pile"):
         raise Unsupported(f"`{name}` cannot be given a value in compiled play. Use a plain field of another name.")
+    if owner.type.kind == "card":
+        owner = scope.out.fixed(owner)
+        scope.out.when(f"kind_of(mem, table, {owner.text}) == {owner.text}", scope.out.fail)
     field, place = _field(scope, owner, name)
     word = scope.as_word(value, field.cell)
     if owner.type.kind == "card" and field.cell.type.in_heap and field.cell.type.kind not in ("card", "pile"):

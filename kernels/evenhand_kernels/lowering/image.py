@@ -5,7 +5,7 @@ from enum import Enum
 from typing import Any
 
 from evenhand_kernels.core.memory import as_bits
-from evenhand_kernels.language.cards import Card, Pile, Words
+from evenhand_kernels.language.cards import Card, Pile, Words, piles_in
 from evenhand_kernels.language.game import Game
 from evenhand_kernels.language.referee import label
 from evenhand_kernels.lowering.layout import ABSENT, MOST_KEYWORDS, Field, Layout
@@ -203,7 +203,7 @@ def keywords_of(kinds: Sequence[Card]) -> list[str]:
 
 
 def _watchers(game: Game, players: Sequence[Any]) -> Any:
-    owners = {id(pile): player.seat for player in players for pile in _piles_in(list(vars(player).values()))}
+    owners = {id(pile): player.seat for player in players for pile in piles_in(list(vars(player).values()))}
 
     def watchers(pile: Pile) -> int:
         if pile.seen_by == "owner" and id(pile) in owners:
@@ -211,10 +211,3 @@ def _watchers(game: Game, players: Sequence[Any]) -> Any:
         return slots.EVERYBODY if pile.seen_by == "all" else 0
 
     return watchers
-
-
-def _piles_in(value: Any) -> list[Pile]:
-    if isinstance(value, Pile):
-        return [value]
-    inside = value.values() if isinstance(value, dict) else value if isinstance(value, list | tuple) else ()
-    return [pile for each in inside for pile in _piles_in(each)]

@@ -146,6 +146,8 @@ class Layout:
         return self.functions.index(function)
 
     def type_of(self, value: Any) -> Type:
+        if isinstance(value, Pile) and type(value) is not Pile:
+            raise Unsupported(f"The class {type(value).__name__} extends Pile. Write its methods in the game's class.")
         for owner, simple in SIMPLE.items():
             if isinstance(value, owner):
                 return simple

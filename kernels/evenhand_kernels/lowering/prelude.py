@@ -19,6 +19,7 @@ from evenhand_kernels.language.referee import QUIET_ROUNDS
 from evenhand_kernels.lowering.code import Verb
 from evenhand_kernels.lowering.runtime import heap, knowledge, piles
 from evenhand_kernels.lowering.runtime.slots import (
+    EVERYBODY,
     FIRST_SEAT,
     PLAYERS,
     QUIET,
@@ -28,6 +29,7 @@ from evenhand_kernels.lowering.runtime.slots import (
     TEAM,
     TURNS,
     WAITING,
+    WATCHERS,
     WINNERS,
 )
 
@@ -323,6 +325,11 @@ def move_all(source: Pile, pile: Pile) -> None:
 
 def top(pile: Pile, count: int) -> Any:
     return pile[: -count - 1 : -1]
+
+
+def seen_by(pile: Pile) -> str:
+    watchers = MEM[word_of(pile) + WATCHERS] & EVERYBODY
+    return "all" if watchers == EVERYBODY else "owner" if watchers else "nobody"
 
 
 def count_kind(pile: Pile, kind: Card) -> int:

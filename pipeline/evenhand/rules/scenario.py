@@ -29,7 +29,7 @@ class Scenario:
 
     def run(self, method: Callable[..., Any], *arguments: Any, choices: Any = (), rolls: Any = ()) -> Any:
         """Call one of the game's methods. It stops when it returns, when the game ends, or when the choices run out."""
-        return self._stage.run(lambda: method(*arguments), list(choices), list(rolls))
+        return self._stage.run(method, arguments, list(choices), list(rolls))
 
     @property
     def asked(self) -> Any:
