@@ -14,7 +14,7 @@ os.environ.setdefault("EVENHAND_CACHE", str(Path(__file__).parents[1] / ".pytest
 # The release tests never change, and they find the public names by way of two internal modules that have since moved.
 sys.modules |= {"evenhand_kernels.loading": loading, "evenhand_kernels.records": records}
 
-pytest.register_assert_rewrite("tests.kernels.games.harness")
+pytest.register_assert_rewrite("tests.kernels.games.harness", "tests.language.both_ways")
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=60)
 settings.load_profile("seeded")
 

@@ -12,10 +12,11 @@ from evenhand_kernels.engine.plain import PlainGames, ScriptEnded
 from evenhand_kernels.errors import suggestion
 from evenhand_kernels.language.cards import Card
 from evenhand_kernels.language.game import Game, Player
-from evenhand_kernels.lowering.runtime import heap
+from evenhand_kernels.lowering.runtime import arithmetic, heap
 from evenhand_kernels.model.source import Place, authors_places
 
 MOVES_SHOWN = 20
+LIMITS = (heap.OVERFULL, heap.TOO_DEEP, arithmetic.TOO_LARGE, arithmetic.NEGATIVE_POWER)
 IMAGINED = (
     "The rules failed in a game that search imagined from here, with the unseen cards dealt afresh. They must work for "
     "any such deal. Random play may meet the same mistake: try `evenhand check`."
@@ -50,7 +51,7 @@ def explain(
     games: PlainGames, index: int, script: Sequence[int], error: BaseException, site: tuple[str, int] | None
 ) -> Mistake:
     """`script` holds the moves before the failure. `site` is the line that compiled play noted, for its own limits."""
-    is_a_limit = str(error) in (heap.OVERFULL, heap.TOO_DEEP)  # plain Python would go on until its memory was full
+    is_a_limit = str(error) in LIMITS  # plain Python would go on, perhaps until its memory was full
     # Without search the bots are asked again, as the mistake may lie in a strategy.
     game = games.start(index, Narrator, script[:-1] if is_a_limit else script if games.line_up.searches else None)
     assert isinstance(game.referee, Narrator)
@@ -61,7 +62,7 @@ def explain(
     except ScriptEnded:
         pass
     except (Exception, SystemExit) as again:
-        error = again
+        error = error if is_a_limit and isinstance(again, RecursionError) else again
     moves = game.referee.choices
     if places := authors_places(traceback.extract_tb(error.__traceback__)):
         return Mistake(in_words(error), places[-1], moves)

@@ -3,6 +3,7 @@
 import copy
 import functools
 from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
 from typing import Any, Literal, Self, SupportsIndex, cast
 
 from evenhand_kernels.core.mistakes import RulesMistake
@@ -119,8 +120,18 @@ def likeness(option: Any) -> Any:
     if isinstance(option, Pile):
         return id(option)
     if isinstance(option, list | tuple):
-        return tuple(likeness(each) if isinstance(each, list) else each for each in option)
-    return option if option.__hash__ else repr(option)
+        return tuple(each if each.__hash__ and not isinstance(each, tuple) else likeness(each) for each in option)
+    return option if option.__hash__ else _Equal(option)
+
+
+@dataclass
+class _Equal:
+    """Makes a key of something that has no hash."""
+
+    value: Any
+
+    def __hash__(self) -> int:
+        return 0
 
 
 class Pile(list[Any]):

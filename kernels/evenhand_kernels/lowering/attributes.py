@@ -2,6 +2,7 @@
 
 import ast
 import collections
+import functools
 import inspect
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
@@ -11,22 +12,30 @@ from typing import Any
 
 from evenhand_kernels.language.cards import Pile
 from evenhand_kernels.lowering import prelude
-from evenhand_kernels.lowering.calls import HANDLERS, Bound, Dispatch, call, run
+from evenhand_kernels.lowering.calls import HANDLERS, Bound, Dispatch, call, run, whichever
 from evenhand_kernels.lowering.code import ALLOCATES, NOT_CONSTANT, WRITES, Line, Value
 from evenhand_kernels.lowering.layout import ABSENT, Field
-from evenhand_kernels.lowering.operators import by_word, equal
-from evenhand_kernels.lowering.scope import STATIC, Scope, expression, from_word, unbuilt
-from evenhand_kernels.lowering.sequences import Items, as_list, listed, parts_of
-from evenhand_kernels.lowering.types import CARD, INT, MAY_BE_A_PILE, PILE, WORD, Fails, Type, Unsupported, list_shape
+from evenhand_kernels.lowering.operators import by_word, equal, is_of_class
+from evenhand_kernels.lowering.scope import MOST_SMALL, STATIC, Scope, boolean, expression, from_word, retyped, unbuilt
+from evenhand_kernels.lowering.sequences import Items, arity, as_list, frozen, items, listed, parts_of
+from evenhand_kernels.lowering.types import (
+    CARD,
+    INT,
+    MAY_BE_A_PILE,
+    PILE,
+    WORD,
+    DefaultDict,
+    Fails,
+    Type,
+    Unsupported,
+    family_of,
+    list_shape,
+)
 
-PYTHON_TYPES: dict[str, Any] = {
-    "list": list,
-    "tuple": tuple,
-    "set": set,
-    "words": frozenset,
-    "dict": collections.Counter,
-}
+PYTHON_TYPES: dict[str, Any] = {"list": list, "tuple": tuple, "set": set, "words": frozenset, "dict": dict}
 PYTHON_TYPES |= {"pile": Pile, "word": str, "int": int, "float": float, "function": FunctionType}
+FIXED_FUNCTIONS = "A dict of methods or lambdas cannot be changed. Write it out in full."
+LETTERS = "A part of a word can be taken only at a place that is written out. Use a list of words."
 MAY_BE_EITHER = "This may be a pile or a list, which differ here. Make a list of the pile first, with `list(...)`."
 
 
@@ -41,55 +50,143 @@ class Functions:
 class Parent:
     """What `super()` gives."""
 
-    classes: Sequence[type]
+    after: type
     receiver: Value
+
+
+def python_type(kind: Type) -> Any:
+    """Of a value that is not of one of the designer's classes."""
+    if kind.frozen:
+        return frozenset if kind.kind == "set" else tuple
+    if isinstance(kind.of, DefaultDict):
+        return collections.defaultdict
+    return kind.of if isinstance(kind.of, type) else PYTHON_TYPES[kind.kind]
+
+
+def classes_of(scope: Scope, kind: Type) -> Sequence[type]:
+    """Those that a value may be of."""
+    definition = scope.game.definition
+    own = {"game": [definition.game_class], "player": [definition.player_class], "object": kind.of, "unknown": ()}
+    if kind.kind == "card":
+        return list(dict.fromkeys(map(type, scope.layout.kinds)))
+    return own[kind.kind] if kind.kind in own else [python_type(kind)]
 
 
 def attribute(scope: Scope, owner: Value, name: str) -> Value:
     if isinstance(owner.unbuilt, Parent):
-        found = next((vars(each)[name] for each in owner.unbuilt.classes if name in vars(each)), ABSENT)
-        return _of_class(scope, owner.unbuilt.receiver, found)
+        return _of_parent(scope, owner.unbuilt, name)
+    if isinstance(owner.unbuilt, Functions) and name not in ("get", "keys", "values", "items", "copy"):
+        raise Unsupported(FIXED_FUNCTIONS)
     if (owner.type is STATIC and not owner.unbuilt) or isinstance(owner.constant, Enum):
         if not hasattr(owner.constant, name):
             raise Fails
-        return scope.constant(getattr(owner.constant, name))
+        if inspect.ismethod(found := getattr(owner.constant, name)) and isinstance(found.__self__, type | Enum):
+            return unbuilt(Bound(scope.constant(found.__func__), scope.constant(found.__self__)))
+        return scope.constant(found)
     owner = scope.sure(owner)
     kind = owner.type.kind
     if kind == "card":
         return _of_card(scope, owner, name)
     if kind == "player" and name == "seat":
-        return Value(owner.text, INT, owner.safe)
+        return Value(owner.text, INT, owner.safe, small=True)
+    if kind in ("game", "player", "object"):
+        return _of_object(scope, owner, name)
     if kind == "tuple" and name in getattr(owner.type.of, "_fields", ()):
         part: int = owner.type.of._fields.index(name)
         return parts_of(scope, owner, len(owner.type.cells))[part]
-    if kind in ("game", "player", "object") or (kind == "tuple" and owner.type.of):
-        found = inspect.getattr_static(_class_of(scope, owner), name, ABSENT)
-        if _is_code(found):
-            return _of_class(scope, owner, found)
-        field, place = _field(scope, owner, name)
-        return _loaded(field, f"mem[{place}]", owner.safe)
-    if kind == "word" and name in ("name", "value") and any(isinstance(each, Enum) for each in scope.layout.words):
-        return _of_enum(scope, owner, name)
+    if kind == "tuple" and owner.type.of and not hasattr(tuple, name):
+        return _of_class(scope, owner, prelude.with_fields if name == "_replace" else _declared(owner.type.of, name))
+    enums = [each for each in scope.layout.enums if issubclass(each, int)] if kind == "int" else owner.type.of
+    if kind in ("int", "word") and enums and not hasattr(python_type(owner.type), name):
+        return _of_enum(scope, owner, name, enums)
     if kind == "pile" and name == "seen_by":
         return run(scope, prelude.seen_by, owner)
-    if kind == "pile" and not hasattr(Pile, name):
-        raise Unsupported(f"A pile's `{name}` cannot be compiled. Keep that in a field or a method of the game.")
-    if not hasattr(PYTHON_TYPES[kind], name):
-        raise Fails
+    return _method(scope, owner, name)
+
+
+def _method(scope: Scope, owner: Value, name: str) -> Value:
+    """Of a list, a pile, a word or the like."""
     if owner.type.of == MAY_BE_A_PILE and name in vars(Pile):
         raise Unsupported(MAY_BE_EITHER)
-    method = getattr(
-        dict if kind == "dict" and name in ("copy", "update") and owner.type.of is dict else PYTHON_TYPES[kind], name
-    )
+    method = getattr(python_type(owner.type), name, None)
+    if method is None and owner.type.kind not in ("pile", "function"):
+        raise Fails
     if method not in HANDLERS and method not in prelude.SUBSTITUTES:
         raise Unsupported(f"A {owner.type}'s `{name}` cannot be compiled. Write its work with a loop or with `if`.")
-    return unbuilt(Bound(scope.constant(method), scope.out.fixed(owner)))
+    constant = owner if owner.is_constant else scope.out.fixed(owner)
+    return unbuilt(Bound(scope.constant(method), constant))
+
+
+def _declared(owner: type, name: str) -> Any:
+    return inspect.getattr_static(owner, name, ABSENT)
+
+
+def _of_parent(scope: Scope, parent: Parent, name: str) -> Value:
+    lines = [each.__mro__ for each in classes_of(scope, parent.receiver.type) if issubclass(each, parent.after)]
+    found = [
+        next((vars(each)[name] for each in line[line.index(parent.after) + 1 :] if name in vars(each)), ABSENT)
+        for line in lines or [parent.after.__mro__]
+    ]
+    if any(each is not found[0] for each in found):
+        raise Unsupported("`super()` means different classes for different cards or objects here. Name the class.")
+    return _of_class(scope, parent.receiver, found[0])
+
+
+def _of_object(scope: Scope, owner: Value, name: str) -> Value:
+    """Classes that have the same method, or that all have a field, are taken together."""
+    groups: dict[Any, list[type]] = {}
+    for each in classes_of(scope, owner.type):
+        found = _declared(each, name)
+        if isinstance(found, functools.cached_property):
+            raise Unsupported(f"`{name}` is a cached property. Make it a plain `@property`.")
+        groups.setdefault((found, isinstance(found, classmethod) and each) if _is_code(found) else None, []).append(
+            each
+        )
+
+    def of_group(key: Any) -> Value:
+        narrowed = retyped(owner, replace(owner.type, of=tuple(groups[key]))) if len(groups) > 1 else owner
+        if key:
+            return _of_class(scope, narrowed, key[0])
+        field, place = _field(scope, narrowed, name)
+        return _loaded(field, f"mem[{place}]", owner.safe)
+
+    if len(groups) == 1:
+        return of_group(*groups)
+    owner = scope.out.fixed(owner)
+    tests = {key: functools.partial(is_of_class, scope, owner, owners) for key, owners in groups.items()}
+    if all(key is None or isinstance(key[0], property) for key in groups):
+        return whichever(scope, [(test, functools.partial(of_group, key)) for key, test in tests.items()])
+    if any(name in scope.layout.object_fields[family_of(each)] for each in groups.get(None, ())):
+        raise Unsupported(f"`{name}` is a method of some objects, and a field of others. Make it the same in all.")
+    return unbuilt(Dispatch([(test, of_group(key)) for key, test in tests.items() if key]))
+
+
+def has_attribute(scope: Scope, owner: Value, name: str) -> Value:
+    owner = scope.out.fixed(scope.sure(owner, "card", "player", "game", "object"))
+    with_code = [each for each in classes_of(scope, owner.type) if _is_code(_declared(each, name))]
+    if name in ("seat", "pile") or (owner.type.kind == "card" and name not in scope.layout.card_fields):
+        if owner.type.kind != "card":
+            return boolean(str(name == "seat" and owner.type.kind == "player"))
+        found = column(scope, owner, (hasattr, name), lambda kind: type(kind) in with_code or hasattr(kind, name))
+        return boolean(f"({found.text} != 0)")
+    if with_code:
+        return is_of_class(scope, owner, with_code) if owner.type.kind == "object" else boolean("True")
+    return boolean(f"(mem[{_field(scope, owner, name)[1]}] != MISSING)")
+
+
+def assign_attribute(scope: Scope, owner: Value, name: str, value: Value) -> None:
+    """As the designer's own code does, which a frozen dataclass refuses."""
+    if owner.type.kind == "object" and all(each.__setattr__ is not object.__setattr__ for each in owner.type.of):
+        raise Fails
+    set_attribute(scope, owner, name, value)
 
 
 def set_attribute(scope: Scope, owner: Value, name: str, value: Value) -> None:
-    owner = scope.sure(owner, "game", "player", "card", "object")
-    owners = {type(each) for each in scope.layout.kinds} if owner.type.kind == "card" else {_class_of(scope, owner)}
-    if any(_is_code(inspect.getattr_static(each, name, None)) for each in owners) or name in ("seat", "pile"):
+    if owner.type is STATIC and not owner.unbuilt:
+        raise Unsupported("A class's own field would stay changed for the next game. Keep it in a field of the game.")
+    owner = scope.changeable(scope.sure(owner, "game", "player", "card", "object"))
+    is_fixed = name == {"player": "seat", "card": "pile"}.get(owner.type.kind)
+    if is_fixed or any(_is_code(_declared(each, name)) for each in classes_of(scope, owner.type)):
         raise Unsupported(f"`{name}` cannot be given a value in compiled play. Use a plain field of another name.")
     if owner.type.kind == "card":
         owner = scope.out.fixed(owner)
@@ -105,11 +202,6 @@ def set_attribute(scope: Scope, owner: Value, name: str, value: Value) -> None:
         scope.out.emit(Line(f"if mem[TRACKING]: handed_over(mem, table, mem[{place}], {owner.text})", for_search=True))
 
 
-def _class_of(scope: Scope, owner: Value) -> Any:
-    definition = scope.game.definition
-    return {"game": definition.game_class, "player": definition.player_class}.get(owner.type.kind, owner.type.of)
-
-
 def _is_code(found: object) -> bool:
     return isinstance(found, FunctionType | property | staticmethod | classmethod)
 
@@ -120,7 +212,13 @@ def _of_class(scope: Scope, owner: Value, found: Any) -> Value:
     if isinstance(found, staticmethod):
         return scope.constant(found.__func__)
     if isinstance(found, classmethod):
-        raise Unsupported("A class method cannot be compiled. Make it an ordinary method.")
+        if len(owners := classes_of(scope, owner.type)) > 1:
+            raise Unsupported("A class method cannot be compiled here. Make it an ordinary method.")
+        return unbuilt(Bound(scope.constant(found.__func__), scope.constant(owners[0])))
+    if found is ABSENT:
+        raise Fails
+    if not callable(found):
+        return scope.constant(found)
     return unbuilt(Bound(scope.constant(found), scope.out.fixed(owner)))
 
 
@@ -130,7 +228,7 @@ def _field(scope: Scope, owner: Value, name: str) -> tuple[Field, str]:
     if kind == "game":
         return (field := layout.game_field(name)), str(field.place)
     if kind == "object":
-        return (field := layout.object_field(owner.type.of, name)), f"{owner.text} + HEAD + {field.place}"
+        return (field := layout.object_field(owner.type.of[0], name)), f"{owner.text} + HEAD + {field.place}"
     field = layout.player_field(name) if kind == "player" else layout.card_field(name)
     return field, f"{field.place} + {owner.text}"
 
@@ -145,7 +243,8 @@ def _loaded(field: Field, text: str, safe: bool) -> Value:
 
 def column(scope: Scope, card: Value, key: Any, read: Callable[[Any], Any]) -> Value:
     field = scope.layout.column(key, read)
-    return _loaded(field, f"table[mem[{card.text} + ROW] + {field.place}]", card.safe)
+    is_small = all(isinstance(each, int) and abs(each) <= MOST_SMALL for each in map(field.read, scope.layout.kinds))
+    return replace(_loaded(field, f"table[mem[{card.text} + ROW] + {field.place}]", card.safe), small=is_small)
 
 
 def _of_card(scope: Scope, card: Value, name: str) -> Value:
@@ -183,15 +282,26 @@ def _of_card(scope: Scope, card: Value, name: str) -> Value:
     return column(scope, card, name, lambda kind: getattr(kind, name, ABSENT))
 
 
-def _of_enum(scope: Scope, member: Value, name: str) -> Value:
-    """`name` or `value`. The table's reader puts a word's number in place of a word."""
-    values = [getattr(each, name) for word in scope.layout.words if isinstance(word, Enum) for each in type(word)]
-    kinds = {scope.layout.type_of(each) for each in values}
-    if kinds not in ({INT}, {WORD}):
-        raise Unsupported("The values of an Enum must be all whole numbers, or all words.")
-    for each in values if kinds == {WORD} else ():
-        scope.layout.word(each)
-    return replace(by_word(scope, name, lambda word: getattr(word, name, 0), member), type=kinds.pop())
+def _of_enum(scope: Scope, member: Value, name: str, enums: Sequence[type[Enum]]) -> Value:
+    if code := {found for each in enums if _is_code(found := _declared(each, name)) and name not in ("name", "value")}:
+        if len(code) > 1:
+            raise Unsupported(f"Two Enums have a method `{name}`. Give each its own name.")
+        return _of_class(scope, member, code.pop())
+    if not (values := [getattr(each, name) for enum in enums for each in enum if hasattr(each, name)]):
+        raise Fails
+    if member.type.kind == "int":
+        if name != "value":
+            raise Unsupported(f"The `{name}` of an IntEnum cannot be compiled. Use a plain Enum.")
+        return member
+    kinds = {scope.layout.type_of(each).kind for each in values}
+    if kinds not in ({"int"}, {"word"}):
+        raise Unsupported(f"An Enum's `{name}` must be a whole number in all, or a word in all. Use a dict by member.")
+    return worked_out(scope, ("enum", name), lambda word: getattr(word, name), member, INT if "int" in kinds else WORD)
+
+
+def worked_out(scope: Scope, key: Any, read: Callable[[Any], Any], word: Value, gives: Type) -> Value:
+    """As `by_word`, for something that may fail, or may give another word."""
+    return Value(f"existing({by_word(scope, key, read, scope.sure(word, 'word')).text})", gives, safe=False)
 
 
 def item(scope: Scope, container: Value, index: Value) -> Value:
@@ -208,11 +318,19 @@ def item(scope: Scope, container: Value, index: Value) -> Value:
         if not -len(parts) <= index.constant < len(parts):
             raise Fails
         return parts[index.constant]
+    if isinstance(container.constant, str):
+        container = scope.constant(scope.layout.items_in(container.constant))
+    if getattr(container.unbuilt, "is_iterator", False):
+        raise Fails
     container = scope.sure(container)
+    if isinstance(container.type.of, DefaultDict):
+        return run(scope, prelude.value_or_new, container, index, scope.constant(container.type.of.factory))
     if container.type.kind == "dict":
         return run(scope, prelude.value_for if container.type.of is dict else prelude.count_for, container, index)
     if container.type.kind == "word":
-        raise Unsupported("The letters of a word cannot be read one by one. Use a list of words.")
+        if not isinstance(place := index.constant, int):
+            raise Unsupported(LETTERS)
+        return worked_out(scope, ("letter", place), lambda word: word[place], container, WORD)
     container = as_list(scope, container)
     return from_word(
         f"mem[address(mem, {container.text}, {scope.sure(index, 'int').text})]", container.type.item, False
@@ -221,9 +339,13 @@ def item(scope: Scope, container: Value, index: Value) -> Value:
 
 def set_item(scope: Scope, container: Value, index: Value, value: Value) -> None:
     if container.type is STATIC and container.constant is prelude.MEM:
-        scope.out.emit(Line(f"mem[{index.text}] = {scope.sure(value, 'int').text}"), effects=[WRITES])
+        value = scope.sure(value, "int", "float")  # a score may be 3.0, though not 3.5
+        word = f"exactly_whole({value.text})" if value.type.kind == "float" else value.text
+        scope.out.emit(Line(f"mem[{index.text}] = {word}"), effects=[WRITES])
         return
-    container = scope.sure(container, "list", "pile", "dict")
+    if isinstance(container.unbuilt, Functions):
+        raise Unsupported(FIXED_FUNCTIONS)
+    container = scope.changeable(scope.sure(container, "list", "pile", "dict", "tuple"))
     if container.type.kind == "dict":
         run(scope, prelude.set_value, container, index, value)
         return
@@ -235,15 +357,23 @@ def set_item(scope: Scope, container: Value, index: Value, value: Value) -> None
     scope.out.emit(Line(f"mem[{place}] = {word}"), effects=[WRITES])
 
 
+def ends_of(ends: ast.Slice) -> list[ast.expr]:
+    return [each or ast.Constant(None) for each in (ends.lower, ends.upper, ends.step)]
+
+
 def _slice(scope: Scope, node: ast.Subscript, ends: ast.Slice) -> Value:
-    written = [each or ast.Constant(None) for each in (ends.lower, ends.upper, ends.step)]
-    source, *given = scope.operands([node.value, *written])
+    source, *given = scope.operands([node.value, *ends_of(ends)])
+    known = slice(*(each.constant for each in given)) if all(each.is_constant for each in given) else None
     if source.type.kind == "word":
-        raise Unsupported("A part of a word cannot be taken. Give the card a column with `find=`.")
+        if known is None:
+            raise Unsupported(LETTERS)
+        return worked_out(scope, str(known), lambda word: word[known], source, WORD)
+    if known and known.step != 0 and range(arity(source))[known]:
+        return items(scope, parts_of(scope, source, arity(source))[known])
     start, stop, step = (
         each.text if each.type.kind in ("int", "unknown") else scope.sure(each, "int").text for each in given
     )
-    return sliced(scope, source, start, stop, "1" if given[2].constant is None else step)
+    return frozen(sliced(scope, source, start, stop, "1" if given[2].constant is None else step), source.type.is_frozen)
 
 
 def sliced(scope: Scope, source: Value, start: str, stop: str, step: str) -> Value:

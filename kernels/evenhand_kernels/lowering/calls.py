@@ -29,16 +29,28 @@ from evenhand_kernels.lowering.code import (
     as_verb,
     falls_through,
 )
+from evenhand_kernels.lowering.notes import changing_parts
 from evenhand_kernels.lowering.runtime import knowledge
-from evenhand_kernels.lowering.scope import NEVER, NONE, STATIC, Routine, Scope, Writer, boolean, expression, unbuilt
-from evenhand_kernels.lowering.sequences import listed, parts_of
-from evenhand_kernels.lowering.truth import one_of
-from evenhand_kernels.lowering.types import INT, NOTHING, Fails, Unsupported
+from evenhand_kernels.lowering.scope import (
+    NEVER,
+    NONE,
+    STATIC,
+    Routine,
+    Scope,
+    Writer,
+    boolean,
+    expression,
+    stored,
+    unbuilt,
+)
+from evenhand_kernels.lowering.sequences import arity, frozen, items, listed, new_list, parts_of
+from evenhand_kernels.lowering.truth import first_of
+from evenhand_kernels.lowering.types import INT, Fails, Type, Unsupported
 from evenhand_kernels.lowering.variables import Variable, Variables
 
 Handler = Callable[..., Value]  # takes the scope, and then the call's arguments
 HANDLERS: dict[Any, Handler] = {}  # by the Python function or class that each stands for
-UNEVALUATED: set[Any] = set()  # these only print, so compiled play drops them with their arguments
+UNEVALUATED: set[Any] = set()  # these only print, so compiled play drops them
 MOST_NODES_INLINED = 70
 HINTED = {"Card": "card", "Pile": "pile", "Player": "player", "int": "int"}
 
@@ -62,6 +74,14 @@ class Dispatch:
     """One of several functions: the first whose test holds."""
 
     branches: Sequence[tuple[Callable[[], Value], Value]]
+
+
+@dataclass(frozen=True)
+class Kept:
+    """A method of the game, or a lambda, as a function with a number. It needs nothing from where it was written."""
+
+    key: Hashable
+    function: Value = field(compare=False)
 
 
 @dataclass
@@ -90,11 +110,15 @@ def call(
             return _dispatch(scope, branches, arguments, keywords)
     if python is NOT_CONSTANT or python is None:
         number = scope.out.fixed(scope.sure(function, "function"))
-        tests = [
-            functools.partial(boolean, f"({number.text} == {scope.layout.function_number(each)})")
+        branches = [
+            (
+                functools.partial(boolean, f"({number.text} == {scope.layout.function_number(each)})"),
+                each.function if isinstance(each, Kept) else scope.constant(each),
+            )
             for each in number.type.of
         ]
-        return _dispatch(scope, list(zip(tests, map(scope.constant, number.type.of), strict=True)), arguments, keywords)
+        return _dispatch(scope, branches, arguments, keywords)
+    python = prelude.SUBSTITUTES.get(python, python) if python not in HANDLERS else python
     handler = HANDLERS.get(python) or (HANDLERS[type] if isinstance(python, type) else None)
     if handler:
         given = [function, *arguments] if handler is HANDLERS[type] else arguments
@@ -105,7 +129,7 @@ def call(
         return handler(scope, *given, **keywords)
     if (is_rule(python) or python in (below, lowest)) and not scope.routine.is_designers:
         return _call_rule(scope, python, arguments)
-    return _invoke(scope, _routine(scope, prelude.SUBSTITUTES.get(python, python)), arguments, keywords)
+    return _invoke(scope, _routine(scope, python), arguments, keywords)
 
 
 def _dispatch(
@@ -114,26 +138,41 @@ def _dispatch(
     arguments: Sequence[Value],
     keywords: Mapping[str, Value],
 ) -> Value:
-    arguments = [_storable(scope, each) for each in arguments]
-    keywords = {name: _storable(scope, each) for name, each in keywords.items()}
+    arguments = [_storable(scope, scope.lasting(each)) for each in arguments]
+    keywords = {name: _storable(scope, scope.lasting(each)) for name, each in keywords.items()}
+    return whichever(
+        scope, [(test, functools.partial(call, scope, function, arguments, keywords)) for test, function in branches]
+    )
 
-    def from_place(place: int) -> Value:
-        if place == len(branches):
-            scope.out.fail()
-            return NEVER
-        test, function = branches[place]
-        then = functools.partial(call, scope, function, arguments, keywords)
-        return one_of(
-            scope, test(), lambda: _or_fail(scope, then), lambda: from_place(place + 1), scope.cell("dispatch")
+
+def whichever(scope: Scope, branches: Sequence[tuple[Callable[[], Value], Callable[[], Value]]]) -> Value:
+    """The value of the first branch whose test holds. It fails if none does."""
+    out, cell = scope.out, scope.cell("whichever", scope.out.count(scope.path, scope.here, whichever))
+    result = out.new_name(cell.type)
+
+    def take(work: Callable[[], Value]) -> None:
+        text = scope.converted(work(), cell)
+        out.emit(Assign(result, text))
+
+    # It has a value from the start, since Numba cannot see that `fail` never returns.
+    out.emit(Assign(result, scope.converted(NEVER, cell)))
+    taken = [(test, functools.partial(take, work)) for test, work in branches]
+    first_of(scope, [*taken, (lambda: boolean("True"), out.fail)])
+    return Value(result, cell.type)
+
+
+@stored.register(Bound)
+@stored.register(Routine)
+def _(function: Bound | Routine, scope: Scope) -> Value:
+    passing = _Passing()
+    key = passing.key(unbuilt(function))
+    if passing.values:
+        raise Unsupported(
+            "Only a method of the game, or a function that uses no local but `self`, can be kept for later. Give it "
+            "what it needs as arguments."
         )
-
-    return from_place(0)
-
-
-def _or_fail(scope: Scope, work: Callable[[], Value]) -> Value:
-    with scope.at(scope.here):
-        return work()
-    return NEVER
+    kept = Kept(key, _Receiving(iter(())).rebuilt(unbuilt(function)))
+    return Value(str(scope.layout.function_number(kept)), Type("function", of=(kept,)))
 
 
 def _storable(scope: Scope, value: Value) -> Value:
@@ -150,7 +189,8 @@ def _call_rule(scope: Scope, function: FunctionType, arguments: Sequence[Value])
     if function.__annotations__["return"] is None:
         scope.out.emit(Line(text))
         return NONE
-    return scope.out.keep(f"int({text})" if function.__annotations__["return"] is bool else text, INT)
+    result = scope.out.keep(f"int({text})" if function.__annotations__["return"] is bool else text, INT)
+    return replace(result, small=function in prelude.HARMLESS)
 
 
 def _routine(scope: Scope, function: Any) -> Routine:
@@ -254,13 +294,22 @@ def _bind(
     scope: Scope, routine: Routine, arguments: Sequence[Value], keywords: Mapping[str, Value]
 ) -> dict[ast.arg, Value]:
     given = routine.syntax.args
-    if given.vararg or given.kwarg:
-        raise Unsupported("A function with `*` or `**` among its parameters cannot be compiled. Give it a list.")
+    if given.kwarg:
+        raise Unsupported("A function with `**` among its parameters cannot be compiled. Name them.")
     positional = [*given.posonlyargs, *given.args]
     named = {each.arg: each for each in (*positional, *given.kwonlyargs)}
-    if len(arguments) > len(positional) or not keywords.keys() <= named.keys():
-        raise Fails
-    found = dict(zip(positional, arguments, strict=False)) | {named[name]: value for name, value in keywords.items()}
+    found = dict(zip(positional, arguments, strict=False))
+    rest = arguments[len(positional) :]
+    if (rest and not given.vararg) or any(name not in named or named[name] in found for name in keywords):
+        if routine.is_designers:
+            raise Fails
+        raise Unsupported("This call cannot take these arguments when compiled. Give it fewer, or write a loop.")
+    found |= {named[name]: value for name, value in keywords.items()}
+    if given.vararg:
+        named[given.vararg.arg] = given.vararg
+        found[given.vararg] = items(scope, rest) if rest else frozen(new_list(scope, scope.cell("no arguments")))
+    if routine.is_designers:
+        found = {parameter: scope.lasting(value) for parameter, value in found.items()}
     defaults = dict(zip(reversed(positional), reversed(given.defaults), strict=False))
     defaults |= {each: default for each, default in zip(given.kwonlyargs, given.kw_defaults, strict=True) if default}
     for parameter in named.values():
@@ -280,13 +329,17 @@ def _bind(
 
 
 def _default(scope: Scope, routine: Routine, parameter: ast.arg, default: ast.expr | None) -> Value:
+    if default is None and not routine.is_designers:
+        raise Unsupported("This call needs more arguments when it is compiled. Give them all.")
     if default is None:
         raise Fails
     if routine.around is None:
         return scope.constant(inspect.signature(routine.python).parameters[parameter.arg].default)
-    if not isinstance(default, ast.Constant):
+    if isinstance(default, ast.Name) and (variable := routine.variables.of(default)):
+        return routine.around.read(variable)
+    if not isinstance(getattr(default, "operand", default), ast.Constant):
         raise Unsupported("The default of an inner function must be a plain value. Pass it in the call.")
-    return scope.constant(default.value)
+    return scope.constant(ast.literal_eval(default))
 
 
 def _is_short(routine: Routine) -> bool:
@@ -304,7 +357,7 @@ def _is_short(routine: Routine) -> bool:
 
 
 def _inline(scope: Scope, routine: Routine, given: Mapping[ast.arg, Value]) -> Value:
-    signature = tuple(each.type.kind for each in given.values())
+    signature = tuple(each.type.signature() for each in given.values())
     inner, syntax = (
         Scope(scope.out, routine, (scope.path, scope.here, routine.syntax, signature), scope),
         routine.syntax,
@@ -327,8 +380,7 @@ def _enter(scope: Scope, given: Mapping[ast.arg, Value]) -> None:
     variables = scope.routine.variables
     for variable in variables.within(scope.routine.syntax):
         if variable.may_be_unset and variable.owner is scope.routine.syntax:
-            scope.cell_of(variable).absorb(NOTHING)
-            scope.out.emit(Assign(scope.name_of(variable), scope.converted(NONE, scope.cell_of(variable))))
+            scope.unset(variable)
     for parameter, value in given.items():
         own = variables.of(parameter)
         assert own
@@ -373,7 +425,7 @@ class _Passing:
             case Bound(function, receiver):
                 return self.key(function), self.key(receiver)
         if value.unbuilt:
-            raise Unsupported("A dict of functions cannot be passed on. Write it where it is used.")
+            raise Unsupported("A function that is picked from several cannot be passed on. Call it here.")
         if _is_static(value):
             return value.type.kind, value.constant if isinstance(value.constant, Verb) else id(value.constant)
         self.values.append(value)
@@ -401,6 +453,13 @@ class _Receiving:
         return value if _is_static(value) else next(self._parameters)
 
 
+def _unprinted(scope: Scope, node: ast.Call) -> Value:
+    """Nothing is printed, but a die that is rolled within the text is still rolled."""
+    for part in changing_parts(node, [source.syntax for source in scope.game.definition.sources]):
+        scope.out.fixed(scope.value(part))
+    return NONE
+
+
 @expression.register
 def _(node: ast.Lambda, scope: Scope) -> Value:
     return unbuilt(replace(scope.routine, syntax=node, around=scope))
@@ -410,7 +469,7 @@ def _(node: ast.Lambda, scope: Scope) -> Value:
 def _(node: ast.Call, scope: Scope) -> Value:
     function = scope.lazy(node.func)
     if getattr(function.unbuilt, "function", function).constant in UNEVALUATED if function.type is STATIC else False:
-        return NONE
+        return _unprinted(scope, node)
     if any(each.arg is None for each in node.keywords):
         raise Unsupported("`**` cannot be compiled. Name the arguments.")
     function = scope.out.fixed(function) if function.type is not STATIC else function
@@ -419,12 +478,19 @@ def _(node: ast.Call, scope: Scope) -> Value:
         *(each.value for each in node.keywords),
     ]
     values = scope.operands(nodes, scope.lazy)
+    if (
+        function.constant is zip
+        and len(node.args) == 1
+        and isinstance(node.args[0], ast.Starred)
+        and not arity(values[0])
+    ):
+        return run(scope, prelude.transposed, *values)
     arguments: list[Value] = []
     for written, value in zip(node.args, values, strict=False):
         if not isinstance(written, ast.Starred):
             arguments.append(value)
-        elif (value := scope.sure(value)).type.kind == "tuple":
-            arguments += parts_of(scope, value, len(value.type.cells))
+        elif arity(value := value if arity(value) else scope.sure(value)):
+            arguments += parts_of(scope, value, arity(value))
         else:
             raise Unsupported("`*` can unpack only a tuple here. Pass the list itself.")
     keywords = {str(each.arg): value for each, value in zip(node.keywords, values[len(node.args) :], strict=True)}

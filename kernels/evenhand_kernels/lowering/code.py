@@ -21,6 +21,12 @@ class Value:
     constant: Any = NOT_CONSTANT
     truth: str | None = None  # the same, as a condition
     unbuilt: Any = None  # in place of text: a range, a tuple, a generator or a function that need not be stored
+    small: bool = False  # it has at most nine digits, so that a product of two such cannot overflow
+
+    @property
+    def is_constant(self) -> bool:
+        """A list's items may change, even if the list is always the same one."""
+        return self.constant is not NOT_CONSTANT and not self.type.in_heap
 
 
 class Verb(str):
@@ -54,6 +60,10 @@ class If:
 @dataclass
 class Loop:
     body: list["Statement"]
+    effects: set[str] = field(default_factory=set)
+    is_designers: bool = False
+    is_counted: bool = True  # a `while` is not
+    collects: bool = False  # lists that are no longer in use may be cleared away between its turns
 
 
 @dataclass

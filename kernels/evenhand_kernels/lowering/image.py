@@ -1,18 +1,18 @@
 """Fills the rules of a lowered game: its words, its card columns, and an image of the state as a new game has it."""
 
-from collections.abc import Sequence
+from collections import deque
+from collections.abc import Callable, Sequence
 from enum import Enum
 from typing import Any
 
 from evenhand_kernels.core.memory import as_bits
 from evenhand_kernels.language.cards import Card, Pile, Words, piles_in
 from evenhand_kernels.language.game import Game
-from evenhand_kernels.language.referee import label
-from evenhand_kernels.lowering.layout import ABSENT, MOST_KEYWORDS, Field, Layout
+from evenhand_kernels.lowering.layout import ABSENT, MOST_KEYWORDS, RANK, Field, Layout
 from evenhand_kernels.lowering.runtime import slots
 from evenhand_kernels.lowering.runtime.heap import LITTER
 from evenhand_kernels.lowering.runtime.slots import HEAD, MISSING, NONE
-from evenhand_kernels.lowering.types import CARD, PILE, WORD, Type, list_shape, shape_of
+from evenhand_kernels.lowering.types import CARD, PILE, WORD, Type, family_of, list_shape, shape_of
 
 PILE_ROOM = 128  # at most, to start with
 FITS: dict[str, Any] = {
@@ -23,7 +23,7 @@ FITS: dict[str, Any] = {
     "card": Card,
     "pile": Pile,
 }
-FITS |= {"list": list | tuple | range, "tuple": tuple, "set": set | frozenset, "dict": dict, "unknown": ()}
+FITS |= {"list": list | tuple | range | deque, "tuple": tuple, "set": set | frozenset, "dict": dict, "unknown": ()}
 
 
 class Image:
@@ -115,13 +115,30 @@ class Image:
         return roots + [each.place + seat for each in fields for seat in range(len(self.players))]
 
     def _fill_word_tables(self) -> None:
-        for member in [each for word in self.words if isinstance(word, Enum) for each in type(word)]:
+        """A table may give a word, such as the same in capitals, which then needs its own place in each table."""
+        members = {member: member for enum in self.layout.enums for member in enum}  # one may be equal to a text
+        found: dict[Any, list[int]] = {key: [] for key in self.layout.word_tables}
+        for member in members:
             self._word(member, WORD)
-        ranks = {word: rank for rank, word in enumerate(sorted(self.words, key=label))}
-        for key, (slot, read) in self.layout.word_tables.items():
-            found = [ranks.get(word, 0) if key == "rank" else read(word) for word in [None, *self.words]]
-            self._point(slot, [self.words[each] if isinstance(each, str) else int(each) for each in found])
+        done = 0
+        while words := [None, *self.words][done:]:
+            done += len(words)
+            for key, (_, read) in self.layout.word_tables.items():
+                found[key] += [self._entry(read, members.get(word, word)) for word in words]  # type: ignore[arg-type]
+        ranks: dict[Any, int] = {
+            word: rank for rank, word in enumerate(sorted(each for each in self.words if isinstance(each, str)))
+        }
+        found[RANK] = [ranks.get(word, MISSING) for word in [None, *self.words]]
+        for key, (slot, _) in self.layout.word_tables.items():
+            self._point(slot, found[key])
             self.table[slot] += 1
+
+    def _entry(self, read: Callable[[Any], Any], word: Any) -> int:
+        try:
+            found = read(word)
+        except (AttributeError, LookupError, TypeError, ValueError):
+            return MISSING
+        return NONE if found is None else int(found) if isinstance(found, int) else self._word(found, WORD)
 
     def _field(self, field: Field, owner: Any) -> int:
         return MISSING if (value := field.read(owner)) is ABSENT else self._word(value, field.cell.type)
@@ -136,7 +153,8 @@ class Image:
         if value is None:
             return NONE
         if kind.in_heap:
-            return self._places.get(id(value)) or self._place(value, kind)
+            is_placed = id(value) in self._places and not isinstance(value, tuple)  # one tuple may have two types
+            return self._places[id(value)] if is_placed else self._place(value, kind)
         if kind.kind == "word":
             return self.words.setdefault(value, len(self.words))
         if kind.kind == "words":
@@ -158,7 +176,10 @@ class Image:
                 for each, cell in zip((value, value.values()), kind.cells, strict=True)
             ]
         elif kind.kind == "object":
-            contents = [(each.read(value), each.cell.type) for each in self.layout.object_fields[kind.of].values()]
+            contents = [
+                (each.read(value), each.cell.type)
+                for each in self.layout.object_fields[family_of(type(value))].values()
+            ]
         elif kind.kind == "tuple":
             contents = list(zip(value, (cell.type for cell in kind.cells), strict=True))
         else:

@@ -1,46 +1,32 @@
 """Gives each field, column and constant of a game its place and its type, as the translation meets it."""
 
 import collections
-import dataclasses
+import re
 from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass
-from enum import Enum
+from enum import Enum, Flag
 from types import FunctionType
 from typing import Any
 
 from evenhand_kernels.core.records import fields_of
 from evenhand_kernels.language.cards import Card, Pile, Words, blank_state
+from evenhand_kernels.language.declarations import Deck
 from evenhand_kernels.language.definition import Definition
 from evenhand_kernels.language.game import Game, Player
 from evenhand_kernels.lowering import types
 from evenhand_kernels.lowering.runtime.slots import CARD_FIELDS, Machine, Tables
-from evenhand_kernels.lowering.types import Cell, Type, Unsupported
+from evenhand_kernels.lowering.types import Cell, DefaultDict, Type, Unsupported, family_of
 
 ABSENT: Any = object()
 LONGEST_TUPLE = 12  # a longer one is taken as a list
 MOST_KEYWORDS = 62
-OPERATORS = {
-    f"__{name}__"
-    for name in [
-        "eq",
-        "lt",
-        "le",
-        "gt",
-        "ge",
-        "bool",
-        "len",
-        "iter",
-        "contains",
-        "getitem",
-        "getattr",
-        "setattr",
-        "add",
-        "sub",
-        "call",
-    ]
-}
+RANK = "rank"  # the table that puts words in the order of the alphabet
+CLASS = "__class__"  # the field that tells the classes of a family apart
+PASSED_OVER = re.compile(  # special methods that compiled play would not call
+    r"__(eq|ne|[lg][te]|bool|len|iter|contains|getitem|[gs]etattr|getattribute|[ir]?(add|sub|mul)|call|new)__"
+)
 SIMPLE = {Card: types.CARD, Pile: types.PILE, Player: types.PLAYER, Game: types.GAME, Words: types.WORDS}
-SIMPLE |= {int: types.INT, float: types.FLOAT, str: types.WORD, Enum: types.WORD, type(None): types.NOTHING}
+SIMPLE |= {int: types.INT, float: types.FLOAT, str: types.WORD, type(None): types.NOTHING}
 
 
 @dataclass
@@ -68,12 +54,18 @@ class Layout:
         self.object_fields: dict[type, dict[str, Field]] = collections.defaultdict(dict)
         self.constants: dict[int, tuple[int, Any, Type]] = {}
         self.words: dict[Hashable, int] = {}
-        self.word_tables: dict[Hashable, tuple[int, Callable[[Any], int]]] = {}
-        self.functions: list[FunctionType] = []
         self.secrets: dict[tuple[type, str], tuple[int, bool, bool, int]] = {}  # as `redeal` reads them
+        self.word_tables: dict[Hashable, tuple[int, Callable[[Any], Any]]] = {}
+        self.functions: list[Hashable] = []
+        self.classes: list[type] = []
+        self.enums: list[type[Enum]] = []
         self.variable_roots: list[int] = []
         self._types: dict[int, tuple[Any, Type]] = {}
         self._objects: dict[type, list[Any]] = collections.defaultdict(list)
+        self._items: dict[Hashable, list[Any]] = {}
+        self._shared: dict[int, object] = {}
+        for names in (*(source.names for source in definition.sources), *map(vars, kinds)):
+            self._share([value for name, value in names.items() if not name.startswith("__")])
         for owner in {definition.game_class, definition.player_class, *map(type, kinds)}:
             _check_is_plain(owner)
         self.column("number", lambda kind: 0)
@@ -114,10 +106,11 @@ class Layout:
         return self.card_fields[name]
 
     def object_field(self, owner: type, name: str) -> Field:
-        fields = self.object_fields[owner]
+        fields = self.object_fields[family_of(owner)]
         if name not in fields:
-            fields[name] = Field(len(fields), Cell(self._changed), _attribute(name), True)
-            for each in list(self._objects[owner]):
+            read = (lambda each: self.class_number(type(each))) if name == CLASS else _attribute(name)
+            fields[name] = Field(len(fields), Cell(self._changed), read, True)
+            for each in list(self._objects[family_of(owner)]):
                 self._absorb(fields[name], each)
             self._changed()
         return fields[name]
@@ -125,66 +118,106 @@ class Layout:
     def constant(self, value: Any) -> tuple[int, Type]:
         """The slot of a list or the like from outside the game. It starts afresh in each game."""
         if id(value) not in self.constants:
+            self._share(value)
             self.constants[id(value)] = self.reserve(), value, self.type_of(value)
         slot, _, kind = self.constants[id(value)]
         return slot, kind
 
+    def items_in(self, constant: Any) -> list[Any]:
+        """The letters of a text, or the members of an Enum. It is the same list every time."""
+        return self._items.setdefault(constant, list(constant))
+
     def word(self, word: Hashable) -> int:
         """The slot of its number in the rules. Numbers depend on the sheet, and so are not compiled in."""
         if word not in self.words:
+            self.type_of(word)
             self.words[word], self.rules_size = self.rules_size, self.rules_size + 1
         return self.words[word]
 
-    def word_table(self, key: Hashable, read: Callable[[Any], int]) -> int:
+    def word_table(self, key: Hashable, read: Callable[[Any], Any]) -> int:
         """The slot that points to a table of a number for each word, with None's before the first."""
         if key not in self.word_tables:
             self.word_tables[key], self.rules_size = (self.rules_size, read), self.rules_size + 1
         return self.word_tables[key][0]
 
-    def function_number(self, function: FunctionType) -> int:
+    def function_number(self, function: Hashable) -> int:
         self.functions += [function] * (function not in self.functions)
         return self.functions.index(function)
+
+    def class_number(self, owner: type) -> int:
+        self.classes += [owner] * (owner not in self.classes)
+        return self.classes.index(owner)
 
     def type_of(self, value: Any) -> Type:
         if isinstance(value, Pile) and type(value) is not Pile:
             raise Unsupported(f"The class {type(value).__name__} extends Pile. Write its methods in the game's class.")
+        if isinstance(value, Enum) and type(value) not in self.enums:
+            _check_is_plain(type(value))
+            self.enums.append(type(value))
+            self._changed()
+        if not isinstance(value, Card | Player | Game | Enum):
+            self.is_own_class(type(value))
+        if isinstance(value, Enum) and not isinstance(value, int):
+            return Type("word", of=(type(value),))
         for owner, simple in SIMPLE.items():
             if isinstance(value, owner):
                 return simple
         if isinstance(value, FunctionType):
             return Type("function", of=(value,))
-        if id(value) not in self._types:
-            self._new_type(value)
+        # Python may let equal tuples be one, though they have nothing to do with each other.
+        if isinstance(value, tuple) or id(value) not in self._types:
+            return self._new_type(value)
         return self._types[id(value)][1]
 
-    def _new_type(self, value: Any) -> None:
+    def _new_type(self, value: Any) -> Type:
         contents: list[Any]
-        of: type | None
-        if isinstance(value, tuple) and 0 < len(value) <= LONGEST_TUPLE:
+        of: Any = None
+        if isinstance(value, tuple) and (hasattr(value, "_fields") or 0 < len(value) <= LONGEST_TUPLE):
             kind, contents, of = "tuple", [[each] for each in value], type(value) if hasattr(value, "_fields") else None
         elif isinstance(value, list | tuple | range | set | frozenset):
-            kind, contents, of = "set" if isinstance(value, set | frozenset) else "list", [value], None
+            kind, contents = "set" if isinstance(value, set | frozenset) else "list", [value]
+        elif isinstance(value, collections.deque) and value.maxlen is None:
+            kind, contents, of = "list", [value], collections.deque
+        elif isinstance(value, collections.defaultdict):
+            kind, contents, of = "dict", [value, value.values()], DefaultDict(value.default_factory)
         elif type(value) is dict or isinstance(value, collections.Counter):
             kind, contents, of = "dict", [value, value.values()], dict if type(value) is dict else collections.Counter
         elif self.is_own_class(type(value)):
-            kind, contents, of = "object", [], type(value)
+            kind, contents, of = "object", [], (type(value),)
         else:
             raise Unsupported(f"This is a {type(value).__name__}. Use numbers, words, lists, tuples, sets or dicts.")
-        made = Type(kind, tuple(Cell(self._changed) for _ in contents), of=of)
+        is_fixed = isinstance(value, tuple | range | frozenset)
+        cells = tuple(Cell(self._changed) for _ in contents)
+        made = Type(
+            kind, cells, of=of, frozen=is_fixed and kind != "tuple", shared=id(value) in self._shared and not is_fixed
+        )
         self._types[id(value)] = value, made
         for cell, items in zip(made.cells, contents, strict=True):
             for item in items:
                 cell.absorb(self.type_of(item))
         if kind == "object":
-            self._objects[type(value)].append(value)
-            for field in list(self.object_fields[type(value)].values()):
+            self._objects[family_of(type(value))].append(value)
+            for field in list(self.object_fields[family_of(type(value))].values()):
                 self._absorb(field, value)
+        return made
 
     def is_own_class(self, owner: type) -> bool:
-        is_own = any(owner.__module__ == source.names.get("__name__") for source in self.definition.sources)
-        if is_own and not issubclass(owner, tuple):
+        if is_own := self._is_declared(owner):
             _check_is_plain(owner)
         return is_own
+
+    def _is_declared(self, owner: type) -> bool:
+        return any(owner.__module__ == source.names.get("__name__") for source in self.definition.sources)
+
+    def _share(self, value: Any) -> None:
+        """Note that this, and all that it holds, is the same in every game."""
+        if id(value) not in self._shared and not isinstance(value, Deck | Card):
+            self._shared[id(value)] = value
+            if self._is_declared(type(value)) and not isinstance(value, tuple):
+                value = getattr(value, "__dict__", None)
+            value = [*value, *value.values()] if isinstance(value, dict) else value
+            for each in value if isinstance(value, list | tuple | collections.deque) else ():
+                self._share(each)
 
     def _field(self, place: int, read: Callable[[Any], Any], owners: Sequence[Any]) -> Field:
         field = Field(place, Cell(self._changed), read, any(read(each) is ABSENT for each in owners))
@@ -205,11 +238,27 @@ def _size(record: Any) -> int:
     return int(max(each.span.stop for each in fields_of(record).values()))
 
 
+def is_generated(method: object) -> bool:
+    """By `dataclass` or `NamedTuple`, and so not the designer's own."""
+    code = getattr(getattr(method, "__func__", method), "__code__", None)
+    return code is not None and code.co_filename == "<string>"
+
+
 def _check_is_plain(owner: type) -> None:
     """Operators of the designer's own would be passed over, and so give other games."""
+    is_named = issubclass(owner, Enum) or hasattr(owner, "_fields")
+    if issubclass(owner, Flag) or (issubclass(owner, list | tuple | set | dict | int | str) and not is_named):
+        raise Unsupported(
+            f"The class {owner.__name__} extends {owner.__bases__[0].__name__}. Use a plain list, pile, set or dict, "
+            "and write its methods as functions."
+        )
+    is_of_the_language = issubclass(owner, Card | Player | Game)
     for base in owner.__mro__:
-        own = OPERATORS & vars(base).keys() if base not in (object, Card) else set()
-        if dataclasses.is_dataclass(base) and not issubclass(owner, Card | Player | Game):
-            own -= {"__eq__", "__setattr__"}
-        if own:
-            raise Unsupported(f"The class {base.__name__} has `{min(own)}`. Write an ordinary method, and call that.")
+        if base.__module__ in ("builtins", "enum", "typing") or base is Card:
+            continue
+        for name, method in vars(base).items():
+            is_known = (is_generated(method) and not is_of_the_language) or (
+                name == "__new__" and issubclass(base, Enum)
+            )
+            if PASSED_OVER.fullmatch(name) and not is_known:
+                raise Unsupported(f"The class {base.__name__} has `{name}`. Write an ordinary method, and call that.")

@@ -250,7 +250,7 @@ def _splits(statement: Any) -> bool:
             isinstance(each, Call) and PAUSES in each.function.effects
         ):
             return True
-        if isinstance(each, Loop) and any(isinstance(inner, Return) for inner in walk(each.body)):
+        if isinstance(each, Loop) and (each.collects or any(isinstance(inner, Return) for inner in walk(each.body))):
             return True
     return False
 

@@ -1,29 +1,54 @@
 """Arithmetic and comparisons."""
 
 import ast
+import collections
 import dataclasses
+import functools
 from collections.abc import Callable, Sequence
 from typing import Any
 
 from evenhand_kernels.lowering import prelude
 from evenhand_kernels.lowering.calls import run
-from evenhand_kernels.lowering.code import NOT_CONSTANT, Value
+from evenhand_kernels.lowering.code import Assign, Value
+from evenhand_kernels.lowering.layout import CLASS, RANK
 from evenhand_kernels.lowering.scope import STATIC, Scope, boolean, expression, from_word
-from evenhand_kernels.lowering.sequences import Items, extend, items, listed, new_list, part_of, parts_of
+from evenhand_kernels.lowering.sequences import (
+    Items,
+    Walk,
+    arity,
+    each,
+    extend,
+    frozen,
+    items,
+    listed,
+    new_list,
+    part_of,
+    parts_of,
+)
 from evenhand_kernels.lowering.truth import condition, joined, negated
-from evenhand_kernels.lowering.types import FLOAT, INT, SEQUENCES, WORDS, Fails, Unsupported
+from evenhand_kernels.lowering.types import FLOAT, INT, SEQUENCES, WORDS, Fails, Unsupported, frozen_if_both
 
 SIGNS = {ast.Add: "+", ast.Sub: "-", ast.Mult: "*", ast.Div: "/", ast.FloorDiv: "//", ast.Mod: "%", ast.Pow: "**"}
 SIGNS |= {ast.LShift: "<<", ast.RShift: ">>", ast.BitAnd: "&", ast.BitOr: "|", ast.BitXor: "^"}
+CHECKED = {"*": "multiplied", "**": "whole_power", "<<": "shifted_left", ">>": "shifted_right"}
 ORDERS = {ast.Lt: "<", ast.LtE: "<=", ast.Gt: ">", ast.GtE: ">="}
 NUMBERS, SETS = ("int", "float"), ("set", "words")
-SET_OPERATIONS = {"&": prelude.intersection, "|": prelude.union, "-": prelude.difference}
-TEXT = "Text can be put together only in `self.note(...)`. Elsewhere use a tuple, or words written in full."
+SET_OPERATIONS = {
+    "&": prelude.intersection,
+    "|": prelude.union,
+    "-": prelude.difference,
+    "^": prelude.symmetric_difference,
+}
+COUNT_OPERATIONS = {"+": prelude.counts_plus, "-": prelude.counts_minus}
+LIST_OR_TUPLE = (
+    "This may be a list or a tuple, which differ here. Make it one of them, with `list(...)` or `tuple(...)`."
+)
+TEXT = "Text can be put together only in `self.note(...)`. Elsewhere use a tuple, or whole words."
 
 
 def arithmetic(scope: Scope, sign: str, left: Value, right: Value) -> Value:
-    if sign == "+" and _arity(left) and _arity(right):
-        return items(scope, [*parts_of(scope, left, _arity(left)), *parts_of(scope, right, _arity(right))])
+    if sign == "+" and arity(left) and arity(right):
+        return items(scope, [*parts_of(scope, left, arity(left)), *parts_of(scope, right, arity(right))])
     left, right = scope.sure(left), scope.sure(right)
     kinds = {left.type.kind, right.type.kind}
     if kinds <= {*NUMBERS}:
@@ -31,14 +56,18 @@ def arithmetic(scope: Scope, sign: str, left: Value, right: Value) -> Value:
     if kinds == {"words"} and sign in SET_OPERATIONS:
         return Value(f"({left.text} {'& ~' if sign == '-' else sign} {right.text})", WORDS, left.safe and right.safe)
     if kinds <= {*SETS} and sign in SET_OPERATIONS:
-        return run(scope, SET_OPERATIONS[sign], left, right)
+        return frozen(run(scope, SET_OPERATIONS[sign], left, right), left.type.is_frozen)
+    if _are_counts(left, right) and sign in COUNT_OPERATIONS:
+        return run(scope, COUNT_OPERATIONS[sign], left, right)
     if (sign == "+" and kinds <= {*SEQUENCES}) or (sign == "*" and "int" in kinds and kinds & {*SEQUENCES}):
         left, right = map(scope.out.fixed, (right, left) if left.type.kind == "int" else (left, right))
+        if sign == "+" and {left.type.is_frozen, right.type.is_frozen} == {True, False}:
+            raise Fails
         made = new_list(scope, scope.cell("joined"))
         extend(scope, made, left, right.text if sign == "*" else "1")
         if sign == "+":
             extend(scope, made, right)
-        return made
+        return frozen(made, left.type.is_frozen)
     if kinds & {"card", "player"}:
         raise Fails
     raise Unsupported(
@@ -46,93 +75,143 @@ def arithmetic(scope: Scope, sign: str, left: Value, right: Value) -> Value:
     )
 
 
+def _are_counts(left: Value, right: Value) -> bool:
+    return left.type.of is right.type.of is collections.Counter
+
+
 def _on_numbers(scope: Scope, sign: str, left: Value, right: Value) -> Value:
     is_fraction = sign == "/" or "float" in (left.type.kind, right.type.kind)
     if is_fraction and sign in ("<<", ">>", "&", "|", "^"):
         scope.sure(left, "int"), scope.sure(right, "int")
-    if sign == "**" and not is_fraction:  # Python would give a fraction
-        right = scope.out.fixed(right)
-        scope.out.when(f"{right.text} < 0", scope.out.fail)
-    divides = sign in ("/", "//", "%", "**", "<<", ">>") and not (
-        right.constant is not NOT_CONSTANT and right.constant > 0
-    )
+    if sign == "**" and (is_fraction or (right.is_constant and right.constant < 0)):
+        return Value(f"fraction_power(float({left.text}), float({right.text}))", FLOAT, safe=False)
+    may_overflow = sign == "*" and not is_fraction and not (left.small and right.small)
+    is_shift = sign in ("<<", ">>") and scope.routine.is_designers  # the prelude's own stay within a word
+    if may_overflow or is_shift or sign == "**":
+        return Value(f"{CHECKED[sign]}(mem, {scope.site}, {left.text}, {right.text})", INT, safe=False)
+    may_fail = sign in ("/", "//", "%", "<<", ">>") and not (right.is_constant and right.constant > 0)
+    safe = left.safe and right.safe and not may_fail
     return Value(
-        f"({left.text} {sign} {right.text})", FLOAT if is_fraction else INT, left.safe and right.safe and not divides
+        f"({left.text} {sign} {right.text})", FLOAT if is_fraction else INT, safe, small=sign == "%" and right.small
     )
-
-
-def _arity(value: Value) -> int:
-    if isinstance(value.unbuilt, Items):
-        return len(value.unbuilt.values)
-    return len(value.type.cells) if value.type.kind == "tuple" and not value.type.optional else 0
 
 
 def identical(scope: Scope, left: Value, right: Value) -> Value:
-    kinds = {left.type.kind, right.type.kind}
-    if STATIC in (left.type, right.type) and "unknown" in kinds:
-        return boolean("False")
+    if STATIC in (left.type, right.type) and "unknown" in (left.type.kind, right.type.kind):
+        return _regardless(scope, False, left, right)
     left, right = scope.built(left), scope.built(right)
     kinds, safe = {left.type.kind, right.type.kind}, left.safe and right.safe
-    if all(each.constant is not NOT_CONSTANT and not each.type.in_heap for each in (left, right)):
+    if left.is_constant and right.is_constant:
         return boolean(str(bool(left.constant == right.constant)))
     if kinds == {"unknown"}:
-        return boolean("True")
+        return _regardless(scope, True, left, right)
     if len(kinds) == 1 or kinds <= {*NUMBERS} or kinds <= {*SEQUENCES}:
         return boolean(f"({left.text} == {right.text})", safe)
     if left.type.optional and right.type.optional:
-        tests = [f"({each.text} == NONE)" for each in (left, right) if each.type.kind != "unknown"]
+        tests = [f"({each.text} == NONE)" for each in (left, right) if not each.is_constant]
         return boolean(f"({' & '.join(tests)})", safe)
-    for each in (left, right):
-        scope.out.fixed(each) if not each.safe else None
-    return boolean("False")
+    return _regardless(scope, False, left, right)
+
+
+def _regardless(scope: Scope, result: bool, *operands: Value) -> Value:
+    """The result is known, but the operands may yet fail."""
+    for operand in operands:
+        if not operand.safe:
+            scope.out.fixed(operand)
+    return boolean(str(result))
 
 
 def equal(scope: Scope, left: Value, right: Value) -> Value:
-    if _arity(left) and _arity(right):
-        if _arity(left) != _arity(right):
-            return boolean("False")
-        pairs = zip(parts_of(scope, left, _arity(left)), parts_of(scope, right, _arity(right)), strict=True)
+    if arity(left) and arity(right):
+        if arity(left) != arity(right):
+            return _regardless(scope, False, left, right)
+        pairs = zip(parts_of(scope, left, arity(left)), parts_of(scope, right, arity(right)), strict=True)
         return joined(scope, [lambda pair=pair: equal(scope, *pair) for pair in pairs], every=True)
     if "unknown" in (left.type.kind, right.type.kind):
         return identical(scope, left, right)
-    left, right = scope.built(left), scope.built(right)
+    left, right = (scope.built(scope.lasting(each)) for each in (left, right))
     kinds = {left.type.kind, right.type.kind}
-    by_fields = kinds == {"object"} and left.type.of is right.type.of and left.type.of.__eq__ is not object.__eq__
+    by_fields = kinds == {"object"} and any(each.__eq__ is not object.__eq__ for each in left.type.of)
     if not (kinds <= {*SEQUENCES} or (kinds <= {*SETS} and kinds != {"words"}) or kinds == {"dict"} or by_fields):
         return identical(scope, left, right)
     if left.type.optional or right.type.optional:
         return _test(run(scope, prelude.equal_or_none, left, right))
     if by_fields:
-        return equal(scope, *(items(scope, fields_in(scope, each)) for each in (left, right)))
-    if _arity(left) and _arity(right):
+        left, right = scope.out.fixed(left), scope.out.fixed(right)
+        owners = [each for each in left.type.of if each in right.type.of]
+        tests = [functools.partial(_equal_objects, scope, each, left, right) for each in owners]
+        return joined(scope, tests, every=False) if tests else boolean("False")
+    if arity(left) and arity(right):
         return equal(scope, left, right)
     if kinds == {"dict"}:
-        raise Unsupported("Two dicts cannot be compared. Compare what they hold, in a loop.")
-    return _test(run(scope, prelude.same_items if kinds <= {*SEQUENCES} else prelude.same_members, left, right))
+        return _test(run(scope, prelude.same_counts if _are_counts(left, right) else prelude.same_pairs, left, right))
+    if kinds <= {*SETS}:
+        return _test(run(scope, prelude.same_members, left, right))
+    if None in (left.type.is_frozen, right.type.is_frozen):
+        raise Unsupported(LIST_OR_TUPLE)
+    if frozen_if_both(left.type, right.type) is None:  # a list is never equal to a tuple
+        return _regardless(scope, False, left, right)
+    return _test(run(scope, prelude.same_items, left, right))
 
 
-def fields_in(scope: Scope, record: Value) -> list[Value]:
-    record = scope.out.fixed(record)
-    fields = [scope.layout.object_field(record.type.of, each.name) for each in dataclasses.fields(record.type.of)]
-    return [from_word(f"mem[{record.text} + HEAD + {each.place}]", each.cell.type) for each in fields]
+def _equal_objects(scope: Scope, owner: Any, left: Value, right: Value) -> Value:
+    def alike() -> Value:
+        if owner.__eq__ is object.__eq__:
+            return identical(scope, left, right)
+        fields = _compared(scope, owner, "__eq__", left, right)
+        return equal(scope, *fields) if arity(fields[0]) else boolean("True")
+
+    tests = [functools.partial(is_of_class, scope, each, [owner]) for each in (left, right)]
+    return joined(scope, [*tests, alike], every=True)
+
+
+def is_of_class(scope: Scope, made: Value, owners: Sequence[type]) -> Value:
+    """Whether an object is of one of these very classes."""
+    wanted = [each for each in made.type.of if each in owners]
+    if len(wanted) in (0, len(made.type.of)):
+        return boolean(str(bool(wanted)))
+    own = f"mem[{made.text} + HEAD + {scope.layout.object_field(wanted[0], CLASS).place}]"
+    return boolean(f"({' | '.join(f'({own} == {scope.layout.class_number(each)})' for each in wanted)})")
+
+
+def _compared(scope: Scope, owner: type, method: str, *records: Value) -> list[Value]:
+    """Dataclasses, as the tuples that their `__eq__` or `__lt__` compares."""
+    declaring: Any = next(each for each in owner.__mro__ if method in vars(each))
+    fields = [scope.layout.object_field(owner, each.name) for each in dataclasses.fields(declaring) if each.compare]
+    return [
+        items(scope, [from_word(f"mem[{record.text} + HEAD + {each.place}]", each.cell.type) for each in fields])
+        for record in map(scope.out.fixed, records)
+    ]
 
 
 def ordered(scope: Scope, sign: str, left: Value, right: Value) -> Value:
-    if _arity(left) and _arity(left) == _arity(right):
-        return _by_parts(scope, sign, parts_of(scope, left, _arity(left)), parts_of(scope, right, _arity(right)))
+    if arity(left) and arity(left) == arity(right):
+        return _by_parts(scope, sign, parts_of(scope, left, arity(left)), parts_of(scope, right, arity(right)))
     left, right = scope.sure(left), scope.sure(right)
     kinds, safe = {left.type.kind, right.type.kind}, left.safe and right.safe
     if kinds <= {*NUMBERS}:
         return boolean(f"({left.text} {sign} {right.text})", safe)
     if kinds == {"word"}:
-        ranks = [by_word(scope, "rank", lambda word: 0, each).text for each in (left, right)]
+        ranks = [by_word(scope, RANK, lambda word: 0, each).text for each in (left, right)]
+        if left.type.of or right.type.of:  # the members of an Enum have no order
+            return boolean(f"(existing({ranks[0]}) {sign} existing({ranks[1]}))", safe=False)
         return boolean(f"({ranks[0]} {sign} {ranks[1]})", safe)
-    if _arity(left) and _arity(left) == _arity(right):
+    if arity(left) and arity(left) == arity(right):
         return ordered(scope, sign, left, right)
     if kinds <= {*SEQUENCES}:
+        if {left.type.is_frozen, right.type.is_frozen} == {True, False}:
+            raise Fails
         return boolean(f"({run(scope, prelude.compare_items, left, right).text} {sign} 0)")
-    if kinds <= {*SETS} and sign in ("<=", ">="):
-        return _test(run(scope, prelude.is_subset, *((left, right) if sign == "<=" else (right, left))))
+    if kinds <= {*SETS} or _are_counts(left, right):
+        within = prelude.is_subset if kinds <= {*SETS} else prelude.counts_within
+        less, more = map(scope.out.fixed, (left, right) if "<" in sign else (right, left))
+        tests = [lambda: _test(run(scope, within, less, more)), lambda: _denied(equal(scope, less, more))]
+        return joined(scope, tests[: 1 if "=" in sign else 2], every=True)
+    if kinds == {"object"} and len(owners := {*left.type.of, *right.type.of}) == 1:
+        [owner] = owners
+        if not any("__lt__" in vars(base) for base in owner.__mro__[:-1]):
+            raise Fails
+        return ordered(scope, sign, *_compared(scope, owner, "__lt__", left, right))
     if kinds & {"card", "player"}:
         raise Fails
     raise Unsupported(f"`{sign}` cannot take a {left.type} and a {right.type}. Compare numbers.")
@@ -151,7 +230,7 @@ def _by_parts(scope: Scope, sign: str, left: Sequence[Value], right: Sequence[Va
     return joined(scope, [lambda: joined(scope, by_first, True), lambda: joined(scope, by_rest, True)], every=False)
 
 
-def by_word(scope: Scope, key: Any, read: Callable[[Any], int], word: Value) -> Value:
+def by_word(scope: Scope, key: Any, read: Callable[[Any], Any], word: Value) -> Value:
     """Something about a word that plain Python works out beforehand, for every word in the game."""
     index = f"max({word.text}, -1)" if word.type.optional else word.text
     return Value(f"table[table[{scope.layout.word_table(key, read)}] + {index}]", INT, word.safe)
@@ -163,13 +242,16 @@ def contains(scope: Scope, container: Value, item: Value) -> Value:
         return joined(
             scope, [lambda each=each: equal(scope, item, each) for each in container.unbuilt.values], every=False
         )
-    if isinstance(container.constant, range) or hasattr(container.unbuilt, "build"):
-        container = listed(scope, container)
+    is_whole = item.type.kind == "int" and not item.type.optional
+    if isinstance(container.unbuilt, Walk) and container.unbuilt.has and is_whole:
+        return boolean(container.unbuilt.has(scope.out.fixed(item).text))
+    if container.unbuilt:
+        return _is_among(scope, scope.out.fixed(item), container)
     container = scope.sure(container)
     kind = container.type.kind
     if kind == "words":
         if (item := scope.built(item)).type.kind != "word":
-            return boolean("False")
+            return _regardless(scope, False, container, item)
         place = f"min({item.text} & ~(-1 << 63), 63)"  # never negative, not even for None, so the shift needs no test
         return boolean(f"({container.text} >> {place} & 1 != 0)", container.safe and item.safe)
     if kind == "word":
@@ -179,8 +261,23 @@ def contains(scope: Scope, container: Value, item: Value) -> Value:
             key = ("holds", part) if isinstance(part, str) else ("within", whole)
             return _test(by_word(scope, key, read, container if isinstance(part, str) else scope.sure(item, "word")))
         raise Unsupported("This looks for one text within another. Declare the column as `set[str]`, or use `==`.")
+    if kind in ("set", "dict") and item.type.kind != "set":
+        item = hashable(scope, item)
     found = index_of(scope, part_of(scope, container, 0) if kind == "dict" else container, item)
     return boolean(f"({found.text} >= 0)", found.safe)
+
+
+def _is_among(scope: Scope, item: Value, source: Value) -> Value:
+    """A generator is read only as far as the item."""
+    found = scope.out.keep("0", INT).text
+    each(
+        scope,
+        source,
+        lambda other: scope.out.emit(Assign(found, equal(scope, item, other).text)),
+        f"{found} != 0",
+        True,
+    )
+    return boolean(f"({found} != 0)")
 
 
 def index_of(scope: Scope, container: Value, item: Value) -> Value:
@@ -190,6 +287,19 @@ def index_of(scope: Scope, container: Value, item: Value) -> Value:
     if held.kind == item.type.kind and held.kind in ("int", "word", "card", "player"):
         return Value(f"find(mem, {container.text}, {item.text})", INT, container.safe and item.safe)
     return run(scope, prelude.first_equal, container, item)
+
+
+def hashable(scope: Scope, key: Value) -> Value:
+    """A key of a dict, or a member of a set."""
+    kind = key.type
+    changes = kind.kind in ("list", "set", "pile", "dict") and kind.is_frozen is False
+    if (changes or (kind.kind == "object" and not any(each.__hash__ for each in kind.of))) and not kind.optional:
+        raise Fails
+    return key
+
+
+def _denied(test: Value) -> Value:
+    return boolean(negated(str(test.truth)), test.safe)
 
 
 def _test(value: Value) -> Value:
@@ -204,7 +314,7 @@ def compare(scope: Scope, operator: ast.cmpop, left: Value, right: Value) -> Val
     else:
         found = (equal if isinstance(operator, ast.Eq | ast.NotEq) else identical)(scope, left, right)
     denies = isinstance(operator, ast.NotIn | ast.NotEq | ast.IsNot)
-    return boolean(negated(str(found.truth)), found.safe) if denies else found
+    return _denied(found) if denies else found
 
 
 @expression.register
@@ -233,10 +343,9 @@ def _(node: ast.BinOp, scope: Scope) -> Value:
 @expression.register
 def _(node: ast.UnaryOp, scope: Scope) -> Value:
     if isinstance(node.op, ast.Not):
-        test = condition(scope, node.operand)
-        return boolean(negated(str(test.truth)), test.safe)
+        return _denied(condition(scope, node.operand))
     sign = {ast.USub: "-", ast.UAdd: "+", ast.Invert: "~"}[type(node.op)]
     value = scope.sure(scope.value(node.operand), *(NUMBERS if sign != "~" else ["int"]))
-    if value.constant is not NOT_CONSTANT and sign == "-":
+    if value.is_constant and sign == "-":
         return scope.constant(-value.constant)
     return Value(f"({sign}{value.text})", value.type, value.safe)

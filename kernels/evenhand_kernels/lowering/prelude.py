@@ -5,6 +5,8 @@ it.
 """
 
 import collections
+import itertools
+import math
 from collections.abc import Callable
 from typing import Any, TypeAlias
 
@@ -52,6 +54,7 @@ MEM, TABLE, STATE, RULES, CHANCE = map(_primitive, ("mem", "table", "state", "ru
 PLACES = {each: each.__name__ for each in (MEM, TABLE, STATE, RULES, CHANCE)}
 HARMLESS = (outcome.is_tied, outcome.lead_is_shared, outcome.leaders_among, piles.count_kind, piles.kind_of)
 keys_of, values_of, index_of, unordered = map(_primitive, ("keys_of", "values_of", "index_of", "unordered"))
+hashed, with_fields = map(_primitive, ("hashed", "with_fields"))
 not_none, in_order, word_of, player_at, game_has = map(
     _primitive, ("not_none", "in_order", "word_of", "player_at", "game_has")
 )
@@ -76,7 +79,7 @@ def index(items: Any, item: Any) -> int:
 
 
 def remove(items: Any, item: Any) -> None:
-    unordered(items).pop(index(items, item))
+    list.pop(unordered(items), index(items, item))
 
 
 def count(items: Any, wanted: Any) -> int:
@@ -97,6 +100,57 @@ def sort(items: Any, key: Callable[[Any], Any] | None = None, reverse: bool = Fa
             items[place], keys[place] = items[place - 1], keys[place - 1]
             place -= 1
         items[place], keys[place] = item, value
+
+
+def replace_slice(items: Any, start: Any, stop: Any, new: Any) -> None:
+    head = items[: start or 0]
+    tail = items[len(head) + len(items[start:stop]) :]
+    items.clear()
+    items.extend(head)
+    items.extend(new)
+    items.extend(tail)
+
+
+def pop_left(queue: Any) -> Any:
+    return list.pop(queue, 0)
+
+
+def append_left(queue: Any, item: Any) -> None:
+    queue.insert(0, item)
+
+
+def rotate(queue: Any, steps: int = 1) -> None:
+    for _ in range(steps % len(queue) if queue else 0):
+        queue.appendleft(queue.pop())
+
+
+def joined_lists(lists: Any, start: Any) -> Any:
+    for each in lists:
+        start = start + each
+    return start
+
+
+def transposed(rows: list[Any]) -> Any:
+    return [tuple(row[column] for row in rows) for column in range(min((len(row) for row in rows), default=0))]
+
+
+def arrangements(items: list[Any], size: Any, any_order: bool) -> Any:
+    """The permutations, or else the combinations, as `itertools` gives them."""
+    count = len(items) if size is None else size
+    assert count >= 0
+    begun: list[list[int]] = [[] for _ in range(1)]
+    for _ in range(count):
+        begun = [
+            [*places, place]
+            for places in begun
+            for place in range(0 if any_order or not places else places[-1] + 1, len(items))
+            if place not in places
+        ]
+    return [tuple(items[place] for place in places) for places in begun]
+
+
+def pairwise(items: list[Any]) -> Any:
+    return [(items[place], items[place + 1]) for place in range(len(items) - 1)]
 
 
 def same_items(one: Any, other: Any) -> bool:
@@ -124,6 +178,35 @@ def highest(items: list[Any], key: Callable[[Any], Any]) -> list[Any]:
     return [item for item, value in zip(items, keys, strict=False) if value == top]
 
 
+# Numbers.
+
+
+def product_of(numbers: list[Any]) -> Any:
+    result = 1
+    for number in numbers:
+        result = result * number
+    return result
+
+
+def greatest_divisor(one: int, other: int) -> int:
+    while other:
+        one, other = other, one % other
+    return abs(one)
+
+
+def whole_root(number: int) -> int:
+    root = int(math.sqrt(number))
+    return root - (root * root > number)
+
+
+def bit_count(number: int) -> int:
+    return sum(abs(number) >> place & 1 for place in range(63))
+
+
+def member_for(members: Any, value: Any) -> Any:
+    return next(member for member in members if member.value == value or member == value)
+
+
 # Sets, which are lists that hold nothing twice.
 
 
@@ -142,6 +225,10 @@ def update(members: Any, items: Any) -> None:
         add(members, item)
 
 
+def intersection_update(members: Any, other: Any) -> None:
+    difference_update(members, difference(members, other))
+
+
 def difference_update(members: Any, items: Any) -> None:
     for item in list(unordered(items)):
         discard(members, item)
@@ -156,9 +243,11 @@ def difference(one: Any, other: Any) -> Any:
 
 
 def union(one: Any, other: Any) -> Any:
-    both = set(one)
-    update(both, other)
-    return both
+    return {*one, *other}
+
+
+def symmetric_difference(one: Any, other: Any) -> Any:
+    return union(difference(one, other), difference(other, one))
 
 
 def is_subset(one: Any, other: Any) -> bool:
@@ -181,11 +270,11 @@ def same_members(one: Any, other: Any) -> bool:
 
 
 def value_for(mapping: Any, key: Any) -> Any:
-    return values_of(mapping)[index(keys_of(mapping), key)]
+    return values_of(mapping)[index(keys_of(mapping), hashed(key))]
 
 
 def get(mapping: Any, key: Any, default: Any = None) -> Any:
-    place = index_of(keys_of(mapping), key)
+    place = index_of(keys_of(mapping), hashed(key))
     return values_of(mapping)[place] if place >= 0 else default
 
 
@@ -193,8 +282,18 @@ def count_for(counts: Any, key: Any) -> Any:
     return get(counts, key, 0)
 
 
+def value_or_new(mapping: Any, key: Any, factory: Callable[[], Any]) -> Any:
+    if key not in mapping:
+        mapping[key] = factory()
+    return value_for(mapping, key)
+
+
+def same_pairs(one: Any, other: Any) -> bool:
+    return len(one) == len(other) and all(key in other and value_for(other, key) == value for key, value in one.items())
+
+
 def set_value(mapping: Any, key: Any, value: Any) -> None:
-    place = index_of(keys_of(mapping), key)
+    place = index_of(keys_of(mapping), hashed(key))
     if place < 0:
         keys_of(mapping).append(key)
         values_of(mapping).append(value)
@@ -229,18 +328,61 @@ def empty(mapping: Any) -> None:
 
 
 def set_values(mapping: Any, other: Any) -> None:
-    for key, value in other.items():
+    for key, value in dict(other).items():
         mapping[key] = value
 
 
-def add_counts(counts: Any, other: Any) -> None:
+def from_keys(keys: list[Any], value: Any = None) -> Any:
+    return {key: value for key in keys}  # noqa: C420
+
+
+def add_counts(counts: Any, other: Any, sign: int) -> None:
     for key, value in other.items():
-        counts[key] += value
+        counts[key] += value if sign > 0 else -value
 
 
-def add_items(counts: Any, items: list[Any]) -> None:
+def add_items(counts: Any, items: list[Any], sign: int) -> None:
     for item in items:
-        counts[item] += 1
+        counts[item] += sign
+
+
+def keep_positive(counts: Any) -> None:
+    for key in [key for key, count in counts.items() if count <= 0]:
+        take_value(counts, key)
+
+
+def counts_gain(counts: Any, other: Any) -> None:
+    add_counts(counts, other, 1)
+    keep_positive(counts)
+
+
+def counts_lose(counts: Any, other: Any) -> None:
+    add_counts(counts, other, -1)
+    keep_positive(counts)
+
+
+def counts_plus(one: Any, other: Any) -> Any:
+    both = one.copy()
+    counts_gain(both, other)
+    return both
+
+
+def counts_minus(one: Any, other: Any) -> Any:
+    left = one.copy()
+    counts_lose(left, other)
+    return left
+
+
+def counts_within(one: Any, other: Any) -> bool:
+    return all(one[key] <= other[key] for key in [*one, *other])
+
+
+def same_counts(one: Any, other: Any) -> bool:
+    return all(one[key] == other[key] for key in [*one, *other])
+
+
+def elements(counts: Any) -> Any:
+    return [key for key, count in counts.items() for _ in range(count)]
 
 
 def total(counts: Any) -> Any:
@@ -248,7 +390,7 @@ def total(counts: Any) -> Any:
 
 
 def most_common(counts: Any, most: Any = None) -> Any:
-    return sorted(counts.items(), key=lambda pair: pair[1], reverse=True)[:most]
+    return sorted(counts.items(), key=lambda pair: pair[1], reverse=True)[: most and max(most, 0)]
 
 
 # Cards and piles.
@@ -443,11 +585,25 @@ def break_ties(steps: Any) -> None:
 SUBSTITUTES: dict[Any, Any] = {
     **{getattr(owner, each.__name__): each for owner in (list, tuple) for each in (index, count)},
     **{getattr(list, each.__name__): each for each in (remove, reverse, sort)},
-    **{getattr(set, each.__name__): each for each in (add, discard, remove, update, difference_update)},
+    **{
+        getattr(set, each.__name__): each
+        for each in (add, discard, remove, update, difference_update, intersection_update)
+    },
     **{getattr(owner, each.__name__): each for owner in (set, frozenset) for each in (intersection, difference, union)},
     **{owner.issubset: is_subset for owner in (set, frozenset)},
     **{owner.issuperset: is_superset for owner in (set, frozenset)},
     **{owner.isdisjoint: is_disjoint for owner in (set, frozenset)},
+    **{owner.symmetric_difference: symmetric_difference for owner in (set, frozenset)},
+    **{getattr(collections.deque, each.__name__): each for each in (index, count, remove, reverse, rotate)},
+    collections.deque.popleft: pop_left,
+    collections.deque.appendleft: append_left,
+    itertools.pairwise: pairwise,
+    math.prod: product_of,
+    math.gcd: greatest_divisor,
+    math.isqrt: whole_root,
+    int.bit_count: bit_count,
+    dict.fromkeys: from_keys,
+    collections.Counter.elements: elements,
     dict.get: get,
     dict.setdefault: set_default,
     dict.clear: empty,

@@ -26,15 +26,17 @@ from evenhand_kernels.lowering.code import PAUSES, USES_LUCK, Function, Value, a
 from evenhand_kernels.lowering.image import Image, keywords_of
 from evenhand_kernels.lowering.language_words import end, update_result
 from evenhand_kernels.lowering.layout import Layout
+from evenhand_kernels.lowering.litter import collect_in_long_loops
 from evenhand_kernels.lowering.machine import Machine, function_text, reached_from
-from evenhand_kernels.lowering.runtime import decisions, groups, heap, knowledge, piles, redeal, slots
+from evenhand_kernels.lowering.runtime import arithmetic, decisions, groups, heap, knowledge, piles, redeal, slots
 from evenhand_kernels.lowering.scope import THE_GAME, Routine, Scope, Translation, Writer, from_word
 from evenhand_kernels.lowering.truth import one_of, truth
 from evenhand_kernels.lowering.types import FLOAT, INT, PLAYER, SEQUENCES, WORD, Type, Unsupported, list_shape
 from evenhand_kernels.lowering.variables import Variables
 
 MOST_PASSES = 100
-MODULES = (memory, actions, chance, sets, outcome, ending, slots, heap, piles, groups, decisions, knowledge, redeal)
+RUNTIME = (slots, heap, arithmetic, piles, groups, decisions, knowledge, redeal)
+MODULES = (memory, actions, chance, sets, outcome, ending, *RUNTIME)
 CONTRACT = """
 def setup(state, rules, chance):
     load_image(memory_of(state), memory_of(rules))
@@ -117,7 +119,16 @@ def lower(definition: Definition, defaults: Mapping[str, OptionValue]) -> Progra
             raise Unsupported(
                 f"{what} must not roll, choose, end the game or call itself. Have it only read the position."
             )
-    return Program(game.layout, _texts(game, roots), game.tallied, game.sites)
+    collect_in_long_loops(roots["main"], list(roots.values())[1:])
+    program = Program(game.layout, _texts(game, roots), game.tallied, game.sites)
+    try:
+        Image(game.layout, game.layout.sample, kinds, len(game.tallied)).rules_words(definition.kinds_of_move)
+        program.rules(for_search=False)
+    except ValueError as error:
+        raise Unsupported(f"In compiled play, {error}") from None
+    except (SyntaxError, RecursionError):  # Python's own limits
+        raise Unsupported("Its loops or sums are nested too deeply. Move the inner ones into methods.") from None
+    return program
 
 
 def _texts(game: Translation, roots: Mapping[str, Function]) -> dict[bool, str]:

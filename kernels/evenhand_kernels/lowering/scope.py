@@ -2,6 +2,7 @@
 
 import ast
 import builtins
+from collections import Counter
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
@@ -13,9 +14,19 @@ from typing import Any, Protocol
 from evenhand_kernels.language.cards import Card, Words
 from evenhand_kernels.language.definition import Definition
 from evenhand_kernels.language.game import Game
-from evenhand_kernels.lowering.code import NOT_CONSTANT, Assign, Function, If, Line, Statement, Value, falls_through
+from evenhand_kernels.lowering.code import (
+    NOT_CONSTANT,
+    WRITES,
+    Assign,
+    Function,
+    If,
+    Line,
+    Statement,
+    Value,
+    falls_through,
+)
 from evenhand_kernels.lowering.layout import Layout
-from evenhand_kernels.lowering.types import FLOAT, GAME, INT, NOTHING, UNKNOWN, WORD, Cell, Fails, Type, Unsupported
+from evenhand_kernels.lowering.types import FLOAT, GAME, INT, NOTHING, UNKNOWN, Cell, Fails, Type, Unsupported
 from evenhand_kernels.lowering.variables import Definition as Syntax
 from evenhand_kernels.lowering.variables import Variable, Variables
 
@@ -23,6 +34,12 @@ STATIC = Type("static")  # of a module, a class or a closure: known now, and not
 NONE = Value("NONE", NOTHING, constant=None)
 THE_GAME = Value("0", GAME)
 NEVER = Value("0", UNKNOWN)
+ZERO = Value("0", INT, constant=0)
+MOST_SMALL = 1 << 30
+ONLY_ONCE = (
+    "A generator, a `zip`, a dict's `keys()` or the like cannot be kept or passed on. Make a list of it, with `[...]` "
+    "or `list(...)`."
+)
 INSTEAD = {
     ast.Try: "Test with `if` in place of `try`.",
     ast.Yield: "Return a list in place of `yield`.",
@@ -44,6 +61,12 @@ def expression(node: ast.AST, scope: "Scope") -> Value:
 @singledispatch
 def statement(node: ast.AST, scope: "Scope") -> None:
     raise Unsupported(INSTEAD.get(type(node), "Write this with `if`, `for` and `while`."))
+
+
+@singledispatch
+def stored(thing: object, scope: "Scope") -> Value:
+    """A method, a lambda or the like as a value that can lie in a list or a field."""
+    raise Unsupported("A class, a method or a lambda cannot be kept for later. Keep a word, and choose with `if`.")
 
 
 class Changes:
@@ -86,7 +109,13 @@ class Writer:
         self.settled: set[str] = set()  # variables that keep their value for as long as it is in use
         self.inlining: list[Syntax] = []
         self.in_secret = False  # a choice that is made now goes into a secret field
+        self._counts: Counter[Hashable] = Counter()
         function.variables = {}
+
+    def count(self, *key: Hashable) -> int:
+        """How often this has been asked, which tells apart the like things that one node makes."""
+        self._counts[key] += 1
+        return self._counts[key]
 
     def emit(self, *statements: Statement, effects: Sequence[str] = ()) -> None:
         self.body += statements
@@ -109,7 +138,7 @@ class Writer:
         is_known = value.constant is not NOT_CONSTANT or value.type.kind in ("game", "unknown")
         if value.unbuilt or value.text in self.settled or (is_known and value.safe):
             return value
-        return self.keep(value.text, value.type)
+        return replace(self.keep(value.text, value.type), small=value.small)
 
     @contextmanager
     def apart(self) -> Iterator["Part"]:
@@ -122,14 +151,29 @@ class Writer:
             self.body, self.effects = outside
             self.effects |= part.effects
 
+    @contextmanager
+    def on_new_things(self) -> Iterator[None]:
+        """Filling something that has only just been made is no change to the game."""
+        wrote = WRITES in self.effects
+        yield
+        self.effects.difference_update(() if wrote else [WRITES])
+
+    def attempt(self, work: Callable[[], Any], otherwise: object = NEVER) -> Any:
+        """For code that play may never come to. If Python would raise there, then only that part fails."""
+        try:
+            return work()
+        except Fails:
+            self.fail()
+            return otherwise
+
     def when(self, condition: str, then: Callable[[], object], otherwise: Callable[[], object] = lambda: None) -> None:
         if condition in ("True", "False"):
-            (then if condition == "True" else otherwise)()
+            self.attempt(then if condition == "True" else otherwise)
             return
         with self.apart() as one:
-            then()
+            self.attempt(then)
         with self.apart() as other:
-            otherwise()
+            self.attempt(otherwise)
         self.emit(If(condition, one.body, other.body))
 
     def fail(self) -> None:
@@ -167,6 +211,7 @@ class Scope:
         self.bound: dict[Variable, Value] = {}  # variables that only ever hold one value, and need no place
         self.loops: list[str] = []  # for each loop that has an `else`, the variable that notes a `break`
         self._names: dict[Variable, str] = {}
+        self._is_set: dict[Variable, str] = {}  # the variable that says whether one has been given a value
 
     def lazy(self, node: ast.AST) -> Value:
         """A value that may be unbuilt."""
@@ -176,14 +221,19 @@ class Scope:
 
     def value(self, node: ast.AST) -> Value:
         with self.at(node):
-            return self.built(expression(node, self))
+            return self.built(self.lasting(expression(node, self)))
         return NEVER
 
+    def lasting(self, value: Value) -> Value:
+        """An iterator would be built as a list, which is not worked out bit by bit, and is not used up."""
+        is_live = getattr(value.unbuilt, "is_iterator", False) or getattr(value.unbuilt, "is_view", False)
+        if is_live and self.routine.is_designers:
+            raise Unsupported(ONLY_ONCE)
+        return value
+
     def built(self, value: Value) -> Value:
-        if value.type is STATIC and not hasattr(value.unbuilt, "build"):
-            raise Unsupported(
-                "A class, a method or a lambda cannot be kept for later. Keep a word, and choose with `if`."
-            )
+        if is_code(value):
+            return stored(value.unbuilt, self)
         made: Value = value.unbuilt.build(self) if value.unbuilt else value
         return made
 
@@ -219,6 +269,10 @@ class Scope:
         except Unsupported as refusal:
             refusal.place = refusal.place or self.place
             raise
+        except Exception as fault:  # of ours, and no reason why the game should not be played
+            unforeseen = Unsupported(f"evenhand could not compile this ({fault!r}). Write it in simpler steps.")
+            unforeseen.place = self.place
+            raise unforeseen from fault
         finally:
             self.here = before
 
@@ -228,11 +282,16 @@ class Scope:
             return self.routine.python.__code__.co_filename, getattr(self.here, "lineno", 1)
         return self.caller.place if self.caller else None
 
-    def mark_site(self) -> None:
-        """So that an overfull list or too deep a chain can name its line."""
+    @property
+    def site(self) -> int:
+        """The number of the line at hand, so that a limit of compiled play can name it; or 0."""
         if place := self.place:
             self.game.sites += [place] * (place not in self.game.sites)
-            self.out.emit(Line(f"mem[SITE] = {self.game.sites.index(place) + 1}"))
+        return self.game.sites.index(place) + 1 if place else 0
+
+    def mark_site(self) -> None:
+        if self.site:
+            self.out.emit(Line(f"mem[SITE] = {self.site}"))
 
     def cell(self, *purpose: Hashable) -> Cell:
         """One that belongs to the node at hand."""
@@ -252,14 +311,34 @@ class Scope:
     def read(self, variable: Variable) -> Value:
         if variable.owner is not self.routine.syntax and self.routine.around:
             return self.routine.around.read(variable)
+        if variable in self._is_set:
+            self.out.when(f"{self._is_set[variable]} == 0", self.out.fail)
         return self.bound.get(variable) or Value(self.name_of(variable), self.cell_of(variable).type)
 
+    def unset(self, variable: Variable) -> None:
+        self._is_set[variable] = self.out.new_name(INT, "is_set")
+        self.out.emit(Assign(self._is_set[variable], "0"))
+        self.out.emit(Assign(self.name_of(variable), self.converted(NEVER, self.cell_of(variable))))
+
     def write(self, variable: Variable, value: Value) -> None:
-        if value.type is STATIC and not hasattr(value.unbuilt, "build") and variable.assignments == 1:
+        if is_code(value) and variable.assignments == 1:
             self.bound[variable] = value
-            return
-        text = self.converted(value, self.cell_of(variable))
-        self.out.emit(Assign(self.name_of(variable), text))
+        else:
+            text = self.converted(self.lasting(value), self.cell_of(variable))
+            self.out.emit(Assign(self.name_of(variable), text))
+        if variable in self._is_set:
+            self.out.emit(Assign(self._is_set[variable], "1"))
+
+    def changeable(self, value: Value) -> Value:
+        """Something that is about to be changed."""
+        if value.type.shared:
+            raise Unsupported(
+                "This may change a constant, which in Python would stay changed for the next game. Change a copy of "
+                "it, or declare it in the game's class."
+            )
+        if value.type.is_frozen:
+            raise Fails
+        return value
 
     def converted(self, value: Value, cell: Cell) -> str:
         """The text of a value that goes into this cell."""
@@ -301,11 +380,14 @@ class Scope:
         if isinstance(value, int):
             if abs(value) >> 62:
                 raise Unsupported("This number is too large. Keep to numbers of up to 18 digits.")
-            return Value(f"({int(value)})" if value < 0 else str(int(value)), INT, constant=value)
+            text = f"({int(value)})" if value < 0 else str(int(value))
+            return Value(text, self.layout.type_of(value), constant=value, small=abs(value) <= MOST_SMALL)
         if isinstance(value, float):
-            return Value(f"({value!r})".replace("inf", "math.inf").replace("nan", "math.nan"), FLOAT, constant=value)
+            return Value(
+                f"({float(value)!r})".replace("inf", "math.inf").replace("nan", "math.nan"), FLOAT, constant=value
+            )
         if isinstance(value, str | Enum):
-            return Value(f"table[{self.layout.word(value)}]", WORD, constant=value)
+            return Value(f"table[{self.layout.word(value)}]", self.layout.type_of(value), constant=value)
         if isinstance(value, FunctionType) and any(
             value.__globals__ is each.names for each in self.game.definition.sources
         ):
@@ -316,14 +398,19 @@ class Scope:
         return Value(f"mem[{slot}]", kind, constant=value)
 
 
+def is_code(value: Value) -> bool:
+    """Whether it is a class, a method, a lambda or the like, which has no value in play unless it is `stored`."""
+    return value.type is STATIC and not hasattr(value.unbuilt, "build")
+
+
 def from_word(text: str, kind: Type, safe: bool = True) -> Value:
     return Value(f"as_float({text})" if kind.kind == "float" else text, kind, safe)
 
 
 def boolean(truth: str, safe: bool = True) -> Value:
     if truth in ("True", "False"):
-        return Value(str(int(truth == "True")), INT, constant=truth == "True", truth=truth)
-    return Value(f"int({truth})", INT, safe, truth=truth)
+        return Value(str(int(truth == "True")), INT, constant=truth == "True", truth=truth, small=True)
+    return Value(f"int({truth})", INT, safe, truth=truth, small=True)
 
 
 def unbuilt(thing: object) -> Value:

@@ -1,11 +1,24 @@
 """Loops, and the lists, tuples and generators that they go over."""
 
 import ast
+import enum
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
-from evenhand_kernels.lowering.code import ALLOCATES, PAUSES, WRITES, Assign, If, Jump, Line, Loop, Statement, Value
-from evenhand_kernels.lowering.scope import Scope, expression, from_word, statement, unbuilt
+from evenhand_kernels.lowering.code import (
+    ALLOCATES,
+    PAUSES,
+    USES_LUCK,
+    WRITES,
+    Assign,
+    If,
+    Jump,
+    Line,
+    Loop,
+    Statement,
+    Value,
+)
+from evenhand_kernels.lowering.scope import Scope, expression, from_word, is_code, statement, unbuilt
 from evenhand_kernels.lowering.truth import condition, negated
 from evenhand_kernels.lowering.types import INT, SEQUENCES, WORD, Cell, Fails, Type, Unsupported, list_shape, shape_of
 
@@ -23,6 +36,21 @@ class Walk:
     more: Callable[[str], str] | None = None  # whether there is an item at an index, if not by `length`
     is_distinct: bool = False
     source: str = ""  # the list, if it is one
+    is_iterator: bool = False  # in Python it is used up as it is read
+    is_view: bool = False  # of a dict, and in Python it follows the dict's changes
+    is_unordered: bool = False
+    has: Callable[[str], str] | None = None  # whether a whole number is among its items, if that needs no loop
+
+    def build(self, scope: Scope) -> Value:
+        return frozen(listed(scope, unbuilt(self), fresh=True), not self.is_iterator)
+
+
+@dataclass(frozen=True)
+class Stream:
+    """An iterator whose items can only be had one after another. `run` takes what `each` takes after the source."""
+
+    run: Callable[[Consume, str, bool], None]
+    is_iterator = True
 
     def build(self, scope: Scope) -> Value:
         return listed(scope, unbuilt(self), fresh=True)
@@ -32,6 +60,7 @@ class Walk:
 class Generator:
     node: ast.GeneratorExp | ast.ListComp | ast.SetComp | ast.DictComp
     scope: Scope
+    is_iterator = True
 
     def build(self, scope: Scope) -> Value:
         return listed(scope, unbuilt(self), fresh=True)
@@ -65,7 +94,24 @@ def _pair(node: ast.DictComp) -> ast.expr:
 
 def items(scope: Scope, values: Sequence[Value], of: type | None = None) -> Value:
     kept = [scope.out.fixed(each) for each in values]
-    return unbuilt(Items(kept, (scope.path, scope.here, len(values), tuple(each.type.kind for each in kept)), of))
+    return unbuilt(Items(kept, (scope.path, scope.here, *(_outline(each) for each in kept)), of))
+
+
+def _outline(value: Value) -> object:
+    """One node can make tuples of several types, as when one `zip` is within another."""
+    return tuple(map(_outline, value.unbuilt.values)) if isinstance(value.unbuilt, Items) else value.type.signature(1)
+
+
+def frozen(value: Value, is_frozen: bool | None = True) -> Value:
+    """A new list or set, as a tuple or a frozenset."""
+    return replace(value, type=replace(value.type, frozen=is_frozen))
+
+
+def arity(value: Value) -> int:
+    """Of a tuple whose length is known, or else 0."""
+    if isinstance(value.unbuilt, Items):
+        return len(value.unbuilt.values)
+    return len(value.type.cells) if value.type.kind == "tuple" and not value.type.optional else 0
 
 
 def made_of(scope: Scope, words: Sequence[str], shape: int, kind: Type, room: int = 0) -> Value:
@@ -86,13 +132,14 @@ def as_list(scope: Scope, value: Value) -> Value:
         return value
     for cell in value.type.cells[1:]:
         value.type.cells[0].unify(cell)
-    return replace(value, type=Type("list", value.type.cells[:1]))
+    return replace(value, type=Type("list", value.type.cells[:1], frozen=True))
 
 
 def part_of(scope: Scope, mapping: Value, place: int) -> Value:
     """A dict's list of keys, or of values."""
     mapping = scope.sure(mapping, "dict")
-    return Value(f"mem[{mapping.text} + HEAD + {place}]", Type("list", (mapping.type.cells[place],)), mapping.safe)
+    kind = Type("list", (mapping.type.cells[place],), shared=mapping.type.shared)
+    return Value(f"mem[{mapping.text} + HEAD + {place}]", kind, mapping.safe)
 
 
 def parts_of(scope: Scope, value: Value, count: int) -> Sequence[Value]:
@@ -113,8 +160,8 @@ def parts_of(scope: Scope, value: Value, count: int) -> Sequence[Value]:
 def walk_over(scope: Scope, value: Value, any_order: bool = False) -> Walk:
     if isinstance(value.unbuilt, Walk):
         return value.unbuilt
-    if isinstance(value.constant, str) or (isinstance(value.constant, type) and hasattr(value.constant, "__members__")):
-        value = scope.constant(vars(scope.here).setdefault(f"items of {value.constant}", list(value.constant)))  # type: ignore[arg-type]
+    if isinstance(value.constant, str | enum.EnumMeta):
+        value = scope.constant(scope.layout.items_in(value.constant))
     value = scope.sure(value)
     if value.type.kind == "words":
         words = scope.out.fixed(value).text
@@ -122,15 +169,27 @@ def walk_over(scope: Scope, value: Value, any_order: bool = False) -> Walk:
     if value.type.kind == "set" and not any_order:
         raise Unsupported(UNORDERED)
     if value.type.kind == "dict":
-        value = part_of(scope, value, 0)
-    elif value.type.kind not in (*SEQUENCES, "set"):
+        return view_of(scope, value, 0)
+    if value.type.kind not in (*SEQUENCES, "set"):
         raise Unsupported(f"A loop cannot go over a {value.type}. Use a list.")
     value = scope.out.fixed(value if value.type.kind == "set" else as_list(scope, value))
     return Walk(
         f"mem[{value.text} + LENGTH]",
         lambda index: from_word(f"mem[mem[{value.text} + ITEMS] + {index}]", value.type.item),
         source=value.text,
+        is_unordered=value.type.kind == "set",
     )
+
+
+def view_of(scope: Scope, mapping: Value, place: int) -> Walk:
+    """A dict's keys, or its values. As in Python, it must not grow or shrink in a loop over them."""
+    walk = walk_over(scope, part_of(scope, mapping, place))
+    length = scope.out.keep(walk.length, INT).text
+    return replace(walk, source="", more=lambda index: f"({index} < unchanged({walk.length}, {length}))")
+
+
+def has_item(walk: Walk, index: str) -> str:
+    return walk.more(index) if walk.more else f"({index} < {walk.length})"
 
 
 def loop(scope: Scope, walk: Walk, consume: Consume, until: str = "") -> None:
@@ -138,19 +197,22 @@ def loop(scope: Scope, walk: Walk, consume: Consume, until: str = "") -> None:
     index = out.new_name(INT, "index")
     out.emit(Assign(index, "0"))
     with out.apart() as part:
-        more = walk.more(index) if walk.more else f"({index} < {walk.length})"
-        out.emit(If(negated(more), [Jump("break")]))
+        out.emit(If(negated(has_item(walk, index)), [Jump("break")]))
         item = out.fixed(walk.item(index))
         out.emit(Assign(index, f"{index} + 1"))
-        consume(item)
+        out.attempt(lambda: consume(item))
         out.emit(*[If(until, [Jump("break")])] * bool(until))
-    out.emit(Loop(part.body))
+    if walk.is_unordered and part.effects & {WRITES, USES_LUCK, PAUSES}:
+        raise Unsupported(UNORDERED)
+    out.emit(Loop(part.body, part.effects, scope.routine.is_designers))
 
 
 def each(scope: Scope, source: Value, consume: Consume, until: str = "", any_order: bool = False) -> None:
     """Consume every item, with no list in between. `until` is a condition that ends the loop early."""
     if isinstance(generator := source.unbuilt, Generator):
         _nest(generator, generator.node.generators, consume, until, any_order)
+    elif isinstance(source.unbuilt, Stream):
+        source.unbuilt.run(consume, until, any_order)
     else:
         loop(scope, walk_over(scope, source, any_order), consume, until)
 
@@ -190,37 +252,49 @@ class Store(ast.AST):
 
 def listed(scope: Scope, source: Value, fresh: bool = False, any_order: bool = False) -> Value:
     """The items as a list: the very list if it is one, unless it must be `fresh`."""
-    out, cell = scope.out, scope.cell("listed", id(getattr(source.unbuilt, "node", None)))
-    if isinstance(source.unbuilt, Items) or source.type.kind in SEQUENCES:
+    generator, out = source.unbuilt, scope.out
+    if isinstance(generator, Items) or source.type.kind in SEQUENCES:
         source = as_list(scope, source)
         if not fresh:
             return source
+    known = source.type.item.signature(1) if source.type.kind in (*SEQUENCES, "set", "dict") else None
+    cell = scope.cell(
+        "listed", known, getattr(generator, "node", None), generator and out.count(scope.path, scope.here)
+    )
+    if source.type.kind in SEQUENCES:
         cell.absorb(source.type.item)
         if cell.type.kind != "float" or source.type.item.kind == "float":
             out.emit(effects=[ALLOCATES])
             return out.keep(f"copied(mem, {list_shape(cell.type)}, {source.text})", Type("list", (cell,)))
-    if not isinstance(generator := source.unbuilt, Generator):
-        return _gathered(scope, walk_over(scope, source, any_order), cell, lambda item: "True", lambda item: item)
-    if len(generator.node.generators) > 1:
+    if isinstance(generator, Stream) or (isinstance(generator, Generator) and len(generator.node.generators) > 1):
         made = new_list(scope, cell)
-        each(
-            scope,
-            source,
-            lambda item: out.emit(Line(f"append(mem, {made.text}, {scope.as_word(item, cell)})")),
-            any_order=any_order,
-        )
+        each(scope, source, lambda item: _add(scope, made, item), any_order=any_order)
         return made
+    if not isinstance(generator, Generator):
+        return _gathered(scope, walk_over(scope, source, any_order), cell, lambda item: "True", lambda item: item)
     inner, [clause] = generator.scope, generator.node.generators
 
     def passes(item: Value) -> str:
         bind(inner, clause.target, item)
         return _passes(inner, clause)
 
-    walk = walk_over(inner, inner.lazy(clause.iter), any_order)
+    def add_if_it_passes(item: Value) -> None:
+        out.when(passes(item), lambda: _add(scope, made, inner.lazy(generator.element)))
+
+    if isinstance((source := inner.lazy(clause.iter)).unbuilt, Generator | Stream):
+        made = new_list(scope, cell)
+        each(inner, source, add_if_it_passes, any_order=any_order)
+        return made
+    walk = walk_over(inner, source, any_order)
     only_filters = isinstance(clause.target, ast.Name) and ast.unparse(generator.element) == clause.target.id
     if only_filters and clause.ifs and walk.source and (filtered := _filtered(scope, walk, cell, passes)):
         return filtered
     return _gathered(scope, walk, cell, passes, lambda item: inner.lazy(generator.element))
+
+
+def _add(scope: Scope, made: Value, item: Value) -> None:
+    """To a list that is still being made."""
+    scope.out.emit(Line(f"append(mem, {made.text}, {scope.as_word(scope.lasting(item), made.type.cells[0])})"))
 
 
 def _filtered(scope: Scope, walk: Walk, cell: Cell, passes: Callable[[Value], str]) -> Value | None:
@@ -257,9 +331,9 @@ def _gathered(
     def add(item: Value) -> None:
         nonlocal undisturbed
         with out.apart() as test:
-            passed = passes(item)
+            passed = out.attempt(lambda: passes(item), "False")
         with out.apart() as work:
-            value = scope.built(element(item))
+            value = out.attempt(lambda: scope.built(scope.lasting(element(item))))
             word = scope.as_word(value, cell)
         undisturbed = not {WRITES, PAUSES} & (test.effects | work.effects)
         out.emit(*test.body)
@@ -281,7 +355,7 @@ def _gathered(
 
 
 def append(scope: Scope, target: Value, item: Value) -> None:
-    word = scope.as_word(item, target.type.cells[0])
+    word = scope.as_word(scope.lasting(item), scope.changeable(target).type.cells[0])
     scope.mark_site()
     scope.out.emit(Line(f"append(mem, {target.text}, {word})"), effects=[WRITES])
 
@@ -307,8 +381,13 @@ def _(node: ast.ListComp, scope: Scope) -> Value:
 @expression.register
 def _(node: ast.Tuple, scope: Scope) -> Value:
     if not node.elts or any(isinstance(each, ast.Starred) for each in node.elts):
-        return display(scope, node.elts)
-    return items(scope, scope.operands(node.elts))
+        return frozen(display(scope, node.elts))
+
+    def part(each: ast.expr) -> Value:
+        value = scope.lazy(each)
+        return value if is_code(value) else scope.built(scope.lasting(value))
+
+    return items(scope, scope.operands(node.elts, part))
 
 
 @expression.register
@@ -327,5 +406,5 @@ def display(scope: Scope, nodes: Sequence[ast.expr]) -> Value:
             if isinstance(node, ast.Starred):
                 extend(scope, made, scope.lazy(node.value))
             else:
-                scope.out.emit(Line(f"append(mem, {made.text}, {scope.as_word(scope.value(node), cell)})"))
+                _add(scope, made, scope.value(node))
     return made

@@ -1,23 +1,27 @@
 """Conditions: what is true, and `and`, `or`, `not` and `if … else`."""
 
 import ast
+import functools
 from collections.abc import Callable, Sequence
 
-from evenhand_kernels.lowering.code import NOT_CONSTANT, Assign, If, Value
-from evenhand_kernels.lowering.scope import STATIC, Scope, boolean, expression
+from evenhand_kernels.lowering.code import Assign, If, Value
+from evenhand_kernels.lowering.scope import Scope, boolean, expression, is_code
 from evenhand_kernels.lowering.types import INT, Cell
+
+MOST_NESTED = 12  # Python cannot read code that is nested a hundred deep
 
 
 def truth(scope: Scope, value: Value) -> Value:
     if value.truth:
         return value
-    if value.constant is not NOT_CONSTANT and not value.type.in_heap:
+    if value.is_constant:
         return boolean(str(bool(value.constant)))
-    if value.type is STATIC and not hasattr(value.unbuilt, "build"):
+    if is_code(value) or getattr(value.unbuilt, "is_iterator", False):
         return boolean("True")
     value = scope.built(value)
     kind, optional = value.type.kind, value.type.optional
     if kind == "unknown":
+        scope.out.fixed(value)
         return boolean("False")
     if kind == "word":
         return boolean(f"({value.text} > 0)", value.safe)
@@ -50,7 +54,10 @@ def condition(scope: Scope, node: ast.expr) -> Value:
 def joined(scope: Scope, tests: Sequence[Callable[[], Value]], every: bool) -> Value:
     """Whether every test is true, or else any. Each is made only if it is needed, unless that cannot matter."""
     out, decisive = scope.out, str(not every)
-    first = tests[0]()
+    if len(tests) > MOST_NESTED:
+        halves = tests[: len(tests) // 2], tests[len(tests) // 2 :]
+        tests = [functools.partial(joined, scope, half, every) for half in halves]
+    first: Value = out.attempt(tests[0], boolean("False"))
     if len(tests) == 1 or first.truth == decisive:
         return first
     if first.truth == str(every):
@@ -70,9 +77,9 @@ def one_of(scope: Scope, test: Value, then: Callable[[], Value], otherwise: Call
     if test.truth in ("True", "False"):
         return then() if test.truth == "True" else otherwise()
     with out.apart() as one_part:
-        one = scope.built(then())
+        one = out.attempt(lambda: scope.built(then()))
     with out.apart() as other_part:
-        other = scope.built(otherwise())
+        other = out.attempt(lambda: scope.built(otherwise()))
     cell.absorb(other.type)
     texts = scope.converted(one, cell), scope.converted(other, cell)
     if not one_part.body and not other_part.body and one.safe and other.safe:
@@ -82,6 +89,19 @@ def one_of(scope: Scope, test: Value, then: Callable[[], Value], otherwise: Call
         If(str(test.truth), [*one_part.body, Assign(result, texts[0])], [*other_part.body, Assign(result, texts[1])])
     )
     return Value(result, cell.type)
+
+
+def first_of(scope: Scope, branches: Sequence[tuple[Callable[[], Value], Callable[[], object]]]) -> None:
+    """Take the first branch whose test holds, as `if` and `elif` do."""
+    out = scope.out
+    if len(branches) > MOST_NESTED:
+        missed = out.keep("0", INT).text
+        on_a_miss = (lambda: boolean("True")), (lambda: out.emit(Assign(missed, "1")))
+        first_of(scope, [*branches[: len(branches) // 2], on_a_miss])
+        out.when(f"{missed} != 0", lambda: first_of(scope, branches[len(branches) // 2 :]))
+    elif branches:
+        test, then = branches[0]
+        out.when(str(test().truth), then, lambda: first_of(scope, branches[1:]))
 
 
 @expression.register
@@ -103,7 +123,7 @@ def _(node: ast.BoolOp, scope: Scope) -> Value:
         test, cell = truth(scope, value), scope.cell(place)
         if isinstance(node.op, ast.Or):
             return one_of(scope, test, lambda: Value(value.text, value.type.sure), lambda: from_place(place + 1), cell)
-        is_false_as_none = value.type.kind in ("card", "player", "object", "function")
+        is_false_as_none = value.type.kind in ("card", "player", "object", "function", "tuple")
         return one_of(
             scope,
             test,

@@ -29,7 +29,13 @@ class Type:
     kind: str
     cells: tuple["Cell", ...] = ()
     optional: bool = False  # it may be None
-    of: Any = None  # the class of an object, a named tuple or a dict; the functions that a function may be
+    of: Any = None  # the class of a named tuple, a dict or a deque; the classes, Enums or functions that it may be
+    frozen: bool | None = False  # a list that is a tuple in Python, or a set that is a frozenset; None if it may be
+    shared: bool = False  # it may be a constant, which in plain Python lasts from one game to the next
+
+    @property
+    def is_frozen(self) -> bool | None:
+        return self.kind in ("tuple", "words") or self.frozen
 
     @property
     def in_heap(self) -> bool:
@@ -49,12 +55,19 @@ class Type:
         return replace(self, optional=False)
 
     def __str__(self) -> str:
-        return self.of.__name__ if self.kind == "object" else NAMES.get(self.kind, self.kind)
+        return getattr(self.of[0] if self.kind == "object" else self.of, "__name__", NAMES.get(self.kind, self.kind))
 
     def signature(self, depth: int = 2) -> Hashable:
         """A function is translated once for each signature of its arguments."""
         inner = tuple(cell.type.signature(depth - 1) for cell in self.cells) if depth else ()
-        return self.kind, inner, None if self.kind == "function" else self.of
+        return self.kind, inner, None if self.kind == "function" else self.of, self.frozen, self.shared
+
+
+@dataclass(frozen=True)
+class DefaultDict:
+    """What a `defaultdict` is `of`."""
+
+    factory: Any
 
 
 UNKNOWN, INT, FLOAT, WORD, WORDS = map(Type, ("unknown", "int", "float", "word", "words"))
@@ -80,8 +93,11 @@ class Cell:
 
     def absorb(self, given: Type) -> None:
         joined = join(self.type, given)
-        old = self.type
-        if (joined.kind, joined.optional, joined.of) != (old.kind, old.optional, old.of):
+        if (joined.signature(0), joined.optional, joined.of) != (
+            self.type.signature(0),
+            self.type.optional,
+            self.type.of,
+        ):
             self._root._type = joined
             self._changed()
 
@@ -96,30 +112,39 @@ class Cell:
 def join(one: Type, other: Type) -> Type:
     optional, kinds = one.optional or other.optional, {one.kind, other.kind}
     if "unknown" in kinds:
-        joined = other if one.kind == "unknown" else one
-    elif kinds == {"int", "float"}:
+        return replace(other if one.kind == "unknown" else one, optional=optional)
+    is_alike = one.of == other.of or (one.kind == "tuple" and None in (one.of, other.of))
+    if kinds == {"int", "float"}:
         joined = FLOAT
-    elif kinds == {"function"}:
-        joined = replace(one, of=tuple(dict.fromkeys([*one.of, *other.of])))
-    elif len(kinds) == 1 and len(one.cells) == len(other.cells) and (one.of is other.of or one.kind == "tuple"):
+    elif kinds in ({"function"}, {"word"}) or (kinds == {"object"} and family_of(one.of[0]) is family_of(other.of[0])):
+        joined = replace(one, of=tuple(dict.fromkeys([*(one.of or ()), *(other.of or ())])) or None)
+    elif len(kinds) == 1 and len(one.cells) == len(other.cells) and is_alike:
         for mine, theirs in zip(one.cells, other.cells, strict=True):
             mine.unify(theirs)
         joined = replace(one, of=one.of or other.of)
-    elif kinds <= set(SEQUENCES):
+    elif kinds <= set(SEQUENCES) and {one.of, other.of} <= {None, MAY_BE_A_PILE}:
         first, *rest = cells = (*one.cells, *other.cells)
         for cell in rest:
             first.unify(cell)
         if "pile" in kinds:
             first.absorb(CARD)
-        joined = Type(
-            "list", cells[:1], of=MAY_BE_A_PILE if "pile" in kinds or MAY_BE_A_PILE in (one.of, other.of) else None
-        )
+        joined = Type("list", cells[:1], of=MAY_BE_A_PILE if "pile" in kinds else one.of or other.of)
     else:
         raise Unsupported(
             f"This holds a {one} at one time and a {other} at another. Keep one kind of thing in each variable, list "
             "or choice; a choice can have one more option through `or_else`."
         )
-    return replace(joined, optional=optional)
+    frozen = joined.kind in ("list", "set") and frozen_if_both(one, other)
+    return replace(joined, optional=optional, frozen=frozen, shared=one.shared or other.shared)
+
+
+def frozen_if_both(one: Type, other: Type) -> bool | None:
+    return one.is_frozen if one.is_frozen == other.is_frozen else None
+
+
+def family_of(owner: type) -> type:
+    """Classes with a common base keep their fields in the same places, so that one list can hold them all."""
+    return [each for each in owner.__mro__ if each.__module__ not in ("builtins", "abc", "typing")][-1]
 
 
 def shape_of(*items: Type) -> int:

@@ -40,12 +40,13 @@ class Variables:
         self._unset: dict[tuple[Definition, str], Variable] = {}
         self._reach: Reach = {}
         self._jumps: list[dict[type, Reach]] = []
-        self._late: list[tuple[Definition, tuple[Definition, ...]]] = []
+        self._late: dict[Definition, tuple[Definition, ...]] = {}
+        self._unset_before: dict[Definition, set[Variable]] = {}
         self._owners: tuple[Definition, ...] = ()
         self._named: set[Variable] = set()  # by a statement, and not by a comprehension
         self._function(function)
-        for inner, owners in self._late:
-            self._late_function(inner, owners)
+        while self._late:
+            self._late_function(*self._late.popitem())
 
     def of(self, node: ast.AST) -> Variable | None:
         """None for a global."""
@@ -63,7 +64,7 @@ class Variables:
         }
         self._reach = {**(self._reach or {}), **{name: frozenset([each]) for name, each in unset.items()}}
         given = function.args
-        for parameter in (*given.posonlyargs, *given.args, *given.kwonlyargs):
+        for parameter in filter(None, (*given.posonlyargs, *given.args, given.vararg, *given.kwonlyargs)):
             self._assign(parameter, parameter.arg)
         self._all(body)
         self._reach, self._owners = outside
@@ -72,7 +73,7 @@ class Variables:
         """It may be called at any time, and so can see every assignment of the functions around it."""
         self._reach, self._owners = {}, owners
         for owner in owners:
-            own = [each for each in self._named if each.owner is owner]
+            own = [each for each in self._named | self._unset_before[function] if each.owner is owner]
             self._reach |= {
                 name: frozenset(each for each in own if each.name == name) for name in {each.name for each in own}
             }
@@ -111,16 +112,19 @@ class Variables:
                 self._visit(value)
                 self._assign(node, name)
                 self._of.setdefault(target, self._of[node]).merge(self._of[node])
-            case ast.Assign(_, ast.Lambda() as inner) | (ast.FunctionDef() as inner):
-                self._late += [] if any(inner is each for each, _ in self._late) else [(inner, self._owners)]
-                self._all(node.targets) if isinstance(node, ast.Assign) else self._assign(node, node.name)
+            case ast.FunctionDef() | ast.Lambda():
+                if isinstance(node, ast.FunctionDef):
+                    self._assign(node, node.name)
+                self._late[node] = self._owners
+                reaching = (each for own in (self._reach or {}).values() for each in own)
+                self._unset_before.setdefault(node, set()).update(each for each in reaching if not each.assignments)
+            case ast.Call(function, arguments, keywords):
+                for each in (function, *arguments, *(keyword.value for keyword in keywords)):
+                    self._argument(each)
             case ast.Assign(targets, value):
                 self._all([value, *targets])
             case ast.AnnAssign(target, _, value) | ast.NamedExpr(target, value):
                 self._all([value, target] if value else [])
-            case ast.Lambda():
-                self._all(node.args.defaults)
-                self._function(node)
             case ast.If(test, then, otherwise):
                 self._visit(test)
                 self._branches(then, otherwise)
@@ -132,8 +136,11 @@ class Variables:
                 self._branches(*(rest[:count] for count in range(len(rest) + 1)))
             case ast.Match(subject, cases):
                 self._visit(subject)
-                self._branches([], *([case] for case in cases))
-            case ast.MatchAs(_, str(name)):
+                self._cases(cases)
+            case ast.MatchOr(patterns):
+                self._branches(*([each] for each in patterns))
+            case ast.MatchAs(pattern, str(name)):
+                self._all([pattern])
                 self._assign(node, name)
             case ast.While() | ast.For():
                 self._loop(node)
@@ -145,6 +152,25 @@ class Variables:
             case _:
                 self._all(ast.iter_child_nodes(node))
                 self._reach = None if isinstance(node, ast.Return | ast.Raise) else self._reach
+
+    def _argument(self, node: ast.expr) -> None:
+        """A lambda that is passed is called before the variables that it uses can change."""
+        if isinstance(node, ast.Lambda):
+            self._all(node.args.defaults)
+            self._function(node)
+        else:
+            self._visit(node)
+
+    def _cases(self, cases: Sequence[ast.match_case]) -> None:
+        after = []
+        for case in cases:
+            before = self._reach
+            self._all([case.pattern, case.guard])
+            missed = _either(before, self._reach) if case.guard else before
+            self._all(case.body)
+            after.append(self._reach)
+            self._reach = missed
+        self._reach = _either(self._reach, *after)
 
     def _loop(self, loop: ast.While | ast.For) -> None:
         self._all([loop.iter] if isinstance(loop, ast.For) else [])

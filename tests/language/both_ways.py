@@ -1,0 +1,84 @@
+"""Plays a small program as plain Python and as lowered code, to see that the two agree."""
+
+from functools import cached_property
+from textwrap import dedent, indent
+
+from evenhand_kernels.bots.choosing import make_choose, needs_of
+from evenhand_kernels.engine.driver import make_driver
+from evenhand_kernels.engine.match import GameFailure, Match
+from evenhand_kernels.model.loading import load_game
+
+OPENING = """\
+import collections, dataclasses, enum, functools, itertools, math, random, typing
+from evenhand.rules import *
+
+class Tile(Card):
+    marks = 0
+
+class Seat(Player):
+    hand = Pile(seen_by="owner")
+    gold = 0
+
+class Table(Game):
+    players = seats(Seat, 3)
+    tiles = [Tile(suit=suit, rank=rank, copies=2) for suit in ("red", "blue") for rank in (1, 2, 3)]
+    deck = Pile(seen_by="nobody")
+    discard = Pile()
+    trace = counter("All that was seen")
+
+    def see(self, number):
+        self.trace = (self.trace * 31 + (-7 if number is None else int(number * 16))) % 1_000_003
+
+    def see_all(self, numbers):
+        for number in numbers:
+            self.see(number)
+        self.see(len(numbers))
+
+    def deal(self):
+        self.deck.fill(self.tiles)
+        self.deck.shuffle()
+        for player in self.players:
+            player.hand.draw(self.deck, 3)
+"""
+PLAY = """
+class Trial(Table):
+    def play(self):
+        see, see_all, roll, me = self.see, self.see_all, self.roll, self.players[0]
+"""
+
+
+def game_from(program, folder):
+    """A program is the body of `play` or a whole class, and may follow the top of the file and a line of `---`."""
+    top, _, body = dedent(program).rpartition("---\n")
+    path = folder / "trial.py"
+    path.write_text(
+        OPENING + top + (body if "class Trial(" in body else PLAY + indent(body, " " * 8)), encoding="utf-8"
+    )
+    return load_game(path)
+
+
+class Uncompiled(Match):
+    """Runs the lowered text as it is, which spares the seconds that Numba takes."""
+
+    @cached_property
+    def _call(self):
+        return make_driver(self.game, make_choose(self.game, needs_of(self.line_up)))
+
+
+def outcomes(match, games):
+    """For each game its row, or else how it failed."""
+    found = []
+    for index in range(games):
+        try:
+            found.append({name: column.tolist() for name, column in match.play(index, 1).items()})
+        except GameFailure as failure:
+            found.append(str(failure))
+    return found
+
+
+def same_both_ways(game, games=6, lowered=Uncompiled):
+    assert game.is_compiled, game.slow_because
+    options = game.resolve({})
+    plain = outcomes(Match(game, options, debug=True), games)
+    assert outcomes(lowered(game, options), games) == plain
+    return plain
