@@ -42,6 +42,8 @@ def read_vary(given: Given, game: Game) -> dict[str, list[Value]]:
 
 def read_range(text: str, option: Option) -> range | None:
     """The numbers of `LOW..HIGH`, if the text is such a range."""
+    if option.takes is float and ".." in text:
+        raise InputError(f"{option.name} takes fractions, so name each value in place of a range: {option.name}=A,B,C.")
     if option.between is None or option.length is not None or option.takes:
         return None
     if dashed := re.fullmatch(r"(\d+) *(?:[-–:]|to) *(\d+)", text):

@@ -76,7 +76,9 @@ def _other_levers(tried: Collection[str], plain: Study) -> list[str]:
     others = [
         each for each in plain.game.options.values() if each.name not in taken and not (each.length or each.takes)
     ]
-    return list(dict.fromkeys(each.name if each.member is None else f"{each.field}.*" for each in others))
+    begun = {plain.game.options[name].field for name in tried}
+    names = (each.name if each.member is None or each.field in begun else f"{each.field}.*" for each in others)
+    return list(dict.fromkeys(names))
 
 
 def _options(levers: Sequence[str], game: Game) -> Iterator[Option]:
@@ -94,6 +96,10 @@ def _options(levers: Sequence[str], game: Game) -> Iterator[Option]:
         for option in options_named(text, game):
             if option.length is not None:
                 raise InputError(f"{option.name} is a list, which has no steps. Compare lists with --vary instead.")
+            if option.takes:
+                raise InputError(
+                    f"{option.name} takes {option.allowed}, so it has no steps. Compare values with --vary."
+                )
             yield option
 
 
