@@ -203,6 +203,10 @@ class Pile(list[Any]):
     def __deepcopy__(self, memo: object) -> Self:
         return type(self)(self.seen_by)
 
+    def __getstate__(self) -> dict[str, Any]:
+        """A declared pile goes to another process without the game that was last played in this one."""
+        return vars(self) | {"_referee": None}
+
 
 def check_seen_by(seen_by: str) -> None:
     if seen_by not in SEEN_BY:
