@@ -718,7 +718,7 @@ DECLINED = {
     """,
     "text": "me.choose([1], f'pay {roll(6)}')  # whole words",
     "other luck": "see(random.randint(1, 1))  # self.roll",
-    "mixed kinds": "see(len([1, 'a']))  # one kind of thing",
+    "mixed kinds": "see(len([1, me]))  # one kind of thing",
     "the order of a set": "see_all([each for each in {roll(6), 9}])  # sorted",
     "luck in the order of a set": "see(sum(each * roll(6) for each in {9, 1}))  # sorted",
     "a fraction as an index": "see([1, 2][roll(2) / 2 if me.gold else 0])  # //",

@@ -89,6 +89,11 @@ STORIES = {
     "another's look": ("you.look_at(deck.top(2)); you.hand.draw(deck, 2); self.think()", "", "you.hand"),
     "a look and a shuffle": ("me.look_at(deck); deck.shuffle(); you.hand.draw(deck); self.think()", "", "you.hand"),
     "a spy": ("you.hand.draw(deck, 2); me.choose(you.hand, 'take').move_to(me.hand); self.think()", "you.hand", "deck"),
+    "a spy who may wait": (
+        "you.hand.draw(deck, 2); me.choose(['wait', *you.hand], 'take'); self.think()",
+        "you.hand",
+        "deck",
+    ),
     "an open draft": (
         "table.draw(deck, 2); you.choose(table, 'draft').move_to(you.hand); self.think()",
         "you.hand",

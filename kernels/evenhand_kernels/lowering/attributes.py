@@ -15,9 +15,11 @@ from evenhand_kernels.lowering import prelude
 from evenhand_kernels.lowering.calls import HANDLERS, Bound, Dispatch, call, run, whichever
 from evenhand_kernels.lowering.code import ALLOCATES, NOT_CONSTANT, WRITES, Line, Value
 from evenhand_kernels.lowering.layout import ABSENT, Field
+from evenhand_kernels.lowering.mixed import from_either, holds_for, other_in, word_in
 from evenhand_kernels.lowering.operators import by_word, equal, is_of_class
 from evenhand_kernels.lowering.scope import MOST_SMALL, STATIC, Scope, boolean, expression, from_word, retyped, unbuilt
 from evenhand_kernels.lowering.sequences import Items, arity, as_list, frozen, items, listed, parts_of
+from evenhand_kernels.lowering.truth import joined
 from evenhand_kernels.lowering.types import (
     CARD,
     INT,
@@ -83,6 +85,10 @@ def attribute(scope: Scope, owner: Value, name: str) -> Value:
         if inspect.ismethod(found := getattr(owner.constant, name)) and isinstance(found.__self__, type | Enum):
             return unbuilt(Bound(scope.constant(found.__func__), scope.constant(found.__self__)))
         return scope.constant(found)
+    if owner.type.is_mixed and not hasattr(str, name):
+        owner = other_in(owner)
+    elif owner.type.beside in ("int", "tuple") and not (owner.type.of or hasattr(tuple, name)):
+        owner = word_in(owner)
     owner = scope.sure(owner)
     kind = owner.type.kind
     if kind == "card":
@@ -162,6 +168,14 @@ def _of_object(scope: Scope, owner: Value, name: str) -> Value:
 
 
 def has_attribute(scope: Scope, owner: Value, name: str) -> Value:
+    if owner.type.is_mixed:
+        return holds_for(scope, owner, lambda each: has_attribute(scope, each, name))
+    if owner.type.optional and not hasattr(None, name):
+        text, kind = scope.out.fixed(owner).text, owner.type.sure
+        has = functools.partial(has_attribute, scope, Value(f"present({text})", kind, safe=False), name)
+        return joined(scope, [lambda: boolean(f"({text} != NONE)" if kind.kind != "unknown" else "False"), has], True)
+    if owner.type.kind == "word" and not owner.type.of:
+        return boolean(str(hasattr(str, name)))
     owner = scope.out.fixed(scope.sure(owner, "card", "player", "game", "object"))
     with_code = [each for each in classes_of(scope, owner.type) if _is_code(_declared(each, name))]
     if name in ("seat", "pile") or (owner.type.kind == "card" and name not in scope.layout.card_fields):
@@ -307,6 +321,8 @@ def worked_out(scope: Scope, key: Any, read: Callable[[Any], Any], word: Value, 
 def item(scope: Scope, container: Value, index: Value) -> Value:
     if container.constant in prelude.PLACES if container.type is STATIC else False:
         return Value(f"{prelude.PLACES[container.constant]}[{scope.sure(index, 'int').text}]", INT, index.safe)
+    if container.type.beside == "tuple":
+        return from_either(scope, container, functools.partial(item, scope, index=scope.out.fixed(index)))
     if isinstance(container.unbuilt, Functions):
         index = scope.out.fixed(index)
         return unbuilt(
@@ -379,7 +395,7 @@ def _slice(scope: Scope, node: ast.Subscript, ends: ast.Slice) -> Value:
 def sliced(scope: Scope, source: Value, start: str, stop: str, step: str) -> Value:
     source, cell = listed(scope, scope.sure(source, "list", "pile", "tuple")), scope.cell("slice")
     cell.absorb(source.type.item)
-    for own in source.type.cells if cell.type.kind == "float" else ():
+    for own in source.type.cells if cell.type.converts(source.type.item) else ():
         own.absorb(cell.type)
     scope.out.emit(effects=[ALLOCATES])
     return scope.out.keep(

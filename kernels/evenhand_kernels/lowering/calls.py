@@ -29,6 +29,7 @@ from evenhand_kernels.lowering.code import (
     as_verb,
     falls_through,
 )
+from evenhand_kernels.lowering.mixed import other_in
 from evenhand_kernels.lowering.notes import changing_parts
 from evenhand_kernels.lowering.runtime import knowledge
 from evenhand_kernels.lowering.scope import (
@@ -489,7 +490,7 @@ def _(node: ast.Call, scope: Scope) -> Value:
     for written, value in zip(node.args, values, strict=False):
         if not isinstance(written, ast.Starred):
             arguments.append(value)
-        elif arity(value := value if arity(value) else scope.sure(value)):
+        elif arity(value := value if arity(value) else scope.sure(other_in(value))):
             arguments += parts_of(scope, value, arity(value))
         else:
             raise Unsupported("`*` can unpack only a tuple here. Pass the list itself.")

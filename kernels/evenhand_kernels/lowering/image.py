@@ -10,7 +10,7 @@ from evenhand_kernels.language.cards import Card, Pile, Words, piles_in
 from evenhand_kernels.language.game import Game
 from evenhand_kernels.lowering.layout import ABSENT, MOST_KEYWORDS, RANK, Field, Layout
 from evenhand_kernels.lowering.runtime import slots
-from evenhand_kernels.lowering.runtime.heap import LITTER
+from evenhand_kernels.lowering.runtime.heap import LITTER, flipped
 from evenhand_kernels.lowering.runtime.slots import HEAD, MISSING, NONE
 from evenhand_kernels.lowering.types import CARD, PILE, WORD, Type, family_of, list_shape, shape_of
 
@@ -144,6 +144,8 @@ class Image:
         return MISSING if (value := field.read(owner)) is ABSENT else self._word(value, field.cell.type)
 
     def _word(self, value: Any, kind: Type) -> int:
+        if kind.is_mixed:
+            return flipped(self._word(value, WORD)) if isinstance(value, str) else self._word(value, kind.other)
         if (not kind.optional) if value is None else not isinstance(value, FITS.get(kind.kind, object)):
             raise ValueError(
                 f"a field starts as {value!r}, and with the default options as a {kind}. Keep to one kind."

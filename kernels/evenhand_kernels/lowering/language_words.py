@@ -9,6 +9,7 @@ from evenhand_kernels.lowering import prelude
 from evenhand_kernels.lowering.attributes import Functions, attribute, column
 from evenhand_kernels.lowering.calls import HANDLERS, UNEVALUATED, call, run, stands_for
 from evenhand_kernels.lowering.code import ALLOCATES, PAUSES, WRITES, Assign, Line, Pause, Value
+from evenhand_kernels.lowering.mixed import wordless, wordless_list
 from evenhand_kernels.lowering.operators import by_word
 from evenhand_kernels.lowering.runtime import decisions
 from evenhand_kernels.lowering.runtime.slots import EVERYBODY, ROUNDS
@@ -102,36 +103,37 @@ def _for_search(scope: Scope, text: str) -> None:
 @stands_for(Player.look_at)
 def _look_at(scope: Scope, player: Value, cards: Value) -> Value:
     seen = scope.out.fixed(listed(scope, cards, fresh=True))
-    if seen.type.item.kind == "card":
-        _for_search(scope, f"looked_at(mem, table, {player.text}, {seen.text})")
-    elif seen.type.item.kind == "player":
-        _for_search(scope, f"looked_at_roles(mem, {player.text}, {seen.text})")
+    things = wordless_list(scope, seen)
+    if things.type.item.kind == "card":
+        _for_search(scope, f"looked_at(mem, table, {player.text}, {things.text})")
+    elif things.type.item.kind == "player":
+        _for_search(scope, f"looked_at_roles(mem, {player.text}, {things.text})")
     return seen
 
 
 @stands_for(prelude.picked)
 def _picked(scope: Scope, item: Value, among: Value) -> Value:
     item = scope.out.fixed(item)
-    if item.type.kind == "card":
-        _for_search(scope, f"chosen(mem, table, 0, {item.text}, {among.text})")
+    if item.type.other.kind == "card":
+        _for_search(scope, f"chosen(mem, table, 0, {wordless(item).text}, {wordless_list(scope, among).text})")
     return item
 
 
 @stands_for(prelude.all_chosen)
 def _all_chosen(scope: Scope, chosen: Value) -> Value:
-    if chosen.type.item.kind == "card":
-        _for_search(scope, f"all_chosen(mem, table, {chosen.text})")
+    if chosen.type.item.other.kind == "card":
+        _for_search(scope, f"all_chosen(mem, table, {wordless_list(scope, chosen).text})")
     return NONE
 
 
 def _keys(scope: Scope, options: Value) -> str:
     """A list of numbers, which are the same for options that are alike."""
     item = options.type.item
-    if item.kind == "card":
+    if item.other.kind == "card":
         return (
             f"card_keys(mem, table, {options.text})" if scope.layout.card_fields else f"kind_keys(mem, {options.text})"
         )
-    if item.kind in PLAIN:
+    if item.other.kind in PLAIN:
         return options.text
     if item.kind == "tuple" and not item.optional and all(cell.type.kind in (*PLAIN, "card") for cell in item.cells):
         return f"tuple_keys(mem, {options.text})"
@@ -148,18 +150,20 @@ def _ask(
         game.option_types[key] = len(game.option_types) + 1, game.cell("option", key)
     number, cell = game.option_types[key]
     cell.absorb(rated)
-    flags |= OFFERED.get(options.type.item.kind, 0) | decisions.SECRET * out.in_secret | number << decisions.FLAG_BITS
+    flags |= OFFERED.get(options.type.item.other.kind, 0) | decisions.AND_WORDS * options.type.item.is_mixed
+    flags |= decisions.SECRET * out.in_secret | number << decisions.FLAG_BITS
     if or_else.type.kind not in ("word", "unknown"):
         raise Unsupported('`or_else` takes a word, such as "pass".')
-    if options.type.item.kind == "card":
-        _for_search(scope, f"looked_at(mem, table, {player.text}, {options.text})")
+    if options.type.item.other.kind == "card":
+        _for_search(scope, f"looked_at(mem, table, {player.text}, {wordless_list(scope, options).text})")
     asking = Line(f"ask(mem, {player.text}, {flags}, {count}, {scope.sure(verb, 'word').text}, {or_else.text})")
     out.emit(asking, Pause(), effects=[WRITES, PAUSES])
 
 
 def _note_choice(scope: Scope, player: Value, verb: Value, card: Value, among: Value) -> None:
-    if card.type.kind != "card":
+    if card.type.other.kind != "card":
         return
+    card, among = wordless(card), wordless_list(scope, among)
     tallied = scope.game.tallied
     verbs = [verb.constant] if isinstance(verb.constant, str) else scope.game.definition.card_verbs
     tallied += [each for each in verbs if each not in tallied]
@@ -217,13 +221,13 @@ def _choose_several(scope: Scope, player: Value, cards: Value, verb: Value, betw
     verb, options = out.fixed(verb), out.fixed(_in_order(scope, cards))
     fewest, most = (scope.sure(each, "int").text for each in parts_of(scope, between, 2))
     cell.absorb(options.type.item)
-    for own in options.type.cells if cell.type.kind == "float" else ():
+    for own in options.type.cells if cell.type.converts(options.type.item) else ():
         own.absorb(cell.type)
     count = out.keep(f"offer_groups(mem, {_keys(scope, options)}, {fewest}, {most})", INT)
     out.emit(Line(f"mem[OFFER] = {options.text}"))
     _ask(scope, player, options, Type("list", (cell,)), decisions.SEVERAL, count.text, verb, NONE)
     chosen = out.keep(f"group_chosen(mem, {list_shape(cell.type)}, move)", Type("list", (cell,)))
-    if cell.type.kind == "card":
+    if cell.type.other.kind == "card":
         loop(scope, walk_over(scope, chosen), lambda card: _note_choice(scope, player, verb, card, options))
     return chosen
 

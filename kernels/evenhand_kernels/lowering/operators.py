@@ -11,6 +11,7 @@ from evenhand_kernels.lowering import prelude
 from evenhand_kernels.lowering.calls import run
 from evenhand_kernels.lowering.code import Assign, Value
 from evenhand_kernels.lowering.layout import CLASS, RANK
+from evenhand_kernels.lowering.mixed import holds_for, other_in
 from evenhand_kernels.lowering.scope import STATIC, Scope, boolean, expression, from_word
 from evenhand_kernels.lowering.sequences import (
     Items,
@@ -49,7 +50,7 @@ TEXT = "Text can be put together only in `self.note(...)`. Elsewhere use a tuple
 def arithmetic(scope: Scope, sign: str, left: Value, right: Value) -> Value:
     if sign == "+" and arity(left) and arity(right):
         return items(scope, [*parts_of(scope, left, arity(left)), *parts_of(scope, right, arity(right))])
-    left, right = scope.sure(left), scope.sure(right)
+    left, right = _operands(scope, left, right)
     kinds = {left.type.kind, right.type.kind}
     if kinds <= {*NUMBERS}:
         return _on_numbers(scope, sign, left, right)
@@ -75,6 +76,13 @@ def arithmetic(scope: Scope, sign: str, left: Value, right: Value) -> Value:
     )
 
 
+def _operands(scope: Scope, left: Value, right: Value) -> tuple[Value, Value]:
+    """What meets a number is no word."""
+    if left.type.kind in NUMBERS or right.type.kind in NUMBERS:
+        left, right = other_in(left), other_in(right)
+    return scope.sure(left), scope.sure(right)
+
+
 def _are_counts(left: Value, right: Value) -> bool:
     return left.type.of is right.type.of is collections.Counter
 
@@ -97,6 +105,8 @@ def _on_numbers(scope: Scope, sign: str, left: Value, right: Value) -> Value:
 
 
 def identical(scope: Scope, left: Value, right: Value) -> Value:
+    if left.type.is_mixed or right.type.is_mixed:
+        return _of_mixed(scope, identical, left, right)
     if STATIC in (left.type, right.type) and "unknown" in (left.type.kind, right.type.kind):
         return _regardless(scope, False, left, right)
     left, right = scope.built(left), scope.built(right)
@@ -113,6 +123,13 @@ def identical(scope: Scope, left: Value, right: Value) -> Value:
     return _regardless(scope, False, left, right)
 
 
+def _of_mixed(scope: Scope, test: Callable[[Scope, Value, Value], Value], left: Value, right: Value) -> Value:
+    """The test is the same either way round."""
+    left, right = (scope.out.fixed(scope.built(each)) for each in (left, right))
+    mixed, rest = (left, right) if left.type.is_mixed else (right, left)
+    return holds_for(scope, mixed, lambda each: test(scope, each, rest))
+
+
 def _regardless(scope: Scope, result: bool, *operands: Value) -> Value:
     """The result is known, but the operands may yet fail."""
     for operand in operands:
@@ -122,6 +139,8 @@ def _regardless(scope: Scope, result: bool, *operands: Value) -> Value:
 
 
 def equal(scope: Scope, left: Value, right: Value) -> Value:
+    if left.type.is_mixed or right.type.is_mixed:
+        return _of_mixed(scope, equal, left, right)
     if arity(left) and arity(right):
         if arity(left) != arity(right):
             return _regardless(scope, False, left, right)
@@ -187,7 +206,7 @@ def _compared(scope: Scope, owner: type, method: str, *records: Value) -> list[V
 def ordered(scope: Scope, sign: str, left: Value, right: Value) -> Value:
     if arity(left) and arity(left) == arity(right):
         return _by_parts(scope, sign, parts_of(scope, left, arity(left)), parts_of(scope, right, arity(right)))
-    left, right = scope.sure(left), scope.sure(right)
+    left, right = _operands(scope, left, right)
     kinds, safe = {left.type.kind, right.type.kind}, left.safe and right.safe
     if kinds <= {*NUMBERS}:
         return boolean(f"({left.text} {sign} {right.text})", safe)
@@ -249,6 +268,8 @@ def contains(scope: Scope, container: Value, item: Value) -> Value:
         return _is_among(scope, scope.out.fixed(item), container)
     container = scope.sure(container)
     kind = container.type.kind
+    if kind == "words" and item.type.is_mixed:
+        return holds_for(scope, item, functools.partial(contains, scope, scope.out.fixed(container)))
     if kind == "words":
         if (item := scope.built(item)).type.kind != "word":
             return _regardless(scope, False, container, item)

@@ -26,7 +26,7 @@ from evenhand_kernels.lowering.code import (
     falls_through,
 )
 from evenhand_kernels.lowering.layout import Layout
-from evenhand_kernels.lowering.types import FLOAT, GAME, INT, NOTHING, UNKNOWN, Cell, Fails, Type, Unsupported
+from evenhand_kernels.lowering.types import FLOAT, GAME, INT, NOTHING, UNKNOWN, WORD, Cell, Fails, Type, Unsupported
 from evenhand_kernels.lowering.variables import Definition as Syntax
 from evenhand_kernels.lowering.variables import Variable, Variables
 
@@ -344,6 +344,8 @@ class Scope:
         """The text of a value that goes into this cell."""
         value = self.built(value)
         cell.absorb(value.type)
+        if cell.type.is_mixed and value.type.kind == "word":
+            return f"flipped({value.text})"
         return f"float({value.text})" if cell.type.kind == "float" and value.type.kind != "float" else value.text
 
     def as_word(self, value: Value, cell: Cell) -> str:
@@ -355,6 +357,11 @@ class Scope:
         value = self.built(value)
         if value.type.kind == "unknown":
             raise Fails
+        if value.type.is_mixed:
+            if (value.type.beside in kinds) == ("word" in kinds):
+                raise Unsupported(f"This may be a word or a {value.type.other}. Keep one kind of thing here.")
+            text, kind = ("the_word", WORD) if "word" in kinds else ("no_word", value.type.other)
+            value = Value(f"{text}({value.text})", kind, safe=False)
         if kinds and value.type.kind not in kinds:
             if value.type.kind == "float" and "int" in kinds:
                 raise Unsupported(

@@ -18,6 +18,7 @@ from evenhand_kernels.lowering.code import (
     Statement,
     Value,
 )
+from evenhand_kernels.lowering.mixed import other_in
 from evenhand_kernels.lowering.scope import Scope, expression, from_word, is_code, statement, unbuilt
 from evenhand_kernels.lowering.truth import condition, negated
 from evenhand_kernels.lowering.types import INT, SEQUENCES, WORD, Cell, Fails, Type, Unsupported, list_shape, shape_of
@@ -146,7 +147,7 @@ def parts_of(scope: Scope, value: Value, count: int) -> Sequence[Value]:
     """The items of something that is unpacked."""
     if isinstance(value.unbuilt, Items):
         found = value.unbuilt.values
-    elif (value := scope.out.fixed(scope.sure(value))).type.kind == "tuple":
+    elif (value := scope.out.fixed(scope.sure(other_in(value)))).type.kind == "tuple":
         found = [from_word(f"mem[{value.text} + HEAD + {n}]", cell.type) for n, cell in enumerate(value.type.cells)]
     else:
         walk = walk_over(scope, value)
@@ -263,7 +264,7 @@ def listed(scope: Scope, source: Value, fresh: bool = False, any_order: bool = F
     )
     if source.type.kind in SEQUENCES:
         cell.absorb(source.type.item)
-        if cell.type.kind != "float" or source.type.item.kind == "float":
+        if not cell.type.converts(source.type.item):
             out.emit(effects=[ALLOCATES])
             return out.keep(f"copied(mem, {list_shape(cell.type)}, {source.text})", Type("list", (cell,)))
     if isinstance(generator, Stream) or (isinstance(generator, Generator) and len(generator.node.generators) > 1):
@@ -308,7 +309,7 @@ def _filtered(scope: Scope, walk: Walk, cell: Cell, passes: Callable[[Value], st
 
     with out.apart() as tests:
         loop(scope, Walk(f"min({walk.length} - {first}, {BITS})", lambda index: walk.item(f"{first} + {index}")), test)
-    if {WRITES, PAUSES} & tests.effects or cell.type.kind == "float":
+    if {WRITES, PAUSES} & tests.effects or cell.type.kind in ("float", "mixed"):
         return None
     out.emit(Assign(made, f"new_list(mem, {list_shape(cell.type)}, {walk.length}, 0)"), effects=[ALLOCATES])
     keeping: list[Statement] = [
@@ -363,8 +364,8 @@ def append(scope: Scope, target: Value, item: Value) -> None:
 def extend(scope: Scope, target: Value, source: Value, times: str = "1") -> None:
     more, cell = listed(scope, source), target.type.cells[0]
     cell.absorb(more.type.item)
-    if cell.type.kind == "float" and more.type.cells:
-        more.type.cells[0].absorb(cell.type)
+    if cell.type.converts(more.type.item):
+        more = _gathered(scope, walk_over(scope, more), cell, lambda item: "True", lambda item: item)
     scope.out.emit(Line(f"extend(mem, {target.text}, {more.text}, {times})"))
 
 

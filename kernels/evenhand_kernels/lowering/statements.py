@@ -10,6 +10,7 @@ from evenhand_kernels.lowering import prelude
 from evenhand_kernels.lowering.attributes import assign_attribute, attribute, ends_of, item, set_item, sliced
 from evenhand_kernels.lowering.calls import call, give_back, run
 from evenhand_kernels.lowering.code import Assign, If, Jump, Loop, Value
+from evenhand_kernels.lowering.mixed import holds_for
 from evenhand_kernels.lowering.operators import LIST_OR_TUPLE, SIGNS, arithmetic, equal
 from evenhand_kernels.lowering.scope import NONE, Scope, boolean, expression, statement, unbuilt
 from evenhand_kernels.lowering.sequences import Generator, Store, Stream, each, listed, parts_of
@@ -274,6 +275,8 @@ def _matches(scope: Scope, subject: Value, pattern: ast.pattern) -> Value:
                 return boolean("True")
 
             return joined(scope, [lambda: all_match([(subject, inner)] if inner else []), named], every=True)
+        case ast.MatchSequence() if subject.type.is_mixed:
+            return holds_for(scope, subject, lambda each: _matches(scope, scope.out.fixed(each), pattern))
         case ast.MatchSequence(patterns) if not any(isinstance(own, ast.MatchStar) for own in patterns):
             kind = subject.type
             if kind.kind not in SEQUENCES or (kind.kind == "tuple" and len(kind.cells) != len(patterns)):

@@ -27,6 +27,10 @@ def truth(scope: Scope, value: Value) -> Value:
         return boolean(f"({value.text} > 0)", value.safe)
     value = scope.out.fixed(value) if optional or not value.safe else value
     text, tests = value.text, []
+    if kind == "mixed":
+        value = scope.out.fixed(value)
+        false = ["NONE", "flipped(0)", *["0"] * (value.type.beside == "int")]
+        return boolean(f"({' & '.join(f'({value.text} != {each})' for each in false)})")
     if kind in ("int", "float", "words"):
         tests = [f"({text} != 0)"]
     elif kind in ("list", "pile", "set", "tuple", "dict"):

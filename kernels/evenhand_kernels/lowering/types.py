@@ -8,6 +8,7 @@ from evenhand_kernels.lowering.runtime.slots import LAST_SHAPED, LISTS, NUMBERS
 
 IN_HEAP = ("card", "pile", "list", "tuple", "set", "dict", "object")
 SEQUENCES = ("pile", "list", "tuple")
+MIX_WITH_WORDS = ("int", "card", "player", "tuple", "object")
 MAY_BE_A_PILE = "may be a pile"
 NAMES = {"int": "whole number", "float": "fraction", "words": "set of keywords", "unknown": "None"}
 
@@ -32,6 +33,20 @@ class Type:
     of: Any = None  # the class of a named tuple, a dict or a deque; the classes, Enums or functions that it may be
     frozen: bool | None = False  # a list that is a tuple in Python, or a set that is a frozenset; None if it may be
     shared: bool = False  # it may be a constant, which in plain Python lasts from one game to the next
+    beside: str = ""  # the kind of a mixed value when it is not a word; the other fields then describe that
+
+    @property
+    def is_mixed(self) -> bool:
+        return self.kind == "mixed"
+
+    @property
+    def other(self) -> "Type":
+        """What a mixed value is when it is not a word."""
+        return replace(self, kind=self.beside, beside="") if self.is_mixed else self
+
+    def converts(self, given: "Type") -> bool:
+        """Whether such a value must change its form to be kept as this."""
+        return given.kind == "word" if self.is_mixed else self.kind == "float" != given.kind
 
     @property
     def is_frozen(self) -> bool | None:
@@ -39,7 +54,7 @@ class Type:
 
     @property
     def in_heap(self) -> bool:
-        return self.kind in IN_HEAP
+        return (self.beside or self.kind) in IN_HEAP
 
     @property
     def item(self) -> "Type":
@@ -55,12 +70,14 @@ class Type:
         return replace(self, optional=False)
 
     def __str__(self) -> str:
+        if self.is_mixed:
+            return f"word or {self.other}"
         return getattr(self.of[0] if self.kind == "object" else self.of, "__name__", NAMES.get(self.kind, self.kind))
 
     def signature(self, depth: int = 2) -> Hashable:
         """A function is translated once for each signature of its arguments."""
         inner = tuple(cell.type.signature(depth - 1) for cell in self.cells) if depth else ()
-        return self.kind, inner, None if self.kind == "function" else self.of, self.frozen, self.shared
+        return self.kind, self.beside, inner, None if self.kind == "function" else self.of, self.frozen, self.shared
 
 
 @dataclass(frozen=True)
@@ -113,12 +130,17 @@ def join(one: Type, other: Type) -> Type:
     optional, kinds = one.optional or other.optional, {one.kind, other.kind}
     if "unknown" in kinds:
         return replace(other if one.kind == "unknown" else one, optional=optional)
+    others = [each.other for each in (one, other) if each.kind != "word" or each.of]
+    if (len(others) == 1 or "mixed" in kinds) and all(each.kind in MIX_WITH_WORDS for each in others):
+        beside = join(others[0], others[-1])
+        if beside.kind in MIX_WITH_WORDS:
+            return replace(beside, kind="mixed", beside=beside.kind, optional=optional)
     is_alike = one.of == other.of or (one.kind == "tuple" and None in (one.of, other.of))
     if kinds == {"int", "float"}:
         joined = FLOAT
     elif kinds in ({"function"}, {"word"}) or (kinds == {"object"} and family_of(one.of[0]) is family_of(other.of[0])):
         joined = replace(one, of=tuple(dict.fromkeys([*(one.of or ()), *(other.of or ())])) or None)
-    elif len(kinds) == 1 and len(one.cells) == len(other.cells) and is_alike:
+    elif len(kinds) == 1 and not one.is_mixed and len(one.cells) == len(other.cells) and is_alike:
         for mine, theirs in zip(one.cells, other.cells, strict=True):
             mine.unify(theirs)
         joined = replace(one, of=one.of or other.of)
@@ -132,7 +154,7 @@ def join(one: Type, other: Type) -> Type:
     else:
         raise Unsupported(
             f"This holds a {one} at one time and a {other} at another. Keep one kind of thing in each variable, list "
-            "or choice; a choice can have one more option through `or_else`."
+            "or choice; words can go with numbers, tuples, cards or players, and None with anything."
         )
     frozen = joined.kind in ("list", "set") and frozen_if_both(one, other)
     return replace(joined, optional=optional, frozen=frozen, shared=one.shared or other.shared)

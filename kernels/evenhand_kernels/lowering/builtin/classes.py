@@ -24,6 +24,7 @@ from evenhand_kernels.lowering.attributes import (
 from evenhand_kernels.lowering.calls import HANDLERS, call, run, stands_for, whichever
 from evenhand_kernels.lowering.code import Value
 from evenhand_kernels.lowering.layout import ABSENT, CLASS, is_generated
+from evenhand_kernels.lowering.mixed import holds_for
 from evenhand_kernels.lowering.operators import by_word, equal, is_of_class
 from evenhand_kernels.lowering.runtime.slots import NUMBERS
 from evenhand_kernels.lowering.scope import NONE, Scope, boolean, retyped, unbuilt
@@ -133,6 +134,8 @@ def _isinstance(scope: Scope, value: Value, classes: Value, /) -> Value:
 
 def _is_instance(scope: Scope, value: Value, wanted: tuple[type, ...]) -> Value:
     kind = value.type
+    if kind.is_mixed:
+        return holds_for(scope, value, lambda each: _is_instance(scope, each, wanted))
     if kind.kind == "card":
         return truth(scope, column(scope, value, wanted, lambda each: isinstance(each, wanted)))
     if kind.kind == "word":

@@ -12,7 +12,7 @@ from evenhand_kernels.core.toolkit.actions import FIRST_CARD_KIND
 from evenhand_kernels.core.toolkit.chance import Chance, below, mix
 from evenhand_kernels.core.toolkit.sets import members, set_size
 from evenhand_kernels.lowering.runtime.groups import group_at
-from evenhand_kernels.lowering.runtime.heap import FAILED, find, new_list
+from evenhand_kernels.lowering.runtime.heap import FAILED, find, flipped, new_list
 from evenhand_kernels.lowering.runtime.slots import (
     ASKED,
     AVOIDABLE,
@@ -40,8 +40,8 @@ from evenhand_kernels.lowering.runtime.slots import (
 PLACE_BITS = 12
 PLACE = MAX_ACTIONS - 1
 # What `_asked` says of the options.
-OF_CARDS, OF_WORDS, OF_NUMBERS, SEVERAL, SECRET = (1 << bit for bit in range(5))
-FLAG_BITS = 5
+OF_CARDS, OF_WORDS, OF_NUMBERS, AND_WORDS, SEVERAL, SECRET = (1 << bit for bit in range(6))
+FLAG_BITS = 6
 UNSEEN = 1 << 62
 
 
@@ -94,7 +94,7 @@ def kind_keys(mem: Memory, cards: int) -> int:
     keys = new_list(mem, NUMBERS, length, length)
     for place in range(length):
         card = mem[source + place]
-        mem[keys + HEAD + place] = mem[card + ROW] if card != NONE else NONE
+        mem[keys + HEAD + place] = mem[card + ROW] if card > NONE else card
     return keys
 
 
@@ -104,7 +104,7 @@ def card_keys(mem: Memory, table: Memory, cards: int) -> int:
     keys = kind_keys(mem, cards)
     for place in range(mem[cards + LENGTH]):
         card = mem[mem[cards + ITEMS] + place]
-        for field in range(CARD_FIELDS, table[CARD_FIELDS_END] if card != NONE else 0):
+        for field in range(CARD_FIELDS, table[CARD_FIELDS_END] if card > NONE else 0):
             mem[keys + HEAD + place] = mix(mix(0, mem[keys + HEAD + place]), mem[card + field])
     return keys
 
@@ -164,7 +164,7 @@ def legal(state: GameState, rules: GameRules, actions: Actions) -> None:
         name = 0
         for place in members(_offered(mem, move)):
             option = _option(mem, move, place) if mem[ASKED] & (OF_CARDS | OF_WORDS | OF_NUMBERS) else move + place
-            name += mix(0, mem[option + ROW] if mem[ASKED] & OF_CARDS and option != NONE else option) >> 24
+            name += mix(0, mem[option + ROW] if mem[ASKED] & OF_CARDS and option > NONE else option) >> 24
         actions.append((name & 0xFFFFFFFFFF) << PLACE_BITS | move)
 
 
@@ -184,10 +184,12 @@ def is_of_kind(state: GameState, rules: GameRules, action: int, kind: int) -> bo
     word = table[table[AVOIDABLE] + kind] if kind < FIRST_CARD_KIND else -1
     offered = _offered(mem, move)
     found: bool = word == (mem[VERB] if offered != 0 or mem[OR_ELSE] == NONE else mem[OR_ELSE])
-    for place in members(offered if mem[ASKED] & (OF_CARDS | OF_WORDS) else 0):
+    for place in members(offered if mem[ASKED] & (OF_CARDS | OF_WORDS | AND_WORDS) else 0):
         option = _option(mem, move, place)
         if mem[ASKED] & OF_WORDS:
             found |= option == word
-        elif option != NONE:
+        elif option < NONE:
+            found |= flipped(option) == word
+        elif mem[ASKED] & OF_CARDS and option != NONE:
             found |= table[mem[option + ROW]] == kind - FIRST_CARD_KIND
     return found

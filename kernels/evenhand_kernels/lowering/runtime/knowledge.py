@@ -55,7 +55,7 @@ def set_jumbled(mem: Memory, pile: int, seats: int) -> None:
 
 @rule
 def _in_play(mem: Memory, table: Memory, card: int) -> bool:
-    return card != NONE and kind_of(mem, table, card) != card
+    return card > NONE and kind_of(mem, table, card) != card
 
 
 @rule
