@@ -1,6 +1,12 @@
 """Small programs in the Python that designers write. `both_ways.py` says what they can use."""
 
 ORDINARY = {
+    "the keys of a dict as a set": """
+        prices, thrown = {1: 3, 2: 1, 5: 2}, collections.Counter(roll(6) for _ in range(4))
+        see_all(sorted(set(thrown) & prices.keys()) + sorted(thrown.keys() - [1, 2]) + sorted({9} | thrown.keys()))
+        see_all([thrown.keys() >= {1}, prices.keys() == {5, 2, 1}, prices.keys() == [1, 2, 5]])
+        see_all([thrown.keys() < prices.keys(), len(prices.items() ^ thrown.items())])
+    """,
     "whole numbers": """
         a, b = roll(21) - 11, roll(2) * 6 - 9
         see_all([a // b, a % b, -a // 4, -a % 4, a * b, a ** 2, abs(a), a << 3, a >> 1, a & b, a | b, a ^ b, ~a, +a])

@@ -48,6 +48,8 @@ TEXT = "Text can be put together only in `self.note(...)`. Elsewhere use a tuple
 
 
 def arithmetic(scope: Scope, sign: str, left: Value, right: Value) -> Value:
+    if sign in SET_OPERATIONS and (_is_set_view(left) or _is_set_view(right)):
+        left, right = _as_set(scope, left, "left"), _as_set(scope, right, "right")
     if sign == "+" and arity(left) and arity(right):
         return items(scope, [*parts_of(scope, left, arity(left)), *parts_of(scope, right, arity(right))])
     left, right = _operands(scope, left, right)
@@ -74,6 +76,26 @@ def arithmetic(scope: Scope, sign: str, left: Value, right: Value) -> Value:
     raise Unsupported(
         TEXT if "word" in kinds else f"`{sign}` cannot take a {left.type} and a {right.type}. Write a loop."
     )
+
+
+def _is_set_view(value: Value) -> bool:
+    return isinstance(value.unbuilt, Walk) and value.unbuilt.is_set
+
+
+def _as_set(scope: Scope, source: Value, side: str) -> Value:
+    made = new_list(scope, scope.cell("as a set", side), "set")
+    put_in(scope, made, source)
+    return made
+
+
+def put_in(scope: Scope, made: Value, source: Value) -> None:
+    """Fill a new set."""
+
+    def add(item: Value) -> None:
+        with scope.out.on_new_things():
+            run(scope, prelude.add, made, item)
+
+    each(scope, source, add, any_order=True)
 
 
 def _operands(scope: Scope, left: Value, right: Value) -> tuple[Value, Value]:
@@ -328,6 +350,10 @@ def _test(value: Value) -> Value:
 
 
 def compare(scope: Scope, operator: ast.cmpop, left: Value, right: Value) -> Value:
+    if not isinstance(operator, ast.In | ast.NotIn | ast.Is | ast.IsNot):
+        left, right = (
+            _as_set(scope, own, side) if _is_set_view(own) else own for own, side in ((left, "left"), (right, "right"))
+        )
     if type(operator) in ORDERS:
         return ordered(scope, ORDERS[type(operator)], left, right)
     if isinstance(operator, ast.In | ast.NotIn):

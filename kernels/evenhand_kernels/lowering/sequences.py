@@ -39,6 +39,7 @@ class Walk:
     source: str = ""  # the list, if it is one
     is_iterator: bool = False  # in Python it is used up as it is read
     is_view: bool = False  # of a dict, and in Python it follows the dict's changes
+    is_set: bool = False  # a dict's keys or items, which Python's operators take as a set
     is_unordered: bool = False
     has: Callable[[str], str] | None = None  # whether a whole number is among its items, if that needs no loop
 

@@ -12,7 +12,7 @@ from evenhand_kernels.lowering.attributes import Functions
 from evenhand_kernels.lowering.builtin.iterators import pairs_in
 from evenhand_kernels.lowering.calls import HANDLERS, run, stands_for
 from evenhand_kernels.lowering.code import NOT_CONSTANT, WRITES, Line, Value
-from evenhand_kernels.lowering.operators import hashable, index_of
+from evenhand_kernels.lowering.operators import hashable, index_of, put_in
 from evenhand_kernels.lowering.runtime.slots import LISTS
 from evenhand_kernels.lowering.scope import NONE, Scope, expression, from_word, is_code, retyped, stored, unbuilt
 from evenhand_kernels.lowering.sequences import Generator, each, frozen, listed, part_of, parts_of
@@ -94,19 +94,11 @@ def _clear(scope: Scope, target: Value, /) -> Value:
 # Sets.
 
 
-def _put_in(scope: Scope, made: Value, source: Value) -> None:
-    def add(item: Value) -> None:
-        with scope.out.on_new_things():
-            run(scope, prelude.add, made, item)
-
-    each(scope, source, add, any_order=True)
-
-
 @stands_for(set, set.copy)
 def _set(scope: Scope, source: Value | None = None, /) -> Value:
     made = sequences.new_list(scope, scope.cell("set"), "set")
     if source:
-        _put_in(scope, made, scope.out.fixed(source))
+        put_in(scope, made, scope.out.fixed(source))
     return made
 
 
@@ -120,7 +112,7 @@ def _(node: ast.Set, scope: Scope) -> Value:
     made = _set(scope)
     for part in node.elts:
         if isinstance(part, ast.Starred):
-            _put_in(scope, made, scope.lazy(part.value))
+            put_in(scope, made, scope.lazy(part.value))
         else:
             member = scope.value(part)
             with scope.out.on_new_things():

@@ -91,7 +91,7 @@ def _zip(scope: Scope, first: Value, /, *rest: Value, strict: Value = ZERO) -> V
 
 @stands_for(dict.keys)
 def _keys(scope: Scope, mapping: Value) -> Value:
-    return unbuilt(replace(view_of(scope, mapping, 0), is_view=True))
+    return unbuilt(replace(view_of(scope, mapping, 0), is_view=True, is_set=True))
 
 
 @stands_for(dict.values)
@@ -103,7 +103,8 @@ def _values(scope: Scope, mapping: Value) -> Value:
 def pairs_in(scope: Scope, mapping: Value) -> Value:
     mapping = scope.out.fixed(mapping)
     keys, values = view_of(scope, mapping, 0), view_of(scope, mapping, 1)
-    return unbuilt(replace(keys, item=lambda index: items(scope, [keys.item(index), values.item(index)]), is_view=True))
+    pairs = replace(keys, item=lambda index: items(scope, [keys.item(index), values.item(index)]))
+    return unbuilt(replace(pairs, is_view=True, is_set=True))
 
 
 @stands_for(reversed)
