@@ -51,7 +51,7 @@ class Study:
     tune: Tune = field(default_factory=Tune)
     receipts: tuple[Sheet, ...] = ()  # the sheets that were read
     recipe: Recipe | None = None  # what the variants were made from
-    origin: Origin = field(default_factory=Origin)
+    origin: Origin = field(default_factory=Origin, compare=False)  # a copy elsewhere is the same study
 
     @property
     def baseline(self) -> Variant:
