@@ -40,21 +40,29 @@ class Table(Game):
         for player in self.players:
             player.hand.draw(self.deck, 3)
 """
-PLAY = """
-class Trial(Table):
-    def play(self):
-        see, see_all, roll, me = self.see, self.see_all, self.roll, self.players[0]
-"""
+SHORT_NAMES = "see, see_all, roll, me = self.see, self.see_all, self.roll, self.players[0]\n"
 
 
 def game_from(program, folder):
     """A program is the body of `play` or a whole class, and may follow the top of the file and a line of `---`."""
     top, _, body = dedent(program).rpartition("---\n")
-    path = folder / "trial.py"
-    path.write_text(
-        OPENING + top + (body if "class Trial(" in body else PLAY + indent(body, " " * 8)), encoding="utf-8"
-    )
-    return load_game(path)
+    if "class Trial(" not in body:
+        body = "class Trial(Table):\n" + _method("play", body)
+    (folder / "trial.py").write_text(OPENING + top + body, encoding="utf-8")
+    return load_game(folder / "trial.py")
+
+
+def game_from_several(programs, folder):
+    """They are compiled together, and the option `case` says which is played."""
+    parts = [dedent(program).rpartition("---\n") for program in programs]
+    methods = [_method(f"case_{case}", body) for case, (_, _, body) in enumerate(parts)]
+    play = _method("play", "".join(f"if self.case == {case}: self.case_{case}()\n" for case in range(len(parts))))
+    heading = "---\nclass Trial(Table):\n    case = option(0, 'The program')\n"
+    return game_from("".join([*(top for top, _, _ in parts), heading, *methods, play]), folder)
+
+
+def _method(name, body):
+    return f"    def {name}(self):\n{indent(SHORT_NAMES + body, ' ' * 8)}\n"
 
 
 class Uncompiled(Match):
@@ -76,9 +84,9 @@ def outcomes(match, games):
     return found
 
 
-def same_both_ways(game, games=6, lowered=Uncompiled):
+def same_both_ways(game, games=6, lowered=Uncompiled, **settings):
     assert game.is_compiled, game.slow_because
-    options = game.resolve({})
+    options = game.resolve(settings)
     plain = outcomes(Match(game, options, debug=True), games)
     assert outcomes(lowered(game, options), games) == plain
     return plain

@@ -21,12 +21,23 @@ ORDINARY = {
         for each in (roll(6), roll(6)):
             best = max(best, each)
         me.score = best
-        see(best < float("inf"))
+        places = [0, 1]
+        see_all([best < float("inf"), (best > 3) is True, *(places + [0.5]), [5, 6][places[1]]])
     """,
     "conditions": """
         a, b, c = roll(3) - 1, roll(3) - 1, roll(3) - 1
         see_all([a and b, a or b, a and b or c, not a, a < b <= c, a == b != c, 0 < roll(2) < roll(3), a if b else c])
         see_all([bool([1] * a), len([1] * a or [2, 3]), ("" if a else "x") == "x", bool(("", "x", None)[a]), bool()])
+    """,
+    "conditions of mixed kinds": """
+        def can_pay(player, cards):
+            if player.gold > 4:
+                return True
+            return cards and player.gold > 2
+        ---
+        me.gold, cards = roll(6), self.tiles[: roll(2) - 1]
+        is_ready = can_pay(me, cards) or self.pick(["", "yes"])
+        see_all([bool(is_ready), not can_pay(me, cards), any(cards and each.seat for each in self.players)])
     """,
     "none": """
         best = None
@@ -126,6 +137,11 @@ ORDINARY = {
         see_all([a * 7 + (b == "x") for a, b in itertools.product(dice, ["x", "y"])])
         see_all([a * 7 + b for a, b in itertools.product(range(2), repeat=2)])
         see_all([b - a for a, b in itertools.pairwise(dice)] + list(itertools.chain(dice, range(2))))
+        for player in itertools.cycle(self.players):
+            if roll(7) == 1:
+                break
+            see(player.seat)
+        see_all([next(n for n in itertools.count(2) if roll(3) == 1), next(iter(dice))])
     """,
     "list methods": """
         row = [roll(4) for _ in range(4)]
@@ -469,6 +485,10 @@ ORDINARY = {
             LIMIT = 4
             board = [[None] * SIZE for _ in range(SIZE)]
             names = ()
+            queue = collections.deque([1])
+            class Way(enum.Enum):
+                UP = (0, 1)
+                RIGHT = (1, 0)
             def __init__(self):
                 self.owners = {}
             def free(self):
@@ -483,6 +503,8 @@ ORDINARY = {
                     player.stock["wall"] += y
                     player.path += (x,)
                     self.names += ("a",)
+                    self.queue.append(self.pick(self.Way).value[0])
+                    self.see(sum(self.queue))
                     self.copy[x % 2][y % 2] += 1
                     player.score += sum(self.owners.get((x + dx, y + dy)) is player for dx, dy in STEPS)
                     self.see_all([player.wealth, player.stock["wall"], *player.path, *self.copy[0]])
@@ -512,7 +534,7 @@ ORDINARY = {
                 return 1
         ---
         class Trial(Basic):
-            spells = [Spell(name="spark", copies=2), Bolt(name="bolt", power=2, copies=2)]
+            spells = [Spell(name="spark", cost=(1, 0), copies=2), Bolt(name="bolt", cost=(2, 1), power=2, copies=2)]
             def bonus(self):
                 return super().bonus() + 1
             def play(self):
@@ -520,6 +542,7 @@ ORDINARY = {
                 self.deck.shuffle()
                 for card, player in zip(self.deck, self.players):
                     card.cast(self, player)
+                    self.see_all(card.cost)
                     self.see_all([player.gold + self.bonus(), isinstance(card, Bolt)])
                     self.see_all([getattr(card, "power", 0), hasattr(card, "power")])
     """,
@@ -532,7 +555,8 @@ ORDINARY = {
             see_all([card.rank, card.marks, card in me.hand, card.pile is me.hand, me.hand.count(card)])
         for pile in (me.hand, self.discard):
             pile[-1].move_to(self.deck)
-        see_all([card.rank for card in reversed(self.deck)])
+        self.discard += self.tiles[:1]
+        see_all([card.rank for card in reversed(self.deck)] + [self.discard[-1].pile is self.discard])
     """,
     "recursion": """
         def fill(board, place):
@@ -572,7 +596,7 @@ ORDINARY = {
                     actions[player.choose(actions, "do")](player)
                     for phase in (self.mine, self.sell):
                         phase(player)
-                    self.see(player.gold)
+                    self.see((min if player.seat else max)(player.gold, 2))
     """,
     "a queue and a turned board": """
         queue = collections.deque(range(4))
@@ -701,11 +725,17 @@ BEYOND_LIMITS = {
     "a product": """
         stake = 1
         for _ in range(70):
-            stake *= 2
+            stake *= 2  # 18 digits
         see(stake % 7)
     """,
-    "a power": "see(3 ** (roll(6) + 50) % 7)",
-    "a shift": "see((roll(6) << 63) % 7)",
+    "a doubling": """
+        stake = 1
+        for _ in range(70):
+            stake += stake  # 18 digits
+    """,
+    "a power": "see(3 ** (roll(6) + 50) % 7)  # 18 digits",
+    "a shift": "see((roll(6) << 63) % 7)  # 18 digits",
+    "a negative power": "see(2 ** -roll(6))  # fraction",
 }
 
 # The warning names the line that is marked, and holds the words that are given there.
@@ -761,6 +791,21 @@ DECLINED = {
         class Trial(Table):  # too large
             def play(self):
                 self.see(SQUARES[self.roll(6)])
+    """,
+    "the value of a mixed condition": """
+        found = [1] * (roll(2) - 1) and roll(6)
+        see(found == 3)  # bool
+    """,
+    "false or zero": "see((roll(2) - 1) is False)  # False from 0",
+    "a lambda that holds a local": "see([lambda: n for n in range(2)][0]())  # as arguments",
+    "recursion in a score": """
+        class Trial(Table):
+            def road(self, steps):
+                return steps and 1 + self.road(steps - 1)
+            def score_of(self, player):  # recursion
+                return self.road(player.seat)
+            def play(self):
+                pass
     """,
     "a list or a tuple": """
         row = [1] if roll(2) == 1 else (1,)

@@ -1,20 +1,17 @@
 """Ordinary Python means the same lowered as plain, or fails in the same way, or is declined with advice."""
 
-import re
-
 import pytest
 
 from evenhand_kernels.engine.match import GameFailure, Match
-from tests.language.both_ways import Uncompiled, game_from, same_both_ways
+from tests.language.both_ways import Uncompiled, game_from, game_from_several, same_both_ways
 from tests.language.programs import BEYOND_LIMITS, DECLINED, FAILING, ORDINARY
 
 
 def marked_line(game):
     """How a message names the line that has a comment, and the words of that comment."""
-    for number, line in enumerate(game.path.read_text(encoding="utf-8").splitlines(), 1):
-        if found := re.search("  # (.*)", line):
-            return f"{game.path}, line {number}:\n    {line.strip()}\n", found[1]
-    return "", "18 digits"
+    lines = enumerate(game.path.read_text(encoding="utf-8").splitlines(), 1)
+    [(number, line)] = [(number, line) for number, line in lines if "  # " in line]
+    return f"{game.path}, line {number}:\n    {line.strip()}\n", line.partition("  # ")[2]
 
 
 def assert_names_the_marked_line(message, game):
@@ -52,3 +49,17 @@ def test_what_cannot_be_compiled_is_played_with_a_warning(name, tmp_path):
     assert not game.is_compiled
     assert_names_the_marked_line(game.warnings[-1], game)
     assert len(Match(game, game.resolve({})).play(0, 2)["trace"]) == 2
+
+
+def test_numba_agrees(tmp_path):
+    """Where machine code is likeliest to differ: in arithmetic, errors, and values that are kept over a choice."""
+    names = ["whole numbers", "fractions", "none", "recursion through a choice", "values outlive collections"]
+    faults = ["an index", "a key", "a division", "a remainder that is not used", "a root", "a shift", "infinity"]
+    sound = [ORDINARY[name] for name in names]
+    failing = [FAILING[name] for name in (*faults, "an attribute of None", "a variable with no value")]
+    game = game_from_several([*sound, *failing, BEYOND_LIMITS["a product"]], tmp_path)
+    for case in range(len(sound) + len(failing)):
+        found = same_both_ways(game, 12, Match, case=case)
+        assert any(isinstance(each, str) for each in found) == (case >= len(sound))
+    with pytest.raises(GameFailure, match=r"(?s)stake \*= 2.*18 digits"):
+        Match(game, game.resolve({"case": len(sound) + len(failing)})).play(0, 1)

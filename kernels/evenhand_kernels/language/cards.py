@@ -2,6 +2,7 @@
 
 import copy
 import functools
+from collections import deque
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import Any, Literal, Self, SupportsIndex, cast
@@ -13,7 +14,7 @@ from evenhand_kernels.language.referee import Referee, current_referee
 
 SeenBy = Literal["all", "owner", "nobody"]
 SEEN_BY = ("all", "owner", "nobody")
-MUTABLE = (list, dict, set)
+MUTABLE = (list, dict, set, deque)
 
 
 class Words(frozenset[str]):
@@ -157,6 +158,10 @@ class Pile(list[Any]):
     def extend(self, cards: Iterable[Card]) -> None:
         for card in list(cards):
             self.put(card)
+
+    def __iadd__(self, cards: Iterable[Card]) -> Self:  # type: ignore[misc, override]
+        self.extend(cards)
+        return self
 
     def fill(self, kinds: Iterable[Card]) -> None:
         """Add all the copies of each of these kinds."""

@@ -115,7 +115,7 @@ def _method(scope: Scope, owner: Value, name: str) -> Value:
     if owner.type.of == MAY_BE_A_PILE and name in vars(Pile):
         raise Unsupported(MAY_BE_EITHER)
     method = getattr(python_type(owner.type), name, None)
-    if method is None and owner.type.kind not in ("pile", "function"):
+    if method is None and owner.type.kind not in ("pile", "function") and not hasattr(range, name):
         raise Fails
     if method not in HANDLERS and method not in prelude.SUBSTITUTES:
         raise Unsupported(f"A {owner.type}'s `{name}` cannot be compiled. Write its work with a loop or with `if`.")
@@ -143,6 +143,8 @@ def _of_object(scope: Scope, owner: Value, name: str) -> Value:
     groups: dict[Any, list[type]] = {}
     for each in classes_of(scope, owner.type):
         found = _declared(each, name)
+        if isinstance(found, type) and owner.type.kind != "object":
+            return scope.constant(found)
         if isinstance(found, functools.cached_property):
             raise Unsupported(f"`{name}` is a cached property. Make it a plain `@property`.")
         groups.setdefault((found, isinstance(found, classmethod) and each) if _is_code(found) else None, []).append(
@@ -309,7 +311,15 @@ def _of_enum(scope: Scope, member: Value, name: str, enums: Sequence[type[Enum]]
         return member
     kinds = {scope.layout.type_of(each).kind for each in values}
     if kinds not in ({"int"}, {"word"}):
-        raise Unsupported(f"An Enum's `{name}` must be a whole number in all, or a word in all. Use a dict by member.")
+        member = scope.out.fixed(member)
+        members = [scope.constant(each) for enum in enums for each in enum]
+        return whichever(
+            scope,
+            [
+                (functools.partial(equal, scope, member, own), functools.partial(attribute, scope, own, name))
+                for own in members
+            ],
+        )
     return worked_out(scope, ("enum", name), lambda word: getattr(word, name), member, INT if "int" in kinds else WORD)
 
 

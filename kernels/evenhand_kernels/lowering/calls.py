@@ -52,6 +52,7 @@ from evenhand_kernels.lowering.variables import Variable, Variables
 Handler = Callable[..., Value]  # takes the scope, and then the call's arguments
 HANDLERS: dict[Any, Handler] = {}  # by the Python function or class that each stands for
 UNEVALUATED: set[Any] = set()  # these only print, so compiled play drops them
+OTHER_ARGUMENTS = "cannot take these arguments when compiled. Give it fewer, or write its work out."
 MOST_NODES_INLINED = 70
 HINTED = {"Card": "card", "Pile": "pile", "Player": "player", "int": "int"}
 
@@ -126,7 +127,7 @@ def call(
         try:
             inspect.signature(handler).bind(scope, *given, **keywords)
         except TypeError:
-            raise Unsupported(f"`{python.__name__}` cannot take these arguments when compiled. Write a loop.") from None
+            raise Unsupported(f"`{python.__name__}` {OTHER_ARGUMENTS}") from None
         return handler(scope, *given, **keywords)
     if (is_rule(python) or python in (below, lowest)) and not scope.routine.is_designers:
         return _call_rule(scope, python, arguments)
@@ -164,15 +165,16 @@ def whichever(scope: Scope, branches: Sequence[tuple[Callable[[], Value], Callab
 
 @stored.register(Bound)
 @stored.register(Routine)
-def _(function: Bound | Routine, scope: Scope) -> Value:
-    passing = _Passing()
-    key = passing.key(unbuilt(function))
+@stored.register(Value)
+def _(code: Bound | Routine | Value, scope: Scope) -> Value:
+    function, passing = code if isinstance(code, Value) else unbuilt(code), _Passing()
+    key = passing.key(function)
     if passing.values:
         raise Unsupported(
             "Only a method of the game, or a function that uses no local but `self`, can be kept for later. Give it "
             "what it needs as arguments."
         )
-    kept = Kept(key, _Receiving(iter(())).rebuilt(unbuilt(function)))
+    kept = Kept(key, _Receiving(iter(())).rebuilt(function))
     return Value(str(scope.layout.function_number(kept)), Type("function", of=(kept,)))
 
 
@@ -215,6 +217,11 @@ def _prelude_syntax() -> ast.Module:
     return ast.parse(Path(prelude.__file__).read_bytes())
 
 
+@functools.lru_cache(maxsize=8)
+def _functions_in(module: ast.Module) -> list[ast.FunctionDef | ast.Lambda]:
+    return [node for node in ast.walk(module) if isinstance(node, ast.FunctionDef | ast.Lambda)]
+
+
 def _syntax_of(function: FunctionType, module: ast.Module) -> ast.FunctionDef | ast.Lambda:
     code = function.__code__
     spans = [
@@ -223,7 +230,7 @@ def _syntax_of(function: FunctionType, module: ast.Module) -> ast.FunctionDef | 
         if line and (end, last) != (line, column) and last
     ]
     found: list[ast.FunctionDef | ast.Lambda] = []
-    for node in ast.walk(module):
+    for node in _functions_in(module):
         if isinstance(node, ast.FunctionDef) and node.name == code.co_name:
             if min([node.lineno, *(each.lineno for each in node.decorator_list)]) == code.co_firstlineno:
                 found.append(node)
@@ -304,7 +311,7 @@ def _bind(
     if (rest and not given.vararg) or any(name not in named or named[name] in found for name in keywords):
         if routine.is_designers:
             raise Fails
-        raise Unsupported("This call cannot take these arguments when compiled. Give it fewer, or write a loop.")
+        raise Unsupported(f"This call {OTHER_ARGUMENTS}")
     found |= {named[name]: value for name, value in keywords.items()}
     if given.vararg:
         named[given.vararg.arg] = given.vararg

@@ -26,7 +26,7 @@ PASSED_OVER = re.compile(  # special methods that compiled play would not call
     r"__(eq|ne|[lg][te]|bool|len|iter|contains|getitem|[gs]etattr|getattribute|[ir]?(add|sub|mul)|call|new)__"
 )
 SIMPLE = {Card: types.CARD, Pile: types.PILE, Player: types.PLAYER, Game: types.GAME, Words: types.WORDS}
-SIMPLE |= {int: types.INT, float: types.FLOAT, str: types.WORD, type(None): types.NOTHING}
+SIMPLE |= {bool: types.BOOL, int: types.INT, float: types.FLOAT, str: types.WORD, type(None): types.NOTHING}
 
 
 @dataclass
@@ -165,16 +165,17 @@ class Layout:
         if isinstance(value, FunctionType):
             return Type("function", of=(value,))
         # Python may let equal tuples be one, though they have nothing to do with each other.
-        if isinstance(value, tuple) or id(value) not in self._types:
+        if isinstance(value, tuple) and (hasattr(value, "_fields") or 0 < len(value) <= LONGEST_TUPLE):
+            cells = tuple(Cell(self._changed, self.type_of(each)) for each in value)
+            return Type("tuple", cells, of=type(value) if hasattr(value, "_fields") else None)
+        if id(value) not in self._types or (isinstance(value, tuple) and not value):
             return self._new_type(value)
         return self._types[id(value)][1]
 
     def _new_type(self, value: Any) -> Type:
         contents: list[Any]
         of: Any = None
-        if isinstance(value, tuple) and (hasattr(value, "_fields") or 0 < len(value) <= LONGEST_TUPLE):
-            kind, contents, of = "tuple", [[each] for each in value], type(value) if hasattr(value, "_fields") else None
-        elif isinstance(value, list | tuple | range | set | frozenset):
+        if isinstance(value, list | tuple | range | set | frozenset):
             kind, contents = "set" if isinstance(value, set | frozenset) else "list", [value]
         elif isinstance(value, collections.deque) and value.maxlen is None:
             kind, contents, of = "list", [value], collections.deque
@@ -188,9 +189,7 @@ class Layout:
             raise Unsupported(f"This is a {type(value).__name__}. Use numbers, words, lists, tuples, sets or dicts.")
         is_fixed = isinstance(value, tuple | range | frozenset)
         cells = tuple(Cell(self._changed) for _ in contents)
-        made = Type(
-            kind, cells, of=of, frozen=is_fixed and kind != "tuple", shared=id(value) in self._shared and not is_fixed
-        )
+        made = Type(kind, cells, of=of, frozen=is_fixed, shared=id(value) in self._shared and not is_fixed)
         self._types[id(value)] = value, made
         for cell, items in zip(made.cells, contents, strict=True):
             for item in items:

@@ -12,7 +12,7 @@ from evenhand_kernels.lowering.calls import run
 from evenhand_kernels.lowering.code import Assign, Value
 from evenhand_kernels.lowering.layout import CLASS, RANK
 from evenhand_kernels.lowering.mixed import holds_for, other_in
-from evenhand_kernels.lowering.scope import STATIC, Scope, boolean, expression, from_word
+from evenhand_kernels.lowering.scope import STATIC, Scope, boolean, exact, expression, from_word
 from evenhand_kernels.lowering.sequences import (
     Items,
     Walk,
@@ -27,7 +27,7 @@ from evenhand_kernels.lowering.sequences import (
     parts_of,
 )
 from evenhand_kernels.lowering.truth import condition, joined, negated
-from evenhand_kernels.lowering.types import FLOAT, INT, SEQUENCES, WORDS, Fails, Unsupported, frozen_if_both
+from evenhand_kernels.lowering.types import FLOAT, INT, SEQUENCES, WORDS, Fails, Type, Unsupported, frozen_if_both
 
 SIGNS = {ast.Add: "+", ast.Sub: "-", ast.Mult: "*", ast.Div: "/", ast.FloorDiv: "//", ast.Mod: "%", ast.Pow: "**"}
 SIGNS |= {ast.LShift: "<<", ast.RShift: ">>", ast.BitAnd: "&", ast.BitOr: "|", ast.BitXor: "^"}
@@ -110,6 +110,8 @@ def _are_counts(left: Value, right: Value) -> bool:
 
 
 def _on_numbers(scope: Scope, sign: str, left: Value, right: Value) -> Value:
+    if sign == "+" and left.text == right.text:  # doubling soon overflows
+        sign, right = "*", scope.constant(2)
     is_fraction = sign == "/" or "float" in (left.type.kind, right.type.kind)
     if is_fraction and sign in ("<<", ">>", "&", "|", "^"):
         scope.sure(left, "int"), scope.sure(right, "int")
@@ -131,7 +133,7 @@ def identical(scope: Scope, left: Value, right: Value) -> Value:
         return _of_mixed(scope, identical, left, right)
     if STATIC in (left.type, right.type) and "unknown" in (left.type.kind, right.type.kind):
         return _regardless(scope, False, left, right)
-    left, right = scope.built(left), scope.built(right)
+    left, right = exact(scope.built(left)), exact(scope.built(right))
     kinds, safe = {left.type.kind, right.type.kind}, left.safe and right.safe
     if left.is_constant and right.is_constant:
         return boolean(str(bool(left.constant == right.constant)))
@@ -150,6 +152,14 @@ def _of_mixed(scope: Scope, test: Callable[[Scope, Value, Value], Value], left: 
     left, right = (scope.out.fixed(scope.built(each)) for each in (left, right))
     mixed, rest = (left, right) if left.type.is_mixed else (right, left)
     return holds_for(scope, mixed, lambda each: test(scope, each, rest))
+
+
+def is_same(scope: Scope, left: Value, right: Value) -> Value:
+    """Python's `is`, by which True is not 1."""
+    numbers = [each for each in (left, right) if each.type.kind in NUMBERS]
+    if scope.routine.is_designers and {each.type.of is bool for each in numbers} == {True, False}:
+        raise Unsupported("Compiled play cannot tell True from 1, or False from 0. Use `==`, or None for no value.")
+    return identical(scope, left, right)
 
 
 def _regardless(scope: Scope, result: bool, *operands: Value) -> Value:
@@ -293,7 +303,7 @@ def contains(scope: Scope, container: Value, item: Value) -> Value:
     if kind == "words" and item.type.is_mixed:
         return holds_for(scope, item, functools.partial(contains, scope, scope.out.fixed(container)))
     if kind == "words":
-        if (item := scope.built(item)).type.kind != "word":
+        if (item := exact(scope.built(item))).type.kind != "word":
             return _regardless(scope, False, container, item)
         place = f"min({item.text} & ~(-1 << 63), 63)"  # never negative, not even for None, so the shift needs no test
         return boolean(f"({container.text} >> {place} & 1 != 0)", container.safe and item.safe)
@@ -359,7 +369,7 @@ def compare(scope: Scope, operator: ast.cmpop, left: Value, right: Value) -> Val
     if isinstance(operator, ast.In | ast.NotIn):
         found = contains(scope, right, left)
     else:
-        found = (equal if isinstance(operator, ast.Eq | ast.NotEq) else identical)(scope, left, right)
+        found = (equal if isinstance(operator, ast.Eq | ast.NotEq) else is_same)(scope, left, right)
     denies = isinstance(operator, ast.NotIn | ast.NotEq | ast.IsNot)
     return _denied(found) if denies else found
 
@@ -395,4 +405,4 @@ def _(node: ast.UnaryOp, scope: Scope) -> Value:
     value = scope.sure(scope.value(node.operand), *(NUMBERS if sign != "~" else ["int"]))
     if value.is_constant and sign == "-":
         return scope.constant(-value.constant)
-    return Value(f"({sign}{value.text})", value.type, value.safe)
+    return Value(f"({sign}{value.text})", Type(value.type.kind), value.safe)

@@ -18,6 +18,7 @@ from evenhand_kernels.core.rule import Rule
 from evenhand_kernels.core.toolkit import actions, chance, outcome, sets
 from evenhand_kernels.language import outcome as ending
 from evenhand_kernels.language.definition import PLAYED_OUT, Definition
+from evenhand_kernels.language.game import Game
 from evenhand_kernels.language.referee import Referee
 from evenhand_kernels.lowering import builtin, prelude, statements  # noqa: F401  (they fill the translation's tables)
 from evenhand_kernels.lowering.attributes import attribute
@@ -35,6 +36,7 @@ from evenhand_kernels.lowering.types import FLOAT, INT, PLAYER, SEQUENCES, WORD,
 from evenhand_kernels.lowering.variables import Variables
 
 MOST_PASSES = 100
+SCORING = ("score_of", "team_of")
 RUNTIME = (slots, heap, arithmetic, piles, groups, decisions, knowledge, redeal)
 MODULES = (memory, actions, chance, sets, outcome, ending, *RUNTIME)
 CONTRACT = """
@@ -115,10 +117,8 @@ def lower(definition: Definition, defaults: Mapping[str, OptionValue]) -> Progra
         raise Unsupported("The types of the game's values could not be worked out. Avoid lists that nest ever deeper.")
     for name, function in list(roots.items())[1:]:
         if function.effects & {PAUSES, USES_LUCK}:
-            what = "A strategy" if name.startswith("rate") else "`score_of` or `team_of`"
-            raise Unsupported(
-                f"{what} must not roll, choose, end the game or call itself. Have it only read the position."
-            )
+            rates = name.startswith("rate")
+            raise _must_only_read(definition, [list(definition.strategies)[int(name[4:])]] if rates else SCORING)
     collect_in_long_loops(roots["main"], list(roots.values())[1:])
     program = Program(game.layout, _texts(game, roots), game.tallied, game.sites)
     try:
@@ -129,6 +129,18 @@ def lower(definition: Definition, defaults: Mapping[str, OptionValue]) -> Progra
     except (SyntaxError, RecursionError):  # Python's own limits
         raise Unsupported("Its loops or sums are nested too deeply. Move the inner ones into methods.") from None
     return program
+
+
+def _must_only_read(definition: Definition, names: Sequence[str]) -> Unsupported:
+    owner = definition.game_class
+    own = [name for name in names if getattr(owner, name) is not getattr(Game, name, None)]
+    refusal = Unsupported(
+        f"`{'` or `'.join(own or names)}` must not roll, choose, end the game or use recursion. Have it only read the "
+        "position, with loops."
+    )
+    code = own and getattr(owner, own[0]).__code__
+    refusal.place = (code.co_filename, code.co_firstlineno) if code else None
+    return refusal
 
 
 def _texts(game: Translation, roots: Mapping[str, Function]) -> dict[bool, str]:

@@ -26,7 +26,19 @@ from evenhand_kernels.lowering.code import (
     falls_through,
 )
 from evenhand_kernels.lowering.layout import Layout
-from evenhand_kernels.lowering.types import FLOAT, GAME, INT, NOTHING, UNKNOWN, WORD, Cell, Fails, Type, Unsupported
+from evenhand_kernels.lowering.types import (
+    BOOL,
+    FLOAT,
+    GAME,
+    INT,
+    NOTHING,
+    UNKNOWN,
+    WORD,
+    Cell,
+    Fails,
+    Type,
+    Unsupported,
+)
 from evenhand_kernels.lowering.variables import Definition as Syntax
 from evenhand_kernels.lowering.variables import Variable, Variables
 
@@ -66,7 +78,7 @@ def statement(node: ast.AST, scope: "Scope") -> None:
 @singledispatch
 def stored(thing: object, scope: "Scope") -> Value:
     """A method, a lambda or the like as a value that can lie in a list or a field."""
-    raise Unsupported("A class, a method or a lambda cannot be kept for later. Keep a word, and choose with `if`.")
+    raise Unsupported("This cannot be kept for later. Keep a word, and choose with `if`.")
 
 
 class Changes:
@@ -233,7 +245,7 @@ class Scope:
 
     def built(self, value: Value) -> Value:
         if is_code(value):
-            return stored(value.unbuilt, self)
+            return stored(value.unbuilt or value, self)
         made: Value = value.unbuilt.build(self) if value.unbuilt else value
         return made
 
@@ -354,7 +366,7 @@ class Scope:
 
     def sure(self, value: Value, *kinds: str) -> Value:
         """A value that is not None, and is of one of these kinds."""
-        value = self.built(value)
+        value = exact(self.built(value))
         if value.type.kind == "unknown":
             raise Fails
         if value.type.is_mixed:
@@ -410,14 +422,23 @@ def is_code(value: Value) -> bool:
     return value.type is STATIC and not hasattr(value.unbuilt, "build")
 
 
+def exact(value: Value) -> Value:
+    """For any use but a test of its truth."""
+    if value.type.kind == "truth":
+        raise Unsupported(
+            "This comes from an `and` or an `or` of different kinds of thing. Put `bool(...)` round that."
+        )
+    return value
+
+
 def from_word(text: str, kind: Type, safe: bool = True) -> Value:
     return Value(f"as_float({text})" if kind.kind == "float" else text, kind, safe)
 
 
 def boolean(truth: str, safe: bool = True) -> Value:
     if truth in ("True", "False"):
-        return Value(str(int(truth == "True")), INT, constant=truth == "True", truth=truth, small=True)
-    return Value(f"int({truth})", INT, safe, truth=truth, small=True)
+        return Value(str(int(truth == "True")), BOOL, constant=truth == "True", truth=truth, small=True)
+    return Value(f"int({truth})", BOOL, safe, truth=truth, small=True)
 
 
 def unbuilt(thing: object) -> Value:

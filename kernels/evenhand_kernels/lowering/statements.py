@@ -11,7 +11,7 @@ from evenhand_kernels.lowering.attributes import assign_attribute, attribute, en
 from evenhand_kernels.lowering.calls import call, give_back, run
 from evenhand_kernels.lowering.code import Assign, If, Jump, Loop, Value
 from evenhand_kernels.lowering.mixed import holds_for
-from evenhand_kernels.lowering.operators import LIST_OR_TUPLE, SIGNS, arithmetic, equal
+from evenhand_kernels.lowering.operators import LIST_OR_TUPLE, SIGNS, arithmetic, equal, is_same
 from evenhand_kernels.lowering.scope import NONE, Scope, boolean, expression, statement, unbuilt
 from evenhand_kernels.lowering.sequences import Generator, Store, Stream, each, listed, parts_of
 from evenhand_kernels.lowering.truth import condition, first_of, joined, negated
@@ -264,7 +264,7 @@ def _matches(scope: Scope, subject: Value, pattern: ast.pattern) -> Value:
         case ast.MatchValue(value):
             return equal(scope, subject, scope.value(value))
         case ast.MatchSingleton(value):
-            return equal(scope, subject, scope.constant(value))
+            return is_same(scope, subject, scope.constant(value))
         case ast.MatchOr(patterns):
             return joined(scope, [functools.partial(_matches, scope, subject, own) for own in patterns], every=False)
         case ast.MatchAs(inner, name):

@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 
 from evenhand_kernels.lowering.code import Assign, If, Value
 from evenhand_kernels.lowering.scope import Scope, boolean, expression, is_code
-from evenhand_kernels.lowering.types import INT, Cell
+from evenhand_kernels.lowering.types import INT, TRUTH, Cell, Unsupported, can_join
 
 MOST_NESTED = 12  # Python cannot read code that is nested a hundred deep
 
@@ -31,7 +31,7 @@ def truth(scope: Scope, value: Value) -> Value:
         value = scope.out.fixed(value)
         false = ["NONE", "flipped(0)", *["0"] * (value.type.beside == "int")]
         return boolean(f"({' & '.join(f'({value.text} != {each})' for each in false)})")
-    if kind in ("int", "float", "words"):
+    if kind in ("int", "float", "words", "truth"):
         tests = [f"({text} != 0)"]
     elif kind in ("list", "pile", "set", "tuple", "dict"):
         tests = [f"(mem[{f'mem[{text} + HEAD]' if kind == 'dict' else text} + LENGTH] > 0)"]
@@ -114,29 +114,44 @@ def _(node: ast.IfExp, scope: Scope) -> Value:
     return one_of(scope, condition(scope, node.test), then, otherwise, scope.cell())
 
 
+class _Mixed(Unsupported):
+    """The operands of an `and` or an `or` have no type in common."""
+
+
 @expression.register
 def _(node: ast.BoolOp, scope: Scope) -> Value:
     if all(map(_is_test, node.values)):
         return condition(scope, node)
+    try:
+        with scope.out.apart() as part:
+            deciding = _deciding(scope, node, 0)
+    except _Mixed:
+        test = condition(scope, node)
+        return Value(test.text, TRUTH, test.safe)
+    scope.out.emit(*part.body)
+    return deciding
 
-    def from_place(place: int) -> Value:
-        value = scope.value(node.values[place])
-        if place == len(node.values) - 1:
-            return value
-        value = scope.out.fixed(value)
-        test, cell = truth(scope, value), scope.cell(place)
-        if isinstance(node.op, ast.Or):
-            return one_of(scope, test, lambda: Value(value.text, value.type.sure), lambda: from_place(place + 1), cell)
-        is_false_as_none = value.type.kind in ("card", "player", "object", "function", "tuple")
-        return one_of(
-            scope,
-            test,
-            lambda: from_place(place + 1),
-            lambda: scope.constant(None) if is_false_as_none else value,
-            cell,
-        )
 
-    return from_place(0)
+def _deciding(scope: Scope, node: ast.BoolOp, place: int) -> Value:
+    """The operand that settles it, from this one on."""
+    value = scope.value(node.values[place])
+    if place == len(node.values) - 1:
+        return value
+    value = scope.out.fixed(value)
+    test, cell = truth(scope, value), scope.cell(place)
+    if isinstance(node.op, ast.Or):
+        value = Value(value.text, value.type.sure)
+    elif value.type.kind in ("card", "player", "object", "function", "tuple"):  # only None is false
+        value = scope.constant(None)
+
+    def rest() -> Value:
+        later = _deciding(scope, node, place + 1)
+        if not test.is_constant and not can_join(value.type, later.type):
+            raise _Mixed
+        return later
+
+    first, second = (lambda: value, rest) if isinstance(node.op, ast.Or) else (rest, lambda: value)
+    return one_of(scope, test, first, second, cell)
 
 
 def _is_test(node: ast.expr) -> bool:

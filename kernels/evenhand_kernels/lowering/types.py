@@ -10,7 +10,13 @@ IN_HEAP = ("card", "pile", "list", "tuple", "set", "dict", "object")
 SEQUENCES = ("pile", "list", "tuple")
 MIX_WITH_WORDS = ("int", "card", "player", "tuple", "object")
 MAY_BE_A_PILE = "may be a pile"
-NAMES = {"int": "whole number", "float": "fraction", "words": "set of keywords", "unknown": "None"}
+NAMES = {
+    "truth": "mixed `and` or `or`",
+    "int": "whole number",
+    "float": "fraction",
+    "words": "set of keywords",
+    "unknown": "None",
+}
 
 
 class Unsupported(Exception):
@@ -77,7 +83,14 @@ class Type:
     def signature(self, depth: int = 2) -> Hashable:
         """A function is translated once for each signature of its arguments."""
         inner = tuple(cell.type.signature(depth - 1) for cell in self.cells) if depth else ()
-        return self.kind, self.beside, inner, None if self.kind == "function" else self.of, self.frozen, self.shared
+        return (
+            self.kind,
+            self.beside,
+            inner,
+            None if self.kind in ("function", "int") else self.of,
+            self.frozen,
+            self.shared,
+        )
 
 
 @dataclass(frozen=True)
@@ -90,13 +103,15 @@ class DefaultDict:
 UNKNOWN, INT, FLOAT, WORD, WORDS = map(Type, ("unknown", "int", "float", "word", "words"))
 CARD, PILE, PLAYER, GAME = map(Type, ("card", "pile", "player", "game"))
 NOTHING = UNKNOWN.or_none
+BOOL = Type("int", of=bool)  # surely True or False, which any whole number may be
+TRUTH = Type("truth")  # of `hand and gold > 2`, which may be of either kind, so only its truth is kept
 
 
 class Cell:
     """The type of one place that values are put in. Lists that may be the same list share the cell of their items."""
 
-    def __init__(self, changed: Callable[[], None]) -> None:
-        self._type, self._same_as, self._changed = UNKNOWN, self, changed
+    def __init__(self, changed: Callable[[], None], start: Type = UNKNOWN) -> None:
+        self._type, self._same_as, self._changed = start, self, changed
 
     @property
     def _root(self) -> "Cell":
@@ -138,6 +153,10 @@ def join(one: Type, other: Type) -> Type:
     is_alike = one.of == other.of or (one.kind == "tuple" and None in (one.of, other.of))
     if kinds == {"int", "float"}:
         joined = FLOAT
+    elif kinds == {"int"}:
+        joined = one if is_alike else INT
+    elif kinds == {"int", "truth"}:
+        joined = TRUTH
     elif kinds in ({"function"}, {"word"}) or (kinds == {"object"} and family_of(one.of[0]) is family_of(other.of[0])):
         joined = replace(one, of=tuple(dict.fromkeys([*(one.of or ()), *(other.of or ())])) or None)
     elif len(kinds) == 1 and not one.is_mixed and len(one.cells) == len(other.cells) and is_alike:
@@ -158,6 +177,18 @@ def join(one: Type, other: Type) -> Type:
         )
     frozen = joined.kind in ("list", "set") and frozen_if_both(one, other)
     return replace(joined, optional=optional, frozen=frozen, shared=one.shared or other.shared)
+
+
+def can_join(one: Type, other: Type) -> bool:
+    """At a glance, and without changing either."""
+    kinds = {one.other.kind, other.other.kind}
+    if "word" in kinds and kinds & set(MIX_WITH_WORDS):
+        return True
+    if one.is_mixed or other.is_mixed:
+        return len(kinds - {"unknown"}) < 2
+    if kinds <= {"list", "pile"} or kinds == {"set"}:
+        return len(items := {one.item.kind, other.item.kind} - {"unknown"}) < 2 or items == {"int", "float"}
+    return len(kinds - {"unknown"}) < 2 or kinds in ({"int", "float"}, {"int", "truth"}) or kinds <= set(SEQUENCES)
 
 
 def frozen_if_both(one: Type, other: Type) -> bool | None:

@@ -38,10 +38,11 @@ class Variables:
     def __init__(self, function: Definition) -> None:
         self._of: dict[ast.AST, Variable] = {}
         self._unset: dict[tuple[Definition, str], Variable] = {}
+        self._within: dict[ast.AST, list[Variable]] = {}
         self._reach: Reach = {}
         self._jumps: list[dict[type, Reach]] = []
         self._late: dict[Definition, tuple[Definition, ...]] = {}
-        self._unset_before: dict[Definition, set[Variable]] = {}
+        self._also_seen: dict[Definition, set[Variable]] = {}  # those not yet set, and those of a comprehension
         self._owners: tuple[Definition, ...] = ()
         self._named: set[Variable] = set()  # by a statement, and not by a comprehension
         self._function(function)
@@ -53,7 +54,9 @@ class Variables:
         return self._of[node].whole if node in self._of else None
 
     def within(self, node: ast.AST) -> list[Variable]:
-        return list(dict.fromkeys(found for each in ast.walk(node) if (found := self.of(each))))
+        if node not in self._within:
+            self._within[node] = list(dict.fromkeys(found for each in ast.walk(node) if (found := self.of(each))))
+        return self._within[node]
 
     def _function(self, function: Definition) -> None:
         outside, self._owners = (self._reach, self._owners), (*self._owners, function)
@@ -73,7 +76,7 @@ class Variables:
         """It may be called at any time, and so can see every assignment of the functions around it."""
         self._reach, self._owners = {}, owners
         for owner in owners:
-            own = [each for each in self._named | self._unset_before[function] if each.owner is owner]
+            own = [each for each in self._named | self._also_seen[function] if each.owner is owner]
             self._reach |= {
                 name: frozenset(each for each in own if each.name == name) for name in {each.name for each in own}
             }
@@ -117,7 +120,7 @@ class Variables:
                     self._assign(node, node.name)
                 self._late[node] = self._owners
                 reaching = (each for own in (self._reach or {}).values() for each in own)
-                self._unset_before.setdefault(node, set()).update(each for each in reaching if not each.assignments)
+                self._also_seen.setdefault(node, set()).update(each for each in reaching if each not in self._named)
             case ast.Call(function, arguments, keywords):
                 for each in (function, *arguments, *(keyword.value for keyword in keywords)):
                     self._argument(each)

@@ -27,7 +27,7 @@ from evenhand_kernels.lowering.layout import ABSENT, CLASS, is_generated
 from evenhand_kernels.lowering.mixed import holds_for
 from evenhand_kernels.lowering.operators import by_word, equal, is_of_class
 from evenhand_kernels.lowering.runtime.slots import NUMBERS
-from evenhand_kernels.lowering.scope import NONE, Scope, boolean, retyped, unbuilt
+from evenhand_kernels.lowering.scope import NONE, Scope, boolean, exact, retyped, unbuilt
 from evenhand_kernels.lowering.sequences import Items, items, made_of, parts_of
 from evenhand_kernels.lowering.truth import joined, one_of, truth
 from evenhand_kernels.lowering.types import MAY_BE_A_PILE, Fails, Type, Unsupported, family_of, shape_of
@@ -126,7 +126,7 @@ def _isinstance(scope: Scope, value: Value, classes: Value, /) -> Value:
     )
     if not all(isinstance(each, type) for each in wanted):
         raise Unsupported("`isinstance` takes only classes that are named here.")
-    value = scope.out.fixed(scope.built(value))
+    value = scope.out.fixed(exact(scope.built(value)))
     present = boolean(f"({value.text} != NONE)" if value.type.optional else "True")
     test = functools.partial(_is_instance, scope, retyped(value, value.type.sure), wanted)
     return joined(scope, [lambda: present, lambda: dataclasses.replace(test(), safe=False)], every=True)

@@ -14,16 +14,21 @@ from evenhand_kernels.lowering.sequences import (
     Generator,
     Stream,
     Walk,
+    append,
     each,
     has_item,
     items,
     listed,
+    loop,
+    new_list,
     parts_of,
     view_of,
     walk_over,
 )
 from evenhand_kernels.lowering.truth import negated, truth
 from evenhand_kernels.lowering.types import INT, Fails, Unsupported
+
+ENDLESS = str(1 << 60)
 
 
 @stands_for(range)
@@ -140,6 +145,36 @@ def _filter(scope: Scope, function: Value, source: Value, /) -> Value:
         scope.out.when(str(passes.truth), lambda: consume(item))
 
     return unbuilt(Stream(lambda consume, *how: each(scope, source, functools.partial(filtered, consume), *how)))
+
+
+@stands_for(iter)
+def _iter(scope: Scope, source: Value, /) -> Value:
+    return source if _is_stream(source) else unbuilt(replace(walk_over(scope, source), is_iterator=True))
+
+
+@stands_for(itertools.count)
+def _count(scope: Scope, start: Value = ZERO) -> Value:
+    first = scope.out.fixed(scope.sure(start, "int")).text
+    return unbuilt(Walk(ENDLESS, lambda index: Value(f"({first} + {index})", INT), is_iterator=True))
+
+
+@stands_for(itertools.cycle)
+def _cycle(scope: Scope, source: Value, /) -> Value:
+    """The first time round it reads the source, and after that a copy of what it read."""
+    source, seen = scope.out.fixed(source), new_list(scope, scope.cell("cycle"))
+
+    def round_and_round(consume: Consume, until: str, any_order: bool) -> None:
+        def first_time(item: Value) -> None:
+            item = scope.out.fixed(scope.built(item))
+            append(scope, seen, item)
+            consume(item)
+
+        each(scope, source, first_time, until)
+        copy = walk_over(scope, seen)
+        again = Walk(f"({ENDLESS} * min({copy.length}, 1))", lambda index: copy.item(f"{index} % {copy.length}"))
+        scope.out.when(negated(f"({until})") if until else "True", lambda: loop(scope, again, consume, until))
+
+    return unbuilt(Stream(round_and_round))
 
 
 @stands_for(itertools.chain)
