@@ -30,7 +30,7 @@ class Planned(Ironvale):
 
 
 def assert_mean(values, expected, its_error):
-    """`its_error` is the standard error of the expected figure, or its rounding."""
+    """`its_error` is the standard error of the expected figure, or a quarter of its rounding."""
     assert abs(np.mean(values) - expected) < 4 * (np.var(values) / len(values) + its_error**2) ** 0.5
 
 
@@ -78,6 +78,27 @@ def test_hearts_agrees_with_open_spiel():
     assert_mean(scores / 4, 6.644, 0.000125)
     assert_mean(moon, 0.0110, 0.0000125)
     assert_mean(rows.tied, 0.2495, 0.0000125)
+
+
+@pytest.mark.parametrize(
+    ("path", "figures"),
+    [
+        (
+            IRONVALE,
+            {"turns": (38.776, 0.022), "score_1": (25.02, 0.044), "won_1": (0.3362, 0.0027), "tied": (0.0486, 0.0012)},
+        ),
+        (
+            SAVANA,
+            {"turns": (54.413, 0.020), "score_1": (21.63, 0.072), "won_1": (0.2555, 0.0025), "tied": (0.0327, 0.001)},
+        ),
+    ],
+    ids=["ironvale", "savana"],
+)
+def test_an_example_agrees_with_the_model_that_first_gave_the_words_their_meaning(path, figures):
+    """The figures are means and standard errors over 30,000 games of that model, which shares no code with this."""
+    rows = rows_of(match_of(path), 30_000)
+    for name, (mean, error) in figures.items():
+        assert_mean(rows[name], mean, error)
 
 
 @pytest.mark.skipif(not COMPILER and not os.environ.get("CI"), reason="there is no C compiler")

@@ -88,6 +88,17 @@ STORIES = {
     ),
     "another's look": ("you.look_at(deck.top(2)); you.hand.draw(deck, 2); self.think()", "", "you.hand"),
     "a look and a shuffle": ("me.look_at(deck); deck.shuffle(); you.hand.draw(deck); self.think()", "", "you.hand"),
+    "a row of face-down cards": (
+        "spare.draw(deck, 3); me.look_at(spare[1:]); spare[0].move_to(you.hand); self.think()",
+        "spare",
+        "you.hand",
+    ),
+    "a card put in another's place": (
+        JOKER + "spare.put(self.jokers[1]); card = you.choose(you.hand, 'hide'); you.hand.remove(card)\n"
+        "spare[0] = card; self.think()",
+        "",
+        "spare",
+    ),
     "a spy": ("you.hand.draw(deck, 2); me.choose(you.hand, 'take').move_to(me.hand); self.think()", "you.hand", "deck"),
     "a spy who may wait": (
         "you.hand.draw(deck, 2); me.choose(['wait', *you.hand], 'take'); self.think()",

@@ -7,13 +7,12 @@ import pandas as pd
 import pytest
 
 from evenhand.rules import Scenario
-from evenhand_kernels.bots.choosing import make_choose, needs_of
-from evenhand_kernels.engine.driver import make_driver
-from evenhand_kernels.engine.match import GameFailure, Match
+from evenhand_kernels.engine.match import GameFailure
 from evenhand_kernels.engine.replay import replay
 from evenhand_kernels.errors import InputError
 from evenhand_kernels.model.loading import load_game
 from tests.kernels.games.harness import match_for, rows_of
+from tests.language.both_ways import Uncompiled
 
 SHEET = """\
 Name,Count,Cost,Weight,Keywords,Text
@@ -60,13 +59,6 @@ class Fair(Game):
         ox, hut, gem = self.cards[0], self.cards[1], self.cards[2]
 {play}
 """
-
-
-class Uncompiled(Match):
-    """Runs the lowered text as it is, which spares the seconds that Numba takes."""
-
-    def _call(self, *arguments):
-        make_driver(self.game, make_choose(self.game, needs_of(self.line_up)))(*arguments)
 
 
 @pytest.fixture
@@ -230,6 +222,13 @@ ADDED_WORDS = {
         table.put(ox)
         table[0].move_under(deck)
         assert self.holds(deck, ["Ox", "Gem", "Hut", "Hut"]) and deck[0].pile is deck and not table""",
+    "a card may take another's place": """
+        deck.fill(self.cards)
+        table += [ox, hut]
+        table[0], table[1] = deck.pop(), table[0]
+        deck[0] = gem
+        assert self.holds(table, ["Gem", "Ox"]) and table[0].pile is table and deck[0].kind is gem is not deck[0]
+        table[0].move_to(deck)""",
     "pick": 'assert self.pick([4]) == 4 and self.pick(range(3)) < 3 and self.pick({"b", "a"}) in ("a", "b")',
     "all_choose": """
         assert self.all_choose(lambda each: [each.seat] * each.seat, "bid") == [None, 1, 2]
@@ -288,6 +287,7 @@ BY_GOLD = "tie_breaks={'track': lambda each: each.track[0], 'gold': lambda each:
         ("self.end('over')", "def score_of(self, player): return player.gold + player.seat", [3], None),
         ("self.end('over', winners=[third])", "", [3], None),
         ("self.end('over', winners=[])", "", [], None),
+        ("self.end('over', winners={third, me})", "", [1, 3], "shared"),
         ("self.end('over', (each for each in self.players if each.gold > 1))", "", [2, 3], "shared"),
         (f"self.end('over', {BY_GOLD})", "", [2], "gold"),
         (f"self.end('over', winners=[me, third], {BY_GOLD})", "", [3], "gold"),
@@ -378,7 +378,8 @@ def test_roles_are_stored(game_of, play, roles):
         ("option('Ox', 'Words')", "sum(card.cost for card in self.cards if card.name == self.x)", 2, {"x": "Gem"}, 7),
         ("option(lambda players: 9 - players, 'Words', between=(1, 9))", "self.x", 6, {"players": 2}, 7),
         ("option([5, 3], 'Words', between=(0, 9))", "self.x[0] - self.x.pop()", 2, {"x": "[9,1]"}, 8),
-        ("option((5, 3), 'Words')", "sum(self.x)", 8, {"x": [1, 1]}, 2),
+        ("option((5, 3), 'Words')", "self.x[0] + (self.x == (1, 1))", 5, {"x": [1, 1]}, 2),
+        ("option([(5, 3)], 'Words')", "self.x.count((1, 1))", 0, {"x": [[1, 1]] * 2}, 2),
         ("option([[1, 2], [0, 3]], 'Words')", "sum(a * b for a, b in self.x)", 2, {"x": [[2, 2]] * 3}, 12),
         ("option({'wood': 2, 'salt': 3}, 'Words')", "self.x['wood'] * self.x['salt']", 6, {"x.wood": 4}, 12),
         ("0", "gem.cost + ox.gain", 9, {"cost.Gem": 1, "gain.Ox": 3}, 4),
@@ -417,6 +418,11 @@ def test_a_pile_of_the_designers_own_class_plays_as_plain_python(game_of):
     game = game_of("self.heap.fill([ox]); self.seen = self.heap.worth()", game=OWN_PILE)
     assert "The class Heap extends Pile" in game.slow_because
     assert set(rows_of(match_for(game), 2).seen) == {6}
+
+
+def test_roles_that_are_both_names_and_numbers_keep_their_names(game_of):
+    game = game_of("self.deal_roles(self.Clan)", game="import enum\nclass Clan(enum.IntEnum): elf, orc, imp = 1, 2, 3")
+    assert set(rows_of(match_for(game), 20).role_1) == {"elf", "orc", "imp"} and not game.is_compiled
 
 
 def test_the_report_gets_the_games_own_words(game_of):
@@ -600,7 +606,7 @@ def test_a_misspelt_word_is_pointed_out(game_of, play, remark):
     [
         ("me.choose([], 'take')", "There is nothing to choose from"),
         ("me.choose(range(5000), 'take')", "more than 4,096 options"),
-        ("me.choose_several([1], 'take', (2, 3))", "There is nothing to choose from"),
+        ("me.choose_several([1], 'take', (2, 3))", "There is no way to choose from 2 to 3 of these"),
         ("me.choose_several(range(63), 'take', (1, 1))", "at most 62 things"),
         ("ox.move_to(table)", "Ox lies in no pile"),
         ("self.roll(0)", "A die cannot have 0 sides"),
@@ -638,6 +644,9 @@ def test_a_mistake_names_its_line_both_ways(game_of, play, problem):
             r"needs the parameters \(self, player, verb, option\)",
         ),
         ({"game": "def __init__(self): self.cards[0].cost += 1"}, "This changes the kind of card Ox"),
+        ({"game": "names = option(['a', 'b'], 'Words')"}, "An option cannot be"),
+        ({"game": "def __init__(self): self.players[0].choose([1], 'take')"}, "Nobody can choose here"),
+        ({"player": "loot = secret(range(3), start=Counts())"}, "Declare one secret for each count"),
         ({"card": "kind: str = column('Text')"}, "Good.kind cannot be a column"),
         ({"card": "code = secret(range(3))"}, "Good.code belongs in the game's class or the player's"),
         ({"card": "price: int = column('Cots')"}, "Did you mean 'Cost'"),
@@ -647,6 +656,35 @@ def test_a_mistake_names_its_line_both_ways(game_of, play, problem):
 def test_a_wrong_declaration_is_refused(game_of, declared, problem):
     with pytest.raises(InputError, match=problem):
         game_of(**declared)
+
+
+def test_an_option_outside_the_classes_is_refused(write):
+    path = write()
+    path.write_text(path.read_text(encoding="utf-8") + "DAYS = option(3, 'Words')", encoding="utf-8")
+    with pytest.raises(InputError, match="`DAYS` belongs in the game's class"):
+        load_game(path)
+
+
+@pytest.mark.parametrize(
+    ("play", "problem"),
+    [
+        ("deck.fill(ox)", "This needs a list, and <Ox> is not one"),
+        ("me.look_at(you)", "This needs a list, and seat 2 is not one"),
+        ("me.choose(3, 'count')", "This needs a list, and 3 is not one"),
+        ("me.hand.draw(3)", "Cards move only between piles, and 3 is not one"),
+        ("table.put(ox); table[0].move_to(me)", "Cards move only between piles, and seat 1 is not one"),
+        ("table.put(3)", "A pile holds only cards"),
+        ("me.choose_several([1, 2], 'take', between=2)", "For exactly two, write"),
+        ("self.all_choose([1, 2], 'bid')", "`all_choose` takes a function"),
+        ("me.team = f'team {me.seat}'", "'team 0' cannot be found among the game's teams"),
+        ("me.choose([(1, 2), (2, 1)], 'rate')", "The strategy `rate` gave (1, 2), and must give a number"),
+        ("me.choose([1, 2], 'ask')", "Nobody can choose here"),
+    ],
+)
+def test_a_word_that_is_given_the_wrong_thing_says_so(game_of, play, problem):
+    rate = "@strategy\ndef rate(self, player, verb, x): return x if verb == 'rate' else player.choose([1], 'rate')"
+    with pytest.raises(GameFailure, match=re.escape(problem)):
+        match_for(game_of(play, game=rate), bots="rate", debug=True).play(0, 1)
 
 
 TURN = """

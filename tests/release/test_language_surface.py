@@ -23,7 +23,7 @@ def surface():
         yield f"{name}{signature_of(vars(value).get('__init__') if isinstance(value, type) else value)}"
         members = {*vars(value), *inspect.get_annotations(value)} if isinstance(value, type) else ()
         for member in members:
-            if not member.startswith("_") and member not in ("append", "extend", "insert"):
+            if not member.startswith("_") and member not in ("append", "extend", "insert", "sort"):
                 yield f"{name}.{member}{signature_of(getattr(value, member, None))}"
 
 

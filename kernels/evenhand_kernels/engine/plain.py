@@ -162,4 +162,7 @@ def _taken(decision: Decision, move: int) -> Sequence[Any]:
 def _rating(strategy: Any, decision: Decision, move: int) -> float:
     if move == len(decision.options):
         return 0
-    return strategy(decision.player, decision.verb, decision.options[move]) or 0
+    rating = strategy(decision.player, decision.verb, decision.options[move]) or 0
+    if not hasattr(rating, "__float__"):
+        raise RulesMistake(f"The strategy `{strategy.__name__}` gave {rating!r}, and must give a number.")
+    return rating

@@ -51,7 +51,7 @@ class Card:
         self._move(pile, under=True)
 
     def _move(self, pile: "Pile", under: bool) -> None:
-        source = self.pile
+        source, pile = self.pile, _a_pile(pile)
         place = next((n for n, card in enumerate(source or ()) if card is self), None)
         if place is None:
             raise RulesMistake(f"{self} lies in no pile, so it cannot be moved. `pile.put(card)` adds it to one.")
@@ -159,17 +159,32 @@ class Pile(list[Any]):
         for card in list(cards):
             self.put(card)
 
-    def __iadd__(self, cards: Iterable[Card]) -> Self:  # type: ignore[misc, override]
+    def __iadd__(self, cards: Iterable[Card]) -> Self:  # type: ignore[override, misc]
         self.extend(cards)
         return self
 
+    def __setitem__(self, place: Any, card: Any) -> None:
+        if isinstance(place, slice):
+            cards = list(map(_checked, card))
+            super().__setitem__(place, cards)
+            for each in cards:
+                vars(each)["pile"] = self
+            return
+        card = _checked(card)._copy() if _checked(card).kind is card else card
+        source, vars(card)["pile"] = card.pile, self
+        super().__setitem__(place, card)
+        if source is not self:
+            self._referee.moved([card], source, self)
+
     def fill(self, kinds: Iterable[Card]) -> None:
         """Add all the copies of each of these kinds."""
-        cards = [kind._copy() for kind in map(_checked, kinds) for _ in range(kind.copies)]
+        cards = [kind._copy() for kind in map(_checked, several(kinds)) for _ in range(kind.copies)]
         self._receive(cards, None)
 
     def shuffle(self) -> None:
-        shuffle(self._referee.luck(), self)  # type: ignore[arg-type]
+        cards = list(self)
+        shuffle(self._referee.luck(), cards)  # type: ignore[arg-type]
+        super().__setitem__(slice(None), cards)
         self._referee.happened("shuffle", self)
 
     def sort(self, *, key: Any = None, reverse: bool = False) -> None:
@@ -178,6 +193,7 @@ class Pile(list[Any]):
 
     def draw(self, source: "Pile", count: int = 1, refill: "Pile | None" = None) -> None:
         """Take cards from the top of `source`, while there are any. When it is empty, `refill` is shuffled into it."""
+        _a_pile(source)
         while count > 0:
             if refill and not source:
                 refill.move_all(source)
@@ -190,7 +206,7 @@ class Pile(list[Any]):
 
     def move_all(self, pile: "Pile") -> None:
         """Move the cards one by one, the top one first."""
-        pile.draw(self, len(self))
+        _a_pile(pile).draw(self, len(self))
 
     def top(self, count: int) -> list[Any]:
         """The top cards, the topmost first. They stay where they are."""
@@ -216,6 +232,18 @@ class Pile(list[Any]):
 def check_seen_by(seen_by: str) -> None:
     if seen_by not in SEEN_BY:
         raise ValueError(f"seen_by cannot be '{seen_by}'. {suggestion(str(seen_by), SEEN_BY)}")
+
+
+def several(things: Any) -> Any:
+    if not hasattr(things, "__iter__"):
+        raise RulesMistake(f"This needs a list, and {things!r} is not one. For one thing, put it in `[...]`.")
+    return things
+
+
+def _a_pile(pile: Any) -> Pile:
+    if not isinstance(pile, Pile):
+        raise RulesMistake(f"Cards move only between piles, and {pile!r} is not one.")
+    return pile
 
 
 def _checked(card: Any) -> Card:

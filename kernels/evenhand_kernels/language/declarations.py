@@ -1,5 +1,6 @@
 """What stands to the right of `=` in a game's classes."""
 
+import copy
 import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -24,6 +25,15 @@ class Setting:
     """One option, or a group of them."""
 
     options: tuple[Option, ...]
+    in_tuples: bool = False  # the rules read its numbers as a tuple, or each row as one
+
+    def value_from(self, values: Sequence[Any]) -> Any:
+        """What the rules read, given a value for each of the options."""
+        if all(each.member is not None for each in self.options):
+            return {each.member: value for each, value in zip(self.options, values, strict=True)}
+        if self.in_tuples:
+            return list(map(tuple, values[0])) if self.options[0].rows else tuple(values[0])
+        return copy.deepcopy(values[0])
 
     def _used_too_soon(self, *others: object) -> NoReturn:
         raise ValueError("An option has no value until a game starts. Use it, as `self.NAME`, in `__init__` or `play`.")
@@ -92,10 +102,21 @@ def option(default: Any, words: str, between: Any = None, *, choices: Sequence[s
         if choices and default not in choices:
             raise ValueError(f"The option's default, '{default}', is not among its choices.")
         return Setting((Option(words, default, choices=tuple(choices), takes=None if choices else str),))
+    if not (callable(default) or isinstance(default, float) or _is_whole_numbers(default)):
+        raise ValueError(
+            f"An option cannot be {default!r}. It is a number, a switch, a word, or a list or a dict of whole numbers."
+        )
     if isinstance(default, float):
         return Setting((Option(words, default, between or ANY_NUMBER, takes=float),))
     rows = (1, max(100, len(default))) if isinstance(default, list | tuple) else None
-    return Setting(options.option(default, words, between=between or ANY_NUMBER, rows=rows).options)
+    made = options.option(default, words, between=between or ANY_NUMBER, rows=rows).options
+    return Setting(made, in_tuples=isinstance(default[0] if made and made[0].rows else default, tuple))
+
+
+def _is_whole_numbers(value: Any) -> bool:
+    if isinstance(value, Mapping):
+        return all(callable(each) or _is_whole_numbers(each) for each in value.values())
+    return all(map(_is_whole_numbers, value)) if isinstance(value, list | tuple) else hasattr(value, "__index__")
 
 
 def counter(words: str) -> Any:
@@ -107,6 +128,8 @@ def secret(values: Iterable[Any], start: Any = None) -> Any:
     """Declare a field that only its player can see, or nobody if it is the game's. It holds `values`."""
     if not (listed := sorted(values) if isinstance(values, set | frozenset) else list(values)):
         raise ValueError("A secret needs the values that it may hold, as in `secret(range(6))`.")
+    if isinstance(start, dict | set):
+        raise ValueError("A secret holds one of its values, or a list of them. Declare one secret for each count.")
     return Secret(listed, start)
 
 

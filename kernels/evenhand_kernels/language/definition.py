@@ -222,8 +222,7 @@ class Definition:
                 start = sum(map(len, self.sheets[:before]))
                 value = list(kinds[start : start + len(self.sheets[before])])
             elif isinstance(value, Setting):
-                group = {each.member: values[replace(each, field=name).name] for each in value.options}
-                value = copy.deepcopy(group.get(None, group))
+                value = value.value_from([values[replace(each, field=name).name] for each in value.options])
             else:
                 value = (
                     0
@@ -257,6 +256,12 @@ class Definition:
         for owner in {*(deck.card_class for deck in self.decks), *map(type, self.listed)}:
             for name in declared(owner, (Secret, Setting, declarations.Counter)):
                 raise InputError(f"{owner.__name__}.{name} belongs in the game's class or the player's.")
+        in_classes = {
+            id(each) for owner in (self.game_class, self.player_class) for each in declared(owner, object).values()
+        }
+        for name, value in self._constants():
+            if isinstance(value, Secret | Setting | declarations.Counter) and id(value) not in in_classes:
+                raise InputError(f"`{name}` belongs in the game's class or the player's, to be read as `self.{name}`.")
         for name, method in self.strategies.items():
             if name in BUILT_IN_BOTS:
                 raise InputError(f"'{name}' is the name of a built-in bot. Give the strategy another.")

@@ -10,7 +10,7 @@ from evenhand_kernels.core.toolkit import outcome as toolkit
 from evenhand_kernels.core.toolkit.chance import below, shuffle
 from evenhand_kernels.core.toolkit.sets import members
 from evenhand_kernels.language import outcome
-from evenhand_kernels.language.cards import SeenBy, check_seen_by, likeness
+from evenhand_kernels.language.cards import SeenBy, check_seen_by, likeness, several
 from evenhand_kernels.language.referee import QUIET_ROUNDS, Decision, GameOver, Referee
 
 Item = TypeVar("Item")
@@ -40,12 +40,16 @@ class Player:
 
     def choose_several(self, cards: Iterable[Item], verb: str, between: tuple[int, int]) -> list[Item]:
         """From `between[0]` to `between[1]` of the cards, in one move."""
-        chosen: list[Item] = self._ask(Decision(self, verb, _groups(_in_order(cards), *between), several=True))
+        if not isinstance(between, tuple | list) or len(between) != 2:
+            raise RulesMistake("`between` takes the fewest and the most. For exactly two, write `between=(2, 2)`.")
+        if not (groups := _groups(_in_order(cards), *between)):
+            raise RulesMistake(f"There is no way to choose from {between[0]} to {between[1]} of these. Ask for fewer.")
+        chosen: list[Item] = self._ask(Decision(self, verb, groups, several=True))
         return chosen
 
     def look_at(self, cards: Iterable[Item]) -> list[Item]:
         """This player knows these cards, or these players' roles, until it loses track of them."""
-        seen = list(cards)
+        seen = list(several(cards))
         self._referee.happened("look", self, seen)
         return seen
 
@@ -119,6 +123,8 @@ class Game:
 
         A player with no options is not asked, and gets None.
         """
+        if not callable(options):
+            raise RulesMistake("`all_choose` takes a function, such as `lambda player: player.hand`.")
         chosen = []
         for player in self._referee.seats:
             own = _in_order(options(player)) if player in self.players else []
@@ -211,7 +217,7 @@ def _in_order(items: Iterable[Any]) -> list[Any]:
     """A set has no order of its own that would be the same in every run."""
     if isinstance(items, set | frozenset):
         return sorted(items, key=lambda item: getattr(item, "seat", item) if not hasattr(item, "kind") else str(item))
-    return list(items)
+    return list(several(items))
 
 
 def _groups(items: list[Any], fewest: int, most: int) -> list[list[Any]]:

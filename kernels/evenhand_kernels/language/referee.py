@@ -104,6 +104,8 @@ class Referee:
         return found
 
     def ask(self, decision: Decision) -> Any:
+        if self.chance is None:
+            raise RulesMistake("Nobody can choose here. Choose in `play` and the methods that it calls.")
         self.quiet_rounds = 0
         move = self.decide(decision)
         chosen = decision.options[move] if move < len(decision.options) else None

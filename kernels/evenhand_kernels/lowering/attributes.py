@@ -375,10 +375,15 @@ def set_item(scope: Scope, container: Value, index: Value, value: Value) -> None
     if container.type.kind == "dict":
         run(scope, prelude.set_value, container, index, value)
         return
-    if container.type.kind == "pile" or container.type.of == MAY_BE_A_PILE:
-        word = scope.sure(value, "card").text
-    else:
+    if container.type.kind != "pile" and container.type.of != MAY_BE_A_PILE:
         word = scope.as_word(value, container.type.cells[0])
+    elif not scope.routine.is_designers:  # the prelude only puts a pile's own cards in another order
+        word = scope.sure(value, "card").text
+    elif container.type.kind == "pile":
+        run(scope, prelude.replace_card, container, index, value)
+        return
+    else:
+        raise Unsupported(MAY_BE_EITHER)
     place = f"address(mem, {container.text}, {scope.sure(index, 'int').text})"
     scope.out.emit(Line(f"mem[{place}] = {word}"), effects=[WRITES])
 

@@ -39,7 +39,8 @@ def _game_has(scope: Scope, what: Value) -> Value:
 
 @stands_for(prelude.number_among)
 def _number_among(scope: Scope, what: Value, word: Value) -> Value:
-    number_of = functools.partial(scope.game.definition.outline.number, what.constant)
+    outline = scope.game.definition.outline
+    number_of = functools.partial(outline.number, what.constant)
     word = scope.out.fixed(word)
     if word.type.kind in ("word", "unknown"):
         number = scope.out.fixed(by_word(scope, what.constant, number_of, word))
@@ -47,12 +48,12 @@ def _number_among(scope: Scope, what: Value, word: Value) -> Value:
         number = scope.out.keep(str(number_of(None)), INT)
         of_kind = column(scope, retyped(word, CARD), what.constant + " by kind", number_of)
         scope.out.when(f"{word.text} != NONE", lambda: scope.out.emit(Assign(number.text, of_kind.text)))
-    elif word.type.kind == "int":
+    elif word.type.kind == "int" and "0" in getattr(outline, what.constant):  # which an IntEnum's names are not
         numbered = tuple(map(number_of, NUMBERED))
         text = f"{numbered}[{word.text}] if 0 <= {word.text} < {len(numbered)} else {number_of(-1)}"
         number = scope.out.keep(f"{number_of(None)} if {word.text} == NONE else {text}", INT)
     else:
-        raise Unsupported(f"A game's {what.constant} must be words, small numbers or cards to be compiled.")
+        raise Unsupported(f"A game's {what.constant} must be words, small numbers, cards or a plain Enum.")
     scope.out.when(f"{number.text} < 0", scope.out.fail)
     return number
 
@@ -260,6 +261,8 @@ def end(scope: Scope, game: Value, reason: Value, winners: Value = NONE, tie_bre
     reason, winners = scope.out.fixed(reason), scope.out.fixed(scope.built(winners))
     if winners.type.kind == "player":
         raise Fails
+    if winners.type.kind == "set":  # their order does not matter
+        winners = retyped(winners, Type("list", winners.type.cells, winners.type.optional))
     update_result(scope)
     run(scope, prelude.name_winners, game, reason, winners)
     if isinstance(tie_breaks.unbuilt, Functions):

@@ -415,6 +415,13 @@ def insert_card(pile: Pile, place: int, card: Card) -> None:
     knowledge.placed(MEM, TABLE, playable, playable != word_of(card))
 
 
+def replace_card(pile: Pile, place: int, card: Card) -> None:
+    knowledge.moving(MEM, TABLE, card, pile)
+    playable = piles.playable(MEM, TABLE, card, pile)
+    MEM[heap.address(MEM, pile, place)] = playable
+    knowledge.placed(MEM, TABLE, playable, playable != word_of(card))
+
+
 def put(pile: Pile, card: Card) -> None:
     insert_card(pile, len(pile), card)
 

@@ -9,7 +9,7 @@ from evenhand_kernels.core.contract import MAX_SEATS
 from evenhand_kernels.core.memory import arguments_never_overlap
 from evenhand_kernels.core.rule import rule
 from evenhand_kernels.core.toolkit.sets import first, has, members, only
-from evenhand_kernels.lowering.runtime.heap import append, find, new_list
+from evenhand_kernels.lowering.runtime.heap import append, new_list
 from evenhand_kernels.lowering.runtime.piles import kind_of
 from evenhand_kernels.lowering.runtime.slots import (
     CARD_FIELDS,
@@ -227,8 +227,8 @@ def moving(mem: Memory, table: Memory, card: int, target: int) -> None:
     if not _in_play(mem, table, card):
         return
     pile, marks, used = mem[card + PILE], mem[card + MARKS], mem[USED]
-    unsure, place = first(table[PLAYERS]) & ~watchers_of(mem, pile) & ~marks, find(mem, pile, card)
-    if watchers_of(mem, pile) == 0 and (marks & CHOSEN != 0 or place < 0 or place == mem[pile + LENGTH] - 1):
+    unsure = first(table[PLAYERS]) & ~watchers_of(mem, pile) & ~marks
+    if watchers_of(mem, pile) == 0:  # it lies on the table, so everybody sees which place is emptied
         unsure &= jumbled_for(mem, pile)
     fellows = fellows_of(mem, card)
     for seat in members(unsure if mem[fellows + LENGTH] > 1 else 0):
