@@ -37,10 +37,9 @@ class Orchard(Game):
 
     def play(self) -> None:
         self.board = {(row, column): Plot(self.pick(CROPS)) for row in range(SIZE) for column in range(SIZE)}
-        self.starter = self.first_player
         for _ in range(self.seasons):
             self.town = ["inn", *["market"] * (len(self.players) - 1)]
-            for player in self.around(self.starter) * 2:
+            for player in self.around(self.first_player) * 2:
                 self.place(player)
                 self.end_turn()
             for plot in self.board.values():
@@ -57,7 +56,7 @@ class Orchard(Game):
             player.score += self.worth(player)
             player.basket.clear()
         elif spot == "inn":
-            self.starter = player
+            self.first_player = player
         else:
             self.harvest(player, spot)
 

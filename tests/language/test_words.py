@@ -341,6 +341,11 @@ def test_a_row_holds_the_start_the_length_the_lead_and_the_counters(game_of):
     assert game.counters["thefts"] == "Cards stolen"
 
 
+def test_the_start_is_kept_when_the_first_players_marker_moves_on(game_of):
+    play = "self.first_player = you; self.end_turn(); self.first_player = third; self.end_turn()"
+    assert both_ways(game_of(play), 1).iloc[0].first_seat == 2
+
+
 def test_a_team_scores_its_members_sum(game_of):
     row = both_ways(game_of(SCORES + "me.team = third.team = 'red'; you.team = 'blue'"), 1).iloc[0]
     assert (row.score_1, row.score_2, row.score_3, row.team_1, row.team_2) == (7, 5, 7, "red", "blue")

@@ -85,7 +85,7 @@ class PlainGame:
         yield from ((name, getattr(standing, name)) for name in ("_end", "_tied", "_tie_break", "winners"))
         for stem in ("score", "role", "team"):
             yield from ((f"{stem}_{seat}", each) for seat, each in enumerate(getattr(standing, stem), 1))
-        yield "first_seat", game.first_player.seat
+        yield "first_seat", (game._starter or game.first_player).seat
         yield "turns", whole(game.turns, "`turns`")
         yield "rounds", standing.rounds if self.games.game.marks_rounds else whole(game.rounds, "`rounds`")
         yield "lead_changes", count_lead_changes(leaders, standing.rounds)

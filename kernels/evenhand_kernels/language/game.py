@@ -75,6 +75,7 @@ class Game:
     first_player: Any
     turns: int = 0
     rounds: int = 0
+    _starter: Any = None  # the first player when the first turn ended, since the rules may pass that marker on
     _referee: Referee
 
     def play(self) -> None:
@@ -137,6 +138,7 @@ class Game:
 
     def end_turn(self) -> None:
         self.turns += 1
+        self._starter = self._starter or self.first_player
         self._referee.happened("turn")
 
     def end_round(self) -> None:

@@ -531,6 +531,7 @@ def all_choose(game: Game, options: Callable[[Any], Any], verb: Verb, or_else: A
 
 def end_turn(game: Game) -> None:
     game.turns += 1
+    game._starter = game._starter or game.first_player
 
 
 def end_round(game: Game) -> None:
@@ -559,7 +560,7 @@ def update_scores(game: Game) -> None:
 
 def update_seats(game: Game) -> None:
     update_scores(game)
-    MEM[FIRST_SEAT], MEM[TURNS] = game.first_player.seat, game.turns
+    MEM[FIRST_SEAT], MEM[TURNS] = (game._starter or game.first_player).seat, game.turns
     if game_has("roles"):
         for seat in range(TABLE[PLAYERS]):
             MEM[ROLE + seat] = number_among("roles", player_at(seat).role)
