@@ -1,5 +1,6 @@
 """Numbers and names as a designer reads them."""
 
+import re
 from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from math import floor, isfinite, log10
@@ -19,6 +20,10 @@ class Measured(Protocol):
     def low(self) -> float: ...
     @property
     def high(self) -> float: ...
+
+
+def with_article(name: str) -> str:
+    return f"{'an' if re.match('(?!uni|us[eu]|eu|one)[aeiou]|hon[eo]|hour|heir', name.lower()) else 'a'} {name}"
 
 
 def percent(rate: float) -> str:

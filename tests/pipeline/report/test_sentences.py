@@ -192,3 +192,8 @@ def test_few_or_odd_games_still_make_sense(make):
     drawn = [chart.canvas(NARROW).items for chart in document.charts]
     text = f"{document} {[item.text for items in drawn for item in items if isinstance(item, Label)]}"
     assert not re.search(r"\b(nan|inf|None|1 games)\b", text)
+
+
+def test_a_strategys_name_gets_the_article_that_is_spoken():
+    for phrase in ("an engine", "an honest", "a hoarder", "a uniform", "a random"):
+        assert words.with_article(phrase.split()[1]) == phrase

@@ -87,7 +87,7 @@ def _where(facts: Facts, row: Finding) -> str:
 
 def _beats(facts: Facts, row: Finding) -> str:
     return (
-        f"Against {_against(row)} bot{'s' * (len(_rivals(row)) > 1)}, a {row.subject} bot wins "
+        f"Against {_against(row)} bot{'s' * (len(_rivals(row)) > 1)}, {words.with_article(row.subject)} bot wins "
         f"{words.percent(row.estimate)} of its games"
         f"{_where(facts, row)}, where luck alone would give {words.percent(_fair(facts, row))}"
     )
