@@ -53,6 +53,12 @@ class Trial(Table):
     army = [Unit(3), Giant(2)]
     rate = 0.5
     path = ()
+
+    def bump(self):
+        self.turns += 1
+        self.rate += 0.25
+        return self.turns % 5
+
 """
 
 # The first forms of each kind have no holes.
@@ -64,7 +70,8 @@ LEAVES = {
         "(-2)",
         "7",
         "self.roll(6)",
-        "self.players[0].gold",
+        "self.turns",
+        "self.bump()",
         "self.players[1].choose(range(3), 'say')",
     ],
     "test": ["True", "False", "(self.roll(2) == 1)", "(self.roll(3) > 1)"],
@@ -105,7 +112,7 @@ FORMS = {
         $unit.hit() ; next(iter($ints), 0)
         $card.rank ; $card.marks ; $player.seat ; $player.gold ; $player.wealth ; $pile.count($card)
         $player.choose([$int, $int], 'say') ; $player.choose($ints or [1], 'say') ; self.pick($ints or [1])
-        getattr($player, self.pick(['gold', 'score']))
+        (self.turns - $int) ; (self.turns, $int, self.bump())[$test] ; getattr($player, self.pick(['gold', 'score']))
     """,
     "test": """
         ($int < $int) ; ($int == $int) ; ($int <= $int < $int) ; ($float > $int) ; (not $ints) ; (not $maybe)
@@ -202,7 +209,7 @@ SEEN = dict.fromkeys(("int", "test", "float", "maybe"), "self.see({})")
 SEEN |= dict.fromkeys(("ints", "pair", "path"), "self.see_all({})")
 SEEN |= {
     "word": "self.see(len({}))",
-    "move": "self.see_all([m == 'red' if isinstance(m, str) else m[0] for m in [{}]])",
+    "move": "self.see_all([('red', '', 'pass', *STEPS).count({})])",
     "suit": "self.see({}.value)",
     "grid": "self.see_all([sum(row) for row in {}])",
     "pairs": "self.see_all([x * 3 + y for x, y in {}])",
@@ -319,6 +326,7 @@ class Writer:
             if what == "set":
                 name = self.one_of([f"{kind}{next(self.numbers)}", *(each for each in known if known[each] == kind)])
                 lines.append(f"{name} = {self.expression(kind, known, 3)}")
+                lines.append(SEEN[kind].format(name))
                 known[name] = kind
             elif what == "exit":
                 lines.append(self.fill(f"if $test:\n    {self.one_of(exits)}", known, 2, exits))
@@ -327,7 +335,7 @@ class Writer:
                 lines.append(
                     self.fill(self.one_of(possible if what == "act" else COMPOUNDS), known, max(depth, 2), exits)
                 )
-        return "\n".join(lines + [SEEN[kind].format(name) for name, kind in list(known.items())[-3:]])
+        return "\n".join(lines + [SEEN[kind].format(name) for name, kind in list(known.items())[-2:]])
 
     def method(self, name):
         kinds, result = (

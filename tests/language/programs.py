@@ -118,6 +118,19 @@ ORDINARY = {
         see(max((a for a, b in never), default=4))
         see(len(sorted(never, key=lambda each: each.rank)))
     """,
+    "two lists that start empty and meet in one function": """
+        def last(items):
+            for item in reversed(items):
+                return item
+        def nest(items, depth):
+            return depth and nest([], depth - 1) + len(items)
+        ---
+        cards, shares = [], []
+        for _ in range(2):
+            see_all([last(cards) is None, last(shares), nest([], 2)])
+            cards.append(self.tiles[0])
+            shares.append(0.5)
+    """,
     "built-in functions": """
         dice = [roll(6) for _ in range(5)]
         see_all(sorted(dice) + sorted(dice, reverse=True) + sorted(dice, key=lambda die: die % 3, reverse=True))
@@ -161,6 +174,8 @@ ORDINARY = {
             other[a:b] = [7, 8]
             del other[b:a]
             see_all(other)
+        end = self.pick([2, None, "all"])
+        see_all(row if end == "all" else row[:end])
         alias = row
         row[:] = [each for each in row if each % 2]
         see_all(alias)

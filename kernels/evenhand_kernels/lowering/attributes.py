@@ -402,7 +402,8 @@ def _slice(scope: Scope, node: ast.Subscript, ends: ast.Slice) -> Value:
     if known and known.step != 0 and range(arity(source))[known]:
         return items(scope, parts_of(scope, source, arity(source))[known])
     start, stop, step = (
-        each.text if each.type.kind in ("int", "unknown") else scope.sure(each, "int").text for each in given
+        each.text if each.type.kind in ("int", "unknown") else scope.sure(each, "int").text
+        for each in map(other_in, given)
     )
     return frozen(sliced(scope, source, start, stop, "1" if given[2].constant is None else step), source.type.is_frozen)
 

@@ -250,10 +250,14 @@ def _invoke(scope: Scope, routine: Routine, arguments: Sequence[Value], keywords
     passing = _Passing()
     key = passing.key(unbuilt(routine)), *map(passing.key, given.values())
     game = scope.game
+    # Lists that meet in one translation come to share a type, which two that are both still empty must not.
+    if not any(game.syntax_of.get(each) is routine.syntax for each in game.under_way):
+        key = *key, *(cell for value in passing.values for cell in value.type.open_cells())
     if key not in game.functions:
         name = getattr(routine.syntax, "name", "lambda")
         game.functions[key] = Function(f"{name if name.isascii() else 'named'}_{len(game.functions)}", game.cell(key))
     function = game.functions[key]
+    game.syntax_of[function] = routine.syntax
     cells = [game.cell(function, place) for place in range(len(passing.values))]
     texts = [scope.converted(value, cell) for value, cell in zip(passing.values, cells, strict=True)]
     if function in game.under_way:

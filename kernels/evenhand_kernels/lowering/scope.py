@@ -97,6 +97,7 @@ class Translation:
         self.definition, self.changed = definition, Changes()
         self.layout = Layout(definition, sample, kinds, self.changed)
         self.functions: dict[Hashable, Function] = {}
+        self.syntax_of: dict[Function, Syntax] = {}
         self.routines: dict[FunctionType, Routine] = {}
         self.option_types: dict[tuple[Hashable, bool, str | None], tuple[int, Cell]] = {}
         self.tallied: list[str] = []

@@ -80,6 +80,11 @@ class Type:
             return f"word or {self.other}"
         return getattr(self.of[0] if self.kind == "object" else self.of, "__name__", NAMES.get(self.kind, self.kind))
 
+    def open_cells(self, depth: int = 2) -> list["Cell"]:
+        """Those within it whose types are not known yet, such as that of an empty list's items."""
+        found = [cell.root for cell in self.cells if cell.type.kind == "unknown"]
+        return found + [each for cell in self.cells if depth for each in cell.type.open_cells(depth - 1)]
+
     def signature(self, depth: int = 2) -> Hashable:
         """A function is translated once for each signature of its arguments."""
         inner = tuple(cell.type.signature(depth - 1) for cell in self.cells) if depth else ()
@@ -114,14 +119,14 @@ class Cell:
         self._type, self._same_as, self._changed = start, self, changed
 
     @property
-    def _root(self) -> "Cell":
+    def root(self) -> "Cell":
         while self._same_as is not self._same_as._same_as:
             self._same_as = self._same_as._same_as
         return self._same_as
 
     @property
     def type(self) -> Type:
-        return self._root._type
+        return self.root._type
 
     def absorb(self, given: Type) -> None:
         joined = join(self.type, given)
@@ -130,11 +135,11 @@ class Cell:
             self.type.optional,
             self.type.of,
         ):
-            self._root._type = joined
+            self.root._type = joined
             self._changed()
 
     def unify(self, other: "Cell") -> None:
-        mine, theirs = self._root, other._root
+        mine, theirs = self.root, other.root
         if mine is not theirs:
             theirs._same_as = mine
             self._changed()
