@@ -112,7 +112,8 @@ FORMS = {
         $unit.hit() ; next(iter($ints), 0)
         $card.rank ; $card.marks ; $player.seat ; $player.gold ; $player.wealth ; $pile.count($card)
         $player.choose([$int, $int], 'say') ; $player.choose($ints or [1], 'say') ; self.pick($ints or [1])
-        (self.turns - $int) ; (self.turns, $int, self.bump())[$test] ; getattr($player, self.pick(['gold', 'score']))
+        (self.turns - ($int or self.bump())) ; max(self.turns, $int, self.bump()) ; [self.turns, self.bump()][$test]
+        getattr($player, self.pick(['gold', 'score']))
     """,
     "test": """
         ($int < $int) ; ($int == $int) ; ($int <= $int < $int) ; ($float > $int) ; (not $ints) ; (not $maybe)
@@ -287,12 +288,10 @@ KINDS = list(LEAVES)
 
 class Writer:
     def __init__(self, draw):
-        self.draw = draw
+        """Hypothesis draws the sizes, and shrinks them. If it drew the forms too, it would repeat the first few."""
+        self.draw, self.one_of = draw, draw(st.randoms(use_true_random=True)).choice
         self.numbers = itertools.count()
         self.methods = []  # the name, the kinds of the parameters, and the kind of the result
-
-    def one_of(self, things):
-        return things[self.draw(st.integers(0, len(things) - 1))]
 
     def fill(self, form, known, depth, exits=()):
         """`known` has the variables' kinds, and `exits` the forms that leave the loop or the method."""
