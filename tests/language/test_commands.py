@@ -82,6 +82,12 @@ def test_a_comparison_of_sheets_reopens_from_its_folder_and_is_exported():
     assert Path("reports/both/findings.csv").read_bytes() == before
 
 
+def test_a_copy_of_the_sheet_is_the_same_deck_whatever_the_order_of_its_keywords():
+    (own,) = run("simulate", GAME, *FEW, "--json")["runs"]
+    (copy,) = run("simulate", GAME, "--deck", shutil.copy(SHEET, "copy.csv"), *FEW, "--json")["runs"]
+    assert (copy["path"], copy["simulated"]) == (own["path"], 0)
+
+
 def test_sensitivity_steps_below_zero():
     answer = run("sensitivity", GAME, "--lever", "points.Stall", "--lever", "days", *FEW, "--json")
     lengths = {row["step"]: row["difference"] for row in answer["effects"] if row["subject"] == "turns"}

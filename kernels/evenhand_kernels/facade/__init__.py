@@ -12,7 +12,7 @@ from evenhand_kernels.engine.scenario import Stage
 from evenhand_kernels.engine.variety import repeated_games
 from evenhand_kernels.language.cards import Card
 from evenhand_kernels.language.declarations import COUNTS, Column, Deck, columns_of
-from evenhand_kernels.language.definition import column_options, kind_from
+from evenhand_kernels.language.definition import column_options, keywords_in, kind_from
 from evenhand_kernels.model.fingerprint import digest, reached_from
 from evenhand_kernels.model.game import Game
 from evenhand_kernels.model.layout import CAP, LEADER_COLUMNS, SHARED, Layout

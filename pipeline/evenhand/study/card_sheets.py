@@ -10,7 +10,7 @@ from evenhand.study.sheets.reading import read_with
 from evenhand.study.sheets.sheet import CardRow, Sheet
 from evenhand.study.sheets.words import plain
 from evenhand_kernels.errors import InputError, suggestion
-from evenhand_kernels.facade import COUNTS, Card, Column, Option, Value, column_options, columns_of
+from evenhand_kernels.facade import COUNTS, Card, Column, Option, Value, column_options, columns_of, keywords_in
 
 NO = ("", "no", "n", "false", "0", "-")
 
@@ -100,4 +100,4 @@ def _meaning(option: Option, column: Column, text: str) -> Value:
         if number is None and column.type is int:
             raise InputError(f"{option.name} cannot be '{text}': it takes {option.allowed}.")
         return option.read(text if number is None else number)
-    return text
+    return ", ".join(keywords_in(text)) if column.type is set else text
