@@ -3,6 +3,9 @@
 import logging
 import os
 import shutil
+import signal
+import subprocess
+import sys
 from pathlib import Path
 
 import pandas as pd
@@ -12,6 +15,7 @@ import evenhand
 from evenhand_kernels.errors import InputError
 from tests.examples.commands import EXAMPLES, reported, row_of, run
 from tests.pipeline.runs.clusters import LoopbackCluster
+from tests.pipeline.runs.stores import wait_until
 from tests.test_docs import steps_of
 
 pytestmark = pytest.mark.xdist_group("bazaar")
@@ -123,6 +127,23 @@ def test_a_game_that_does_not_compile_warns_and_gives_the_same_rows_from_other_p
     assert not Path(f"played by {os.getpid()}").exists()
     with pytest.raises(InputError, match="Search needs a game that is compiled"):
         evenhand.simulate(GAME, bots="search")
+
+
+@pytest.mark.skipif(os.name != "posix", reason="sends signals")
+@pytest.mark.parametrize(("signal_name", "status"), [("SIGINT", 130), ("SIGKILL", -9)])
+def test_no_process_outlives_a_command_that_is_stopped(signal_name, status):
+    """One that did would hold the pipes open."""
+    keep_from_compiling()
+    command = [sys.executable, "-m", "evenhand", "simulate", GAME, "--games", "1000000", "--workers", "2"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True) as process:
+        try:
+            wait_until(lambda: any(Path("data").rglob("*.parquet")), process)
+            process.send_signal(getattr(signal, signal_name))
+            _, said = process.communicate(timeout=20)
+        finally:
+            process.kill()
+    assert process.returncode == status
+    assert signal_name == "SIGKILL" or ("Traceback" not in said and "leaked" not in said), said
 
 
 def test_a_cluster_gives_the_same_rows_compiled_or_not(tmp_path_factory):

@@ -1,8 +1,11 @@
 """Playing on this machine's cores, for a game that is plain Python and so cannot share a process."""
 
 import functools
+import os
 import pickle
 import signal
+import threading
+import time
 from collections.abc import Mapping
 from concurrent.futures import Future
 from weakref import WeakKeyDictionary
@@ -19,9 +22,7 @@ class Processes:
     def __init__(self, count: int) -> None:
         from loky import ProcessPoolExecutor  # unlike Python's own, it does not run the user's script again
 
-        self._executor = ProcessPoolExecutor(
-            count, env=SETTINGS, initializer=signal.signal, initargs=(signal.SIGINT, signal.SIG_IGN)
-        )
+        self._executor = ProcessPoolExecutor(count, env=SETTINGS, initializer=_serve, initargs=(os.getpid(),))
         self._games: WeakKeyDictionary[Game, bytes] = WeakKeyDictionary()
 
     def submit(self, chunk: Chunk) -> Future[ChunkResult]:
@@ -33,7 +34,20 @@ class Processes:
         return future
 
     def close(self) -> None:
-        self._executor.shutdown(wait=False, kill_workers=True)
+        self._executor.shutdown(wait=True, kill_workers=True)
+
+
+def _serve(parent: int) -> None:
+    """Ctrl-C is the parent's to handle. If the parent is killed, this process must not stay behind."""
+
+    def follow() -> None:
+        while os.getppid() == parent:
+            time.sleep(0.5)
+        os._exit(1)
+
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    if os.name == "posix":  # on Windows, a launcher may stand between the two
+        threading.Thread(target=follow, daemon=True).start()
 
 
 def _play(
