@@ -635,6 +635,13 @@ ORDINARY = {
         see_all([*{ask(me): ask(you), ask(me): ask(you)}.values(), [4, 5, 6][ask(me)], *[4, 5, 6][ask(me) : ask(you)]])
         see(me.choose(self.players, "name").choose([0.5, 1.5], "say", or_else="pass"))
     """,
+    "a choice in a tie-break": """
+        def bid(player):
+            self.end_turn()
+            see(amount := player.choose(range(3), "bid"))
+            return amount
+        self.end("time", tie_breaks={"the highest bid": bid})
+    """,
     "values outlive collections": """
         @dataclasses.dataclass
         class Link:

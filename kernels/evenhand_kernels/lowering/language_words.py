@@ -242,6 +242,11 @@ def _wait(scope: Scope) -> Value:
 def update_result(scope: Scope) -> None:
     """Put all that is stored with a game into the core's fields."""
     run(scope, prelude.update_seats, THE_GAME)
+    _update_counts(scope)
+
+
+def _update_counts(scope: Scope) -> None:
+    run(scope, prelude.update_turns, THE_GAME)
     definition, out = scope.game.definition, scope.out
     places = scope.layout.counters | ({} if definition.marks_rounds else {"rounds": ROUNDS})
     for name, place in places.items():
@@ -263,12 +268,13 @@ def end(scope: Scope, game: Value, reason: Value, winners: Value = NONE, tie_bre
         raise Fails
     if winners.type.kind == "set":  # their order does not matter
         winners = retyped(winners, Type("list", winners.type.cells, winners.type.optional))
-    update_result(scope)
+    run(scope, prelude.update_seats, THE_GAME)
     run(scope, prelude.name_winners, game, reason, winners)
     if isinstance(tie_breaks.unbuilt, Functions):
         for step, key in tie_breaks.unbuilt.pairs:
             run(scope, prelude.break_tie, step, key)
     elif tie_breaks.type.kind != "unknown":
         run(scope, prelude.break_ties, tie_breaks)
+    _update_counts(scope)  # last, as a tie-break may add to them
     scope.out.emit(Pause(for_ever=True), effects=[WRITES, PAUSES])
     return NEVER

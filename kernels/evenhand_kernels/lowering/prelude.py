@@ -23,6 +23,7 @@ from evenhand_kernels.lowering.runtime import heap, knowledge, piles
 from evenhand_kernels.lowering.runtime.slots import (
     EVERYBODY,
     FIRST_SEAT,
+    OVER,
     PLAYERS,
     QUIET,
     ROLE,
@@ -560,10 +561,13 @@ def update_scores(game: Game) -> None:
 
 def update_seats(game: Game) -> None:
     update_scores(game)
-    MEM[FIRST_SEAT], MEM[TURNS] = (game._starter or game.first_player).seat, game.turns
     if game_has("roles"):
         for seat in range(TABLE[PLAYERS]):
             MEM[ROLE + seat] = number_among("roles", player_at(seat).role)
+
+
+def update_turns(game: Game) -> None:
+    MEM[FIRST_SEAT], MEM[TURNS] = (game._starter or game.first_player).seat, game.turns
 
 
 def seats_of(players: list[Player]) -> int:
@@ -580,6 +584,7 @@ def name_winners(game: Game, reason: str, winners: Any) -> None:
 
 def break_tie(step: str, key: Callable[[Any], Any]) -> None:
     if outcome.is_tied(STATE, RULES):
+        MEM[OVER] = 0  # until the winners are kept, as the key may ask for a choice
         level = [player_at(seat) for seat in range(TABLE[PLAYERS]) if MEM[WINNERS] >> seat & 1]
         outcome.keep_winners(STATE, RULES, number_among("tie_breaks", step), seats_of(highest(level, key)))
 

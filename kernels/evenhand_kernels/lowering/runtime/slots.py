@@ -77,7 +77,7 @@ def _rules(name: str) -> int:
 
 
 SEAT, FIRST_SEAT, TURNS, ROUNDS, WINNERS = map(_state, ("seat", "first_seat", "turns", "rounds", "winners"))
-SCORE, ROLE, TEAM = map(_state, ("score", "role", "team"))
+SCORE, ROLE, TEAM, OVER = map(_state, ("score", "role", "team", "over"))
 USED, COLLECT_AT, RESUME, SITE, DEPTH = map(_state, ("_used", "_collect_at", "_resume", "_site", "_depth"))
 QUIET, HAS_COPIES, WAITING = map(_state, ("_quiet_rounds", "_has_copies", "_waiting"))
 ASKED, MOVES, VERB, OR_ELSE = map(_state, ("_asked", "_moves", "_verb", "_or_else"))
