@@ -9,7 +9,7 @@ import random
 import tempfile
 import textwrap
 from collections import Counter, defaultdict
-from itertools import chain
+from itertools import chain, permutations
 from pathlib import Path
 
 import numpy as np
@@ -131,7 +131,9 @@ STORIES = {
         "you.hand you.down",
     ),
     "the last card of a hand that has been played from": (
-        OPEN_DRAFT + "you.choose(you.hand, 'play').move_to(table); third.hand.draw(you.hand); self.think()",
+        "you.hand.draw(deck); you.hand.put(self.jokers[0]); you.hand.draw(deck)\n"
+        "you.choose([card for card in you.hand if card.value < 8], 'play').move_to(table)\n"
+        "third.hand.draw(you.hand); self.think()",
         "",
         "third.hand",
     ),
@@ -153,8 +155,9 @@ STORIES = {
         "you.hand",
     ),
     "a choice of the table or the deck": (
-        "table.draw(deck); you.choose([table[0], deck[-1]], 'keep').move_to(you.hand); self.think()",
-        "table",
+        "table.put(self.jokers[0]); you.choose([table[0], deck[-1]], 'keep').move_to(you.hand)\n"
+        "table.move_all(third.hand); self.think()",
+        "third.hand",
         "deck",
     ),
     "a card that is chosen and not yet shown": (
@@ -246,8 +249,41 @@ SIMULTANEOUS = {
     "simultaneous cards": SAME_HANDS
     + "for card in self.all_choose(lambda each: each.hand, 'think'): card.move_to(table)\n"
     "me.score = table[0].value",
+    "simultaneous cards after an open draft": JOKER
+    + "third.hand.draw(deck); self.all_choose(lambda each: each.hand, 'think', or_else='pass')",
     "simultaneous passes": "me.score = self.all_choose(lambda each: [1], 'think', or_else='pass')[0] or 0",
 }
+
+STEPS = [
+    "{a}.hand.draw(deck)",
+    "{a}.hand.draw({b}.hand)",
+    "{a}.hand.shuffle()",
+    "{a}.hand.sort(key=lambda card: card.value)",
+    "{a}.hand.move_all({b}.hand)",
+    "{a}.hand.move_all(deck)",
+    "{a}.down.move_all(table)",
+    "{a}.hand, {b}.hand = {b}.hand, {a}.hand",
+    "{a}.look_at({b}.hand)",
+    "{a}.look_at(deck.top(2))",
+    "deck.shuffle()",
+    "table.draw(deck); table and {a}.choose(table, 'draft').move_to({a}.hand)",
+    "if deck: {a}.choose({a}.look_at(deck.top(2)), 'keep').move_to({a}.hand)",
+    "if {b}.hand: {a}.choose({a}.look_at({b}.hand), 'take').move_to({a}.hand)",
+    *(f"if {{a}}.hand: {{a}}.choose({{a}}.hand, 'play').{move}" for move in ("move_to(table)", "move_under(deck)")),
+    *(f"if {{a}}.hand: self.pick({{a}}.hand).move_to({pile})" for pile in ("table", "{b}.hand")),
+    *(
+        f"for card in {{a}}.choose_several({{a}}.hand, 'pass', (0, 2)): card.move_to({pile})"
+        for pile in ("{a}.down", "{b}.hand", "deck")
+    ),
+]
+
+
+def random_story(number):
+    luck = random.Random(number)
+    pairs = [("you", "me"), ("you", "third"), *permutations(["me", "you", "third"], 2)]
+    steps = [luck.choice(STEPS).format(a=a, b=b) for a, b in luck.choices(pairs, k=luck.randint(2, 4))]
+    ending = "card = you.choose(you.hand, 'hold', or_else='rest'); self.think(); you.score = card.value if card else 0"
+    return luck.choice([OPEN_DRAFT, JOKER]) + "\n".join([*steps, luck.choice(["self.think()", ending])])
 
 
 class Witness(Referee):
@@ -363,7 +399,8 @@ def file_of(story):
 @functools.cache
 def twins_in(name):
     """The table, and lists of positions that the witness cannot tell apart."""
-    story, seat = (STORIES[name][0], 0) if name in STORIES else (SIMULTANEOUS[name], 2)
+    story = STORIES[name][0] if name in STORIES else SIMULTANEOUS.get(name) or random_story(name)
+    seat = 2 if name in SIMULTANEOUS else 0
     table = Table(file_of(story), seat)
     witness = type("Seated", (Witness,), {"seat": seat, "role_seen": "'nobody'" not in story})
     alike = defaultdict(list)
@@ -371,12 +408,12 @@ def twins_in(name):
         game = table.match.plain_games.start(index, witness)
         game.play()
         alike[tuple(game.referee.seen)].append((index, game.moves[: game.referee.moves_before]))
-    commonest = sorted(alike.values(), key=len, reverse=True)[:3]
-    assert len(commonest[0]) >= TWINS
+    commonest = sorted((games for games in alike.values() if len(games) > 1), key=len, reverse=True)[:3]
+    assert len(commonest[0]) >= 4
     return table, [[table.position(*each) for each in games[:TWINS]] for games in commonest]
 
 
-@pytest.mark.parametrize("name", STORIES | SIMULTANEOUS)
+@pytest.mark.parametrize("name", [*STORIES, *SIMULTANEOUS, *range(16)])
 def test_positions_that_a_seat_cannot_tell_apart_give_the_same_choices(name):
     table, groups = twins_in(name)
     for first, *others in groups:
@@ -406,12 +443,17 @@ def test_a_redeal_keeps_what_was_seen_and_varies_the_rest(name):
 
 @pytest.mark.parametrize(
     ("name", "field"),
-    [("an open draft", "you.hand"), ("a sorted hand", "you.hand"), ("cards passed to the left", "you.hand")],
+    [
+        ("an open draft", "you.hand"),
+        ("a sorted hand", "you.hand"),
+        ("simultaneous cards after an open draft", "you.hand"),
+        ("cards passed to the left", "you.hand"),
+    ],
 )
 def test_a_known_card_stays_among_unknown_ones(name, field):
     table, groups = twins_in(name)
     for states in groups:
-        redeals = [Counter(table.read(table.redealt(states[0], number), field)) for number in range(REDEALS)]
+        redeals = [Counter(table.read(table.redealt(states[number % 3], number), field)) for number in range(REDEALS)]
         always = functools.reduce(Counter.__and__, redeals)
         assert always and all(always <= Counter(table.read(each, field)) for each in states)
 
