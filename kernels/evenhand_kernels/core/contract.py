@@ -1,6 +1,6 @@
 """The records that every game builds on, and how a game describes itself."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Annotated, Any
 
@@ -102,4 +102,4 @@ class About:
     tie_breaks: Names = field(default_factory=Names)
     kinds: Names = field(default_factory=Names)
     decks: Sequence[str] = ("deck",)  # the groups of options that a deck sheet's counts set
-    sheet: str | None = None  # the card list of a game with card columns, relative to its file
+    sheet: str | Mapping[str, Any] | None = None  # a game's card list, relative to its file; or a table, as in a study

@@ -4,15 +4,27 @@ from evenhand_kernels.bots.line_up import ALL_RANDOM, Bot, LineUp, kind_name, re
 from evenhand_kernels.checks.client import check, ensure_checked, fault_in_words, ready_to_tell
 from evenhand_kernels.checks.examination import Summary
 from evenhand_kernels.checks.fault import Fault
-from evenhand_kernels.core.options import Option, Value, assignments, loosely, written
+from evenhand_kernels.core.options import ANY_NUMBER, Option, Value, assignments, loosely, written
 from evenhand_kernels.engine.columns import Columns
 from evenhand_kernels.engine.match import Match, Stop
 from evenhand_kernels.engine.replay import GameRow, replay
 from evenhand_kernels.engine.scenario import Stage
 from evenhand_kernels.engine.variety import repeated_games
-from evenhand_kernels.language.cards import Card
-from evenhand_kernels.language.declarations import COUNTS, Column, Deck, columns_of
-from evenhand_kernels.language.definition import column_options, keywords_in, kind_from
+from evenhand_kernels.language.cards import Card, Words
+from evenhand_kernels.language.game import Counts
+from evenhand_kernels.language.sheets import (
+    COUNTS,
+    NAME,
+    TYPES,
+    Cells,
+    Column,
+    Deck,
+    column_options,
+    columns_of,
+    counts_in,
+    fields_from,
+    keywords_in,
+)
 from evenhand_kernels.model.fingerprint import digest, reached_from
 from evenhand_kernels.model.game import Game
 from evenhand_kernels.model.layout import CAP, LEADER_COLUMNS, SHARED, Layout

@@ -1,17 +1,14 @@
 """What stands to the right of `=` in a game's classes."""
 
 import copy
-import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass, replace
-from typing import Any, NoReturn, TypeVar, get_origin
+from dataclasses import dataclass
+from typing import Any, NoReturn, TypeVar
 
 from evenhand_kernels.core import options
 from evenhand_kernels.core.options import ANY_NUMBER, Option
-from evenhand_kernels.language.cards import Card
 
 Method = TypeVar("Method", bound=Callable[..., Any])
-COUNTS = "deck"  # the group of options that holds a sheet's counts
 
 
 @dataclass(frozen=True)
@@ -58,33 +55,6 @@ class Secret:
             return True
         blanks = self.start if isinstance(self.start, list | tuple) else ()
         return isinstance(value, list | tuple) and all(each in blanks or self.allows(each) for each in value)
-
-
-@dataclass(frozen=True)
-class Column:
-    heading: str
-    find: re.Pattern[str] | None
-    type: Any = str  # the field's
-
-
-class Deck(list[Any]):
-    """The kinds of card in one sheet. It notes being read, as what is worked out at load cannot follow a variant."""
-
-    def __init__(self, card_class: type[Card], kinds: Iterable[Card], receipt: Any) -> None:
-        super().__init__(kinds)
-        self.card_class, self.receipt, self.was_read = card_class, receipt, False
-        self.is_fixed: bool | None = None  # settled once the game's file has loaded
-
-    def __iter__(self) -> Any:
-        self.was_read = True
-        return super().__iter__()
-
-    def __getitem__(self, index: Any) -> Any:
-        self.was_read = True
-        return super().__getitem__(index)
-
-    def __add__(self, other: Any) -> Any:
-        return [*self, *other]
 
 
 def seats(kind: type, default: int, between: tuple[int, int] | None = None) -> Any:
@@ -139,33 +109,7 @@ def strategy(method: Method) -> Method:
     return method
 
 
-def column(heading: str, find: str | None = None) -> Any:
-    """Declare a card's field as a column of its sheet. With `find`, it is that pattern's last group there."""
-    try:
-        return Column(heading, None if find is None else re.compile(find))
-    except re.error as error:
-        raise ValueError(f"find={find!r} is not a pattern: {error}.") from None
-
-
 def declared(owner: type, kind: type[Method] | Any) -> dict[str, Any]:
     """The declarations of one kind in a class and its bases, by name."""
     every = {name: value for base in reversed(owner.__mro__) for name, value in vars(base).items()}
     return {name: value for name, value in every.items() if isinstance(value, kind)}
-
-
-def columns_of(card_class: type[Card]) -> dict[str, Column]:
-    hints = {
-        name: hint
-        for base in reversed(card_class.__mro__)
-        for name, hint in vars(base).get("__annotations__", {}).items()
-    }
-    return {name: replace(each, type=_type_of(name, hints)) for name, each in declared(card_class, Column).items()}
-
-
-def _type_of(name: str, hints: Mapping[str, Any]) -> Any:
-    known = {"int": int, "float": float, "bool": bool, "str": str, "set[str]": set}
-    hint = hints.get(name)
-    found: Any = known.get(hint) if isinstance(hint, str) else get_origin(hint) or hint
-    if found not in known.values():
-        raise TypeError(f"The column {name} needs one of these types, as in `{name}: int`: {', '.join(known)}.")
-    return found

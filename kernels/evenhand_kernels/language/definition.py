@@ -11,25 +11,23 @@ from types import FunctionType
 from typing import Any
 
 from evenhand_kernels.core.contract import MAX_CARDS, MAX_SEATS
-from evenhand_kernels.core.options import ANY_NUMBER, Option, Value
+from evenhand_kernels.core.options import Option, Value
 from evenhand_kernels.errors import InputError
 from evenhand_kernels.language import declarations
-from evenhand_kernels.language.cards import MUTABLE, Card, Words, fields_of, piles_in
-from evenhand_kernels.language.declarations import COUNTS, Deck, Seats, Secret, Setting, columns_of, declared
+from evenhand_kernels.language.cards import MUTABLE, Card, fields_of, piles_in
+from evenhand_kernels.language.declarations import Seats, Secret, Setting, declared
 from evenhand_kernels.language.game import Game, Player
 from evenhand_kernels.language.referee import NUMBERED, OTHER, Outline, Referee, Standing, current_referee
+from evenhand_kernels.language.sheets import Cells, Deck, column_options, fields_from, kind_from
 from evenhand_kernels.language.source import Source
 from evenhand_kernels.language.words import CHOICES, WordFlow, argument, name_of
 
 PLAYED_OUT = "the game was played out"  # the end of a `play` that returns
-MOST_COPIES = 1000
 BUILT_IN_BOTS = ("random", "search")
 FIXED_SHEET = (
     "its file reads the sheet outside the game's methods, so the cards cannot be changed. Declare `cards = sheet(...)` "
     "in the game's class, and work out anything else from `self.cards` in `play` or `__init__`."
 )
-
-Cells = Mapping[str, Mapping[str, Value]]  # by card, then by column
 
 
 class Definition:
@@ -49,10 +47,9 @@ class Definition:
         self.decks: list[Deck] = list({id(each): each for each in constants if isinstance(each, Deck)}.values())
         for deck in self.decks:
             deck.is_fixed = deck.was_read or self._is_used_as_a_global(deck) if deck.is_fixed is None else deck.is_fixed
-        self.sheets = [{kind.name: cells_of(kind) for kind in list.__iter__(deck)} for deck in self.decks]
-        self._as_loaded = [dict(sheet) for sheet in self.sheets]
+        self.sheets = [deck.cells for deck in self.decks]
         if cells is not None:
-            self.sheets[0] = {name: dict(row) for name, row in cells.items()}
+            self.sheets[0] = cells
         from_sheets = {id(kind) for deck in self.decks for kind in list.__iter__(deck)}
         self.listed = list({id(card): card for card in _cards_in(constants) if id(card) not in from_sheets}.values())
         self.card_names = _distinct([*(name for sheet in self.sheets for name in sheet), *map(_name, self.listed)])
@@ -90,17 +87,16 @@ class Definition:
         names = iter(self.card_names)
         for deck, sheet in zip(self.decks, self.sheets, strict=True):
             cards = {next(names): cells for cells in sheet.values()}
-            for name, column in column_options(deck.card_class).items():
+            for name, column in column_options(deck.card_class, sheet).items():
                 found += [replace(column, member=card, default=cells[name]) for card, cells in cards.items()]
         return {each.name: each for each in found}
 
     @cached_property
     def flow(self) -> WordFlow:
-        cells = ((name, cell) for sheet in self.sheets for card in sheet.values() for name, cell in card.items())
-        sets = {name for deck in self.decks for name, each in columns_of(deck.card_class).items() if each.type is set}
+        rows = [(deck, row) for deck, sheet in zip(self.decks, self.sheets, strict=True) for row in sheet.values()]
         known = [
             *self._constants(),
-            *((name, keywords_in(str(cell)) if name in sets else cell) for name, cell in cells),
+            *(each for deck, row in rows for each in fields_from(deck.card_class, row).items()),
             *(each for card in self.listed for each in fields_of(card).items()),
             *(each for card in self.listed for each in declared(type(card), str).items()),
             *(
@@ -177,14 +173,21 @@ class Definition:
     def secrets(*owners: type) -> dict[str, Secret]:
         return {name: each for owner in owners for name, each in declared(owner, Secret).items()}
 
+    def cells(self, number: int, values: Mapping[str, Value]) -> Cells:
+        """Those of one sheet, with these values of the options."""
+        sheet, names = self.sheets[number], self.card_names[sum(map(len, self.sheets[:number])) :]
+        columns = column_options(self.decks[number].card_class, sheet)
+        return {
+            card: {**row, **{column: values[f"{column}.{name}"] for column in columns}}
+            for (card, row), name in zip(sheet.items(), names, strict=False)
+        }
+
     def kinds(self, values: Mapping[str, Value]) -> list[Card]:
         """Every kind of card, with these values of the options, in the order of `card_names`."""
-        names, kinds = iter(self.card_names), list[Card]()
-        for deck, sheet, loaded in zip(self.decks, self.sheets, self._as_loaded, strict=True):
-            columns = list(column_options(deck.card_class))
-            cards = {name: next(names) for name in sheet}
-            now = {name: {column: values[f"{column}.{card}"] for column in columns} for name, card in cards.items()}
-            if list(now.items()) == list(loaded.items()):
+        kinds = list[Card]()
+        for number, deck in enumerate(self.decks):
+            now = self.cells(number, values)
+            if list(now.items()) == list(deck.cells.items()):
                 kinds += list.__iter__(deck)
             elif deck.is_fixed:
                 raise ValueError(FIXED_SHEET)
@@ -304,43 +307,6 @@ class Definition:
             return False
         called = name_of(options.func if isinstance(options, ast.Call) else options)
         return called in ("range", "others", "around", "players") or bool(self.flow.words(options))
-
-
-def column_options(card_class: type[Card]) -> dict[str, Option]:
-    """An option for the counts, and for each column that the class declares."""
-    found = {COUNTS: Option("Copies of this card", 1, (0, MOST_COPIES), field=COUNTS)}
-    for name, column in columns_of(card_class).items():
-        if name in (COUNTS, "name", "copies", "kind", "pile"):
-            raise InputError(
-                f"{card_class.__name__}.{name} cannot be a column, as that name has a use. Choose another."
-            )
-        words = f"From the column '{column.heading}'"
-        kinds = {
-            int: Option(words, 0, ANY_NUMBER),
-            float: Option(words, 0.0, ANY_NUMBER, takes=float),
-            bool: Option(words, False),
-        }
-        found[name] = replace(kinds.get(column.type) or Option(words, "", takes=str), field=name)
-    return found
-
-
-def kind_from(card_class: type[Card], name: str, cells: Mapping[str, Value]) -> Card:
-    columns = columns_of(card_class)
-    fields = {
-        each: keywords_in(str(cells[each])) if column.type is set else cells[each] for each, column in columns.items()
-    }
-    return card_class(name=name, copies=cells[COUNTS], **fields)
-
-
-def cells_of(kind: Card) -> dict[str, Value]:
-    fields = {name: getattr(kind, name) for name in columns_of(type(kind))}
-    return {COUNTS: kind.copies} | {
-        name: ", ".join(each) if isinstance(each, Words) else each for name, each in fields.items()
-    }
-
-
-def keywords_in(text: str) -> Words:
-    return Words(filter(None, map(str.strip, re.split(r"[,;\n]", text))))
 
 
 def _cards_in(values: object) -> Iterator[Card]:

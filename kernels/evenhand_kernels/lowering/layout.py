@@ -10,9 +10,9 @@ from typing import Any
 
 from evenhand_kernels.core.records import fields_of
 from evenhand_kernels.language.cards import Card, Pile, Words, blank_state
-from evenhand_kernels.language.declarations import Deck
 from evenhand_kernels.language.definition import Definition
 from evenhand_kernels.language.game import Game, Player
+from evenhand_kernels.language.sheets import Deck
 from evenhand_kernels.lowering import types
 from evenhand_kernels.lowering.runtime.slots import CARD_FIELDS, Machine, Tables
 from evenhand_kernels.lowering.types import Cell, DefaultDict, Type, Unsupported, family_of

@@ -13,8 +13,9 @@ from evenhand_kernels.core.options import Option, Value
 from evenhand_kernels.core.records import Ints
 from evenhand_kernels.core.rule import Rule, source_digest
 from evenhand_kernels.errors import InputError
-from evenhand_kernels.language.definition import Definition, column_options
+from evenhand_kernels.language.definition import Definition
 from evenhand_kernels.language.referee import Referee
+from evenhand_kernels.language.sheets import NAME, column_options
 from evenhand_kernels.language.spelling import misspellings
 from evenhand_kernels.lowering.program import Program, lower
 from evenhand_kernels.lowering.runtime import decisions
@@ -59,7 +60,8 @@ class PythonGame(Game):
 
     @cached_property
     def card_columns(self) -> dict[str, Option]:
-        return column_options(self.definition.decks[0].card_class) if self.definition.decks else {}
+        decks, sheets = self.definition.decks, self.definition.sheets
+        return column_options(decks[0].card_class, sheets[0]) if decks else {}
 
     @property
     def sheet_cards(self) -> list[str]:
@@ -100,16 +102,17 @@ class PythonGame(Game):
 
     def with_cards(self, cards: Mapping[str, Mapping[str, object]], deck_flags: tuple[str, ...] = ()) -> Game:
         """Only the first sheet's cards change."""
+        if not self.definition.decks:
+            return self
         others = self.definition.card_names[len(self.sheet_cards) :]
-        columns = self.card_columns
+        given: Any = {card: row for card, row in cards.items() if card not in others or row != self.cards[card]}
+        columns = column_options(self.definition.decks[0].card_class, given)
         cells = {
-            card: {
-                name: replace(each, member=card).read(given.get(name, each.default)) for name, each in columns.items()
-            }
-            for card, given in cards.items()
-            if card not in others
+            card: {name: replace(each, member=card).read(row.get(name, each.default)) for name, each in columns.items()}
+            | ({NAME: row[NAME]} if NAME in row else {})
+            for card, row in given.items()
         }
-        if not columns or list(cells.items()) == list(self.definition.sheets[0].items()):
+        if list(cells.items()) == list(self.definition.sheets[0].items()):
             return self
         definition = self.definition
         changed = python_game(Definition(definition.game_class, definition.sources, cells), self.id, self.path)
@@ -179,7 +182,7 @@ def _made(
         about,
         Rules,
         _state_class(tuple(definition.counters.items())),
-        cards=dict(zip(definition.card_names, cells + [{}] * len(definition.listed), strict=True)),
+        cards=dict(zip(definition.card_names, [*cells, *[{}] * len(definition.listed)], strict=True)),
         definition=definition,
         program=program,
         slow_because=slow_because,

@@ -22,7 +22,7 @@ class Settings(TypedDict, total=False):
     deck: str | Path | Sequence[str | Path]
     count_column: str
     name_column: str
-    sheet: str
+    sheet: str | Sequence[str]
     bots: str | Sequence[str]
     games: int
     precision: float
@@ -91,7 +91,7 @@ READERS: dict[str, tuple[Callable[[Any], object], str]] = {
     "deck": (_one_or_more(_path), "the path of a deck sheet, or a list of them"),
     "count_column": (_text, "a column's heading or letter"),
     "name_column": (_text, "a column's heading or letter"),
-    "sheet": (_text, "the name of a workbook's sheet"),
+    "sheet": (_one_or_more(_text), "the name of a workbook's sheet, or a list of them"),
     "bots": (_one_or_more(_text), 'a line-up such as "heuristic,random", or a list of them'),
     "workers": (_whole, "a whole number"),
     "scheduler": (_text, 'an address such as "tcp://192.0.2.1:8786"'),

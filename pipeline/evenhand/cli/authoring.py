@@ -1,6 +1,7 @@
 """`evenhand new` and `evenhand check`: for a game of one's own."""
 
 from dataclasses import asdict
+from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
@@ -15,12 +16,16 @@ if TYPE_CHECKING:
 A_DAY = 86_400
 
 
-def new(name: Annotated[str, Argument(metavar="NAME", help="The game's name, such as my_game.")]) -> None:
+def new(
+    name: Annotated[str, Argument(metavar="NAME", help="The game's name, such as my_game.")],
+    columns: SheetFlags,
+    deck: Annotated[Path | None, Option(metavar="FILE", help="Fit the game's cards to this sheet.")] = None,
+) -> None:
     """Write NAME.py, a small working game to edit."""
-    from evenhand.study import new_game
+    from evenhand.study import Overrides, new_game
     from evenhand_kernels.facade import shell_words
 
-    file = shell_words(str(new_game(name)))
+    file = shell_words(str(new_game(name, flags=Overrides(deck=[deck] if deck else (), **asdict(columns)))))
     print(f"Wrote {file}. Edit it, and then run:\n    evenhand check {file}\n    evenhand report {file}")
 
 

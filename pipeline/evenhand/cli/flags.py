@@ -34,7 +34,9 @@ Debug = Annotated[bool, Option("--debug", help="Run the rules as plain Python, f
 class SheetFlags:
     count_column: Annotated[str | None, Option(metavar="NAME", help="The deck sheet's column of counts.")] = None
     name_column: Annotated[str | None, Option(metavar="NAME", help="The deck sheet's column of card names.")] = None
-    sheet: Annotated[str | None, Option(metavar="NAME", help="The workbook's sheet that holds the cards.")] = None
+    sheet: Annotated[
+        list[str] | None, Option(metavar="NAME", help="The workbook's sheet that holds the cards. Repeatable.")
+    ] = None
 
 
 @dataclass(frozen=True)

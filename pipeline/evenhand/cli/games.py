@@ -1,5 +1,6 @@
 """`evenhand games` and `evenhand deck`: what can be played, before anything is."""
 
+from dataclasses import asdict
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -14,13 +15,17 @@ if TYPE_CHECKING:
 
 def games(
     game: Annotated[str | None, Argument(metavar="[GAME]", help="A game id, or a game of your own (.py).")] = None,
+    *,
+    columns: SheetFlags,
     as_json: Json = False,
 ) -> None:
     """List the games, or one game's options, ranges and assumptions."""
-    from evenhand.study import open_game
+    from evenhand.study import Overrides, open_game
     from evenhand_kernels.facade import builtin_ids
 
-    described = [_described(open_game(each)) for each in ([game] if game else builtin_ids())]
+    described = [
+        _described(open_game(each, Overrides(**asdict(columns)))) for each in ([game] if game else builtin_ids())
+    ]
     if as_json:
         print_json(described[0] if game else {"games": described})
     elif game:

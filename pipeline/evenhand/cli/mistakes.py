@@ -1,15 +1,18 @@
 """Mistakes on the command line, of which the parser's own refusal would point the wrong way."""
 
 import os
+from collections import Counter
 from collections.abc import Collection, Iterator
 from difflib import get_close_matches
 from typing import Any
 
 from typer.core import TyperCommand, TyperOption
 
+from evenhand.cli.terminal import tell
 from evenhand.cli.wildcards import paths_expanded
 
 SHEET_ENDINGS = (".csv", ".tsv", ".xlsx", ".ods")
+COLUMN_FLAGS = ("--count-column", "--name-column")
 ASSIGNING_FLAGS = ("--set", "--vary", "--lever")
 
 
@@ -24,7 +27,20 @@ class HelpfulCommand(TyperCommand):
             from evenhand_kernels.errors import InputError
 
             raise InputError(mistake)
+        self._mind_repeats(ctx, args)
         return super().parse_args(ctx, args)
+
+    def _mind_repeats(self, ctx: Any, args: list[str]) -> None:
+        """The parser keeps only the last value of a flag that takes one."""
+        _, _, order = self.make_parser(ctx).parse_args(args=list(args))
+        single = (each for each in order if isinstance(each, TyperOption) and not (each.multiple or each.is_flag))
+        for flag, times in Counter(each.opts[0] for each in single).items():
+            if times > 1 and flag in COLUMN_FLAGS:
+                from evenhand_kernels.errors import InputError
+
+                raise InputError(f"{flag} takes one column. Give it once, or give each sheet its own in a study.")
+            if times > 1:
+                tell(f"{flag} takes one value, so only the last is used.")
 
 
 def _mistakes(words: list[str], flags: Collection[str]) -> Iterator[str]:

@@ -1,17 +1,37 @@
 """A game's own card sheet."""
 
 import sys
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
 from evenhand.study.card_sheets import read_cards
 from evenhand.study.files import beside
-from evenhand.study.sheets.columns import Hints
-from evenhand_kernels.facade import Card, Deck, kind_from
+from evenhand.study.schema import SheetKeys
+from evenhand.study.sheets.headers import Hints
+from evenhand_kernels.facade import Card, Deck
+
+USAGE = 'A sheet is declared as in `sheet(MyCard, "cards.xlsx", tab="Goods", name_column="Title", count_column="B")`.'
 
 
-def sheet(kind: type[Card], path: str | Path) -> Any:
-    """The kinds of card in a CSV file or a workbook. The path is relative to the file that names it."""
+def sheet(
+    kind: type[Card],
+    path: str | Path,
+    *,
+    tab: str | Sequence[str] = (),
+    name_column: str | None = None,
+    count_column: str | None = None,
+) -> Any:
+    """The kinds of card in a CSV file or a workbook. The path is relative to the file that names it.
+
+    A column is given by its heading or its letter. `count_column="none"` says that each row is one card.
+    """
+    tabs = tuple(tab) if isinstance(tab, list | tuple) else (tab,)
+    are_texts = all(isinstance(each, str) for each in (*tabs, name_column or "", count_column or ""))
+    if not (isinstance(kind, type) and issubclass(kind, Card) and are_texts):
+        raise TypeError(USAGE)
     folder = Path(sys._getframe(1).f_globals.get("__file__", "game.py")).resolve().parent
-    cards, receipt = read_cards(kind, beside(folder, str(path)), None, Hints())
-    return Deck(kind, (kind_from(kind, name, cells) for name, cells in cards.items()), receipt)
+    file = beside(folder, str(path))
+    source = SheetKeys(file=str(file), sheet=tabs, name_column=name_column, count_column=count_column)
+    cells, receipt = read_cards(kind, file, source.sheet, Hints(name_column, count_column, in_game=True))
+    return Deck(kind, cells, receipt, source)

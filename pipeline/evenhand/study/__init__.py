@@ -1,5 +1,6 @@
 """What to play: study files, deck sheets and variants."""
 
+from evenhand.study.changed_decks import changed_decks
 from evenhand.study.decks import open_game
 from evenhand.study.loading import load_study
 from evenhand.study.model import BASELINE, Study, Tune, Variant

@@ -1,103 +1,182 @@
 """Reads a sheet for a card class of the language, whose fields say which columns they come from."""
 
+import re
+import unicodedata
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
+from itertools import count
 from pathlib import Path
+from typing import Any
 
+from evenhand.study.card_fields import FieldReader, own_heading
 from evenhand.study.files import blaming
-from evenhand.study.sheets.cells import letter, refuse_any, whole_number
-from evenhand.study.sheets.columns import Hints
+from evenhand.study.sheets.cells import letter, refuse_any
+from evenhand.study.sheets.headers import Hints
 from evenhand.study.sheets.reading import read_with
-from evenhand.study.sheets.sheet import CardRow, Sheet
-from evenhand.study.sheets.words import plain
-from evenhand_kernels.errors import InputError, suggestion
-from evenhand_kernels.facade import COUNTS, Card, Column, Option, Value, column_options, columns_of, keywords_in
+from evenhand.study.sheets.sheet import MOST_LISTED, CardRow, Sheet, listed
+from evenhand.study.sheets.values import Unreadable, is_blank, text_of
+from evenhand.study.sheets.words import NOT_A_COUNT, gist, identity
+from evenhand_kernels.errors import InputError
+from evenhand_kernels.facade import COUNTS, NAME, Card, Cells, Counts, Value, Words, column_options, columns_of
 
-NO = ("", "no", "n", "false", "0", "-")
+Fields = dict[str, Any]  # of one row
+MOST_CARDS_NAMED, MOST_TEXTS_LISTED = 3, 40
 
 
-def read_cards(
-    card_class: type[Card], path: Path, tab: str | None, hints: Hints
-) -> tuple[dict[str, dict[str, Value]], Sheet]:
-    """Each card's cells by field, and the receipt."""
-    columns, options = columns_of(card_class), column_options(card_class)
-    hints = replace(hints, groups=list(dict.fromkeys(each.heading for each in columns.values())))
-    sheet = _read(path, tab, hints)
-    faults: list[str] = []
-    cards: dict[str, dict[str, Value]] = {}
+def read_cards(card_class: type[Card], path: Path, tabs: Sequence[str], hints: Hints) -> tuple[Cells, Sheet]:
+    """Each kind's cells, and the receipt."""
+    columns = columns_of(card_class)
+    headings = [*(each.heading for each in columns.values()), *map(own_heading, columns)]
+    sheet = _read(path, tabs, replace(hints, headings=headings))
     with blaming(path):
-        places = {name: _place_of(name, column, sheet) for name, column in columns.items()}
-        for card, rows in sheet.rows_by_card.items():
-            cards[card] = {COUNTS: replace(options[COUNTS], member=card).read(sheet.cards.get(card, 0))}
-            for name, (place, column) in places.items():
-                cards[card][name] = _value(replace(options[name], member=card), column, rows, place, faults)
-        refuse_any(faults)
-    fields: dict[int, list[str]] = {}
-    for name, (place, _) in places.items():
-        fields.setdefault(place, []).append(name)
-    used = {name + f" and {len(more)} more" * bool(more): place for place, (name, *more) in fields.items()}
-    return cards, replace(sheet, for_game=True, option_columns=used)
+        readers = readers_of(card_class, sheet)
+        fields = _fields_of_rows(readers, sheet.rows)
+        notes = [note for reader in readers for note in _spell_alike(reader, fields)]
+        rows = _named_by_kind(sheet.rows, fields, notes)
+        sheet = replace(sheet, rows=rows, for_game=True, option_columns=_purposes(readers))
+        cells = _cells(card_class, sheet, {row.name: own for row, own in zip(rows, fields, strict=True)})
+    return cells, replace(sheet, notes=[*sheet.notes, *notes, *_found(readers, rows), *_not_found(readers, rows)])
 
 
-def heading_for(name: str, column: Column) -> str:
-    """In a sheet that we write, which holds what a pattern found, and not the text that it was found in."""
-    return f"card.{name}" if column.find else column.heading
+def readers_of(card_class: type[Card], sheet: Sheet) -> list[FieldReader]:
+    return [FieldReader(name, column, sheet) for name, column in columns_of(card_class).items()]
 
 
-def _read(path: Path, tab: str | None, hints: Hints) -> Sheet:
-    """Where the headings leave doubt, the names come first and the counts second."""
+def _read(path: Path, tabs: Sequence[str], hints: Hints) -> Sheet:
+    """Where the headings leave doubt, the names come first and the counts second, unless those look like stats."""
     try:
-        return read_with(path, tab, hints)
+        return read_with(path, tabs, hints)
     except InputError as doubt:
         if hints.name_column or hints.count_column or hints.shared:
             raise
         try:
-            sheet = read_with(path, tab, replace(hints, name_column=letter(0), count_column=letter(1)))
+            sheet = read_with(path, tabs, replace(hints, name_column=letter(0), count_column=letter(1)))
         except InputError:
             raise doubt from None
-        if plain(sheet.headings.get(1, "")) in map(plain, hints.groups):
+        heading = sheet.headings.get(1, "")
+        if not heading or gist(heading) in NOT_A_COUNT or any(1 in sheet.called(each) for each in hints.headings):
             raise
-        return sheet
+        warning = (
+            f"{path}: the second column, '{heading}', is taken for the counts. Say so with "
+            f"{hints.saying('count_column', 'B')}, or give {hints.saying('count_column', 'none')} "
+            "if each row is one card."
+        )
+        return replace(sheet, warnings=[warning])
 
 
-def _place_of(name: str, column: Column, sheet: Sheet) -> tuple[int, Column]:
-    for wanted, meant in ((f"card.{name}", replace(column, find=None)), (column.heading, column)):
-        for same in (str, plain):
-            for place, heading in sheet.headings.items():
-                if same(heading) == same(wanted) != "":
-                    return place, meant
-    raise InputError(
-        f"There is no column '{column.heading}' in row {sheet.header_row}. "
-        f"{suggestion(column.heading, sheet.headings.values())}"
-    )
+def _fields_of_rows(readers: Sequence[FieldReader], rows: Sequence[CardRow]) -> list[Fields]:
+    fields: list[Fields] = [{} for _ in rows]
+    faults = []
+    for reader in readers:
+        odd = []
+        for row, own in zip(rows, fields, strict=True):
+            try:
+                own[reader.name] = reader.value(row.cells)
+            except Unreadable as reason:
+                odd.append((row, str(reason)))
+        faults += [reader.refusal(odd)] if odd else []
+    refuse_any([fault[0].upper() + fault[1:] for fault in faults], shorten=False)
+    return fields
 
 
-def _value(option: Option, column: Column, rows: list[CardRow], place: int, faults: list[str]) -> Value:
-    """The rows of one card must agree, though all but one may leave the cell blank."""
-    found: dict[str, tuple[int, Value]] = {}
-    for row in [row for row in rows if place in row.cells] or rows[:1]:
-        try:
-            value = _meaning(option, column, row.cells.get(place, ""))
-        except InputError as refusal:
-            faults.append(f"In row {row.number}, {refusal}")
+def _spell_alike(reader: FieldReader, fields: Sequence[Fields]) -> Iterator[str]:
+    """The rules would take `Soar` and `soar`, or `reed` and `reeds`, for two words. Gives a note on each change."""
+    kind, name = reader.column.type, reader.name
+    if kind not in (str, set, Counts):
+        return
+    uses = Counter(word for own in fields for word in ([own[name]] if kind is str else own[name]))
+    by_use = sorted(uses, key=lambda word: (-uses[word], word != _tidied(word)))
+    usual = {_tidied(word).casefold(): word for word in by_use[::-1]}
+    spelt = {word: usual[_tidied(word).casefold()] if len(word) > 1 else word for word in uses}
+    if kind is Counts:
+        spelt = {word: usual.get(same.casefold().removesuffix("s"), same) for word, same in spelt.items()}
+    for own in fields:
+        if kind is Counts:
+            own[name], counted = Counts(), own[name]
+            for word, number in counted.items():
+                own[name][spelt[word]] += number
         else:
-            found.setdefault(str(value), (row.number, value))
-    if len(found) > 1:
-        given = " but ".join(f"{value} in row {number}" for number, value in found.values())
-        faults.append(f"{option.name} is {given}. Cards of one name must be alike.")
-    return next((value for _, value in found.values()), 0)
+            own[name] = spelt[own[name]] if kind is str else Words(spelt[word] for word in own[name])
+    yield from (f"In {name}, '{word}' is read as '{same}'." for word, same in spelt.items() if word != same)
 
 
-def _meaning(option: Option, column: Column, text: str) -> Value:
-    if column.find:
-        found = column.find.search(text)
-        if column.type is bool:
-            return bool(found and found[found.lastindex or 0])
-        text = found[found.lastindex or 0] if found else ""
-    if column.type is bool:
-        return text.casefold() not in NO
-    if column.type in (int, float):
-        number = whole_number(text or "0")
-        if number is None and column.type is int:
-            raise InputError(f"{option.name} cannot be '{text}': it takes {option.allowed}.")
-        return option.read(text if number is None else number)
-    return ", ".join(keywords_in(text)) if column.type is set else text
+def _tidied(word: str) -> str:
+    return unicodedata.normalize("NFKC", word).rstrip(".")
+
+
+def _named_by_kind(rows: Sequence[CardRow], fields: Sequence[Fields], notes: list[str]) -> list[CardRow]:
+    """Rows of one name are one kind if their fields are the same. Else the later kinds get a number."""
+    taken = {identity(row.name) for row in rows}
+    kinds: dict[str, list[tuple[Fields, str]]] = {}
+    named = []
+    for row, own in zip(rows, fields, strict=True):
+        earlier = kinds.setdefault(identity(row.name), [])
+        name = next((name for other, name in earlier if other == own), None)
+        if name is None:
+            numbered = (f"{earlier[0][1]} ({number})" for number in count(2))
+            name = next(each for each in numbered if identity(each) not in taken) if earlier else row.name
+            notes += [f"'{row.name}' has other stats in {row.place}, and that kind is '{name}'."] * bool(earlier)
+            earlier.append((own, name))
+            taken.add(identity(name))
+        named.append(replace(row, name=name, printed_name=earlier[0][1]))
+    return named
+
+
+def _cells(card_class: type[Card], sheet: Sheet, fields: Mapping[str, Fields]) -> Cells:
+    cells = {name: {COUNTS: sheet.cards.get(name, 0), **flattened(own)} for name, own in fields.items()}
+    options = column_options(card_class, cells)
+    checked: dict[str, dict[str, Value]] = {}
+    for name, row in cells.items():
+        checked[name] = {key: replace(each, member=name).read(row.get(key, 0)) for key, each in options.items()}
+        if (printed := sheet.rows_by_card[name][0].printed_name) != name:
+            checked[name][NAME] = printed
+    return checked
+
+
+def flattened(fields: Fields) -> dict[str, Value]:
+    cells: dict[str, Value] = {}
+    for name, value in fields.items():
+        if isinstance(value, Counts):
+            cells |= {f"{name}.{word}": number for word, number in value.items()}
+        else:
+            cells[name] = text_of(value) if isinstance(value, Words) else value
+    return cells
+
+
+def _purposes(readers: Iterable[FieldReader]) -> dict[str, int]:
+    names: dict[int, list[str]] = {}
+    for reader in readers:
+        for place in {reader.place, reader.own_place} - {None}:
+            assert place is not None
+            names.setdefault(place, []).append(reader.name + " where given" * (place != reader.place is not None))
+    return {name + f" and {len(more)} more" * bool(more): place for place, (name, *more) in names.items()}
+
+
+def _found(readers: Iterable[FieldReader], rows: Sequence[CardRow]) -> Iterator[str]:
+    for reader in readers:
+        cards: dict[str, dict[str, None]] = {}
+        for row in rows:
+            if found := reader.match(row.cells):
+                cards.setdefault(found[0], {})[row.name] = None
+        if reader.column.find and reader.place is not None:
+            yield f"{reader.name} found {_with_cards(cards, MOST_LISTED) or 'nothing in any card'}"
+
+
+def _not_found(readers: Sequence[FieldReader], rows: Sequence[CardRow]) -> Iterator[str]:
+    """Each sentence that no pattern touches, in a column that only patterns read."""
+    texts: dict[str, dict[str, None]] = {}
+    for place in sorted({each.place for each in readers if each.place is not None}):
+        own = [each for each in readers if each.place == place]
+        for row in rows if all(each.column.find for each in own) else ():
+            spans = [found.span() for each in own if (found := each.match(row.cells))]
+            for sentence in re.finditer(r"\S.*?(?:[.!?;](?= |$)|$)", row.cells.get(place, "")):
+                is_read = any(start < sentence.end() and sentence.start() < end for start, end in spans)
+                if not is_read and not is_blank(sentence[0], int):
+                    texts.setdefault(sentence[0], {})[row.name] = None
+    if texts:
+        yield f"Text that no pattern found: {_with_cards(texts, MOST_TEXTS_LISTED)}"
+
+
+def _with_cards(texts: Mapping[str, Iterable[str]], most: int) -> str:
+    return listed((f"'{text}' ({listed(names, MOST_CARDS_NAMED)})" for text, names in texts.items()), most)

@@ -9,11 +9,12 @@ from typing import TypeAlias
 
 from evenhand.study.card_sheets import read_cards
 from evenhand.study.files import beside, blaming
+from evenhand.study.overrides import Overrides, column_choices, tab_choices
 from evenhand.study.recipe import Changes
-from evenhand.study.schema import SheetKeys
+from evenhand.study.schema import SheetKeys, WithSheet, checked
 from evenhand.study.sheets.cells import FAILED_FORMULA, RECALCULATE, refuse_any, whole_number
-from evenhand.study.sheets.columns import Hints
-from evenhand.study.sheets.reading import read_with
+from evenhand.study.sheets.headers import Hints
+from evenhand.study.sheets.reading import has_tabs, read_with
 from evenhand.study.sheets.sheet import CardRow, Sheet
 from evenhand.study.sheets.words import card_meant
 from evenhand_kernels.errors import InputError, suggestion
@@ -24,56 +25,78 @@ Groups: TypeAlias = dict[str, dict[str, Option]]  # by group, then by card
 log = logging.getLogger("evenhand")
 
 
-def open_game(target: str | Path) -> Game:
-    """A game by its id or path, with its own card list if it has one."""
-    return Decks(load_game(target)).own_game()
+def open_game(target: str | Path, flags: Overrides | None = None) -> Game:
+    """A game by its id or path, with its own card list if it has one. Of the flags, only those for a sheet count."""
+    flags = flags or Overrides()
+    decks = Decks(load_game(target), column_choices(flags), tab_choices(flags))
+    game = decks.own_game()
+    decks.check_choices_used()
+    return game
 
 
 class Decks:
     """Reads the sheets of one study, and keeps their receipts."""
 
-    def __init__(self, game: Game, choices: Mapping[str, str] | None = None, files: Collection[SheetKeys] = ()) -> None:
-        """`choices` are keys of `SheetKeys` that hold for the `files`, or without any, for every sheet."""
-        self.game, self.choices, self.files = game, choices or {}, files
+    def __init__(
+        self, game: Game, choices: Mapping[str, str], tabs: tuple[str, ...], files: Collection[SheetKeys] = ()
+    ) -> None:
+        """The chosen columns and tabs hold for the `files`, or without any, for every sheet."""
+        self.game, self.choices, self.tabs, self.files = game, choices, tabs, files
+        self._declared = game.definition.decks if isinstance(game, PythonGame) else []
         self._read: dict[SheetKeys, tuple[Changes, Sheet]] = {}
         self._chosen_for: list[Sheet] = []
         self._plays_own_cards = False
 
     @property
     def receipts(self) -> tuple[Sheet, ...]:
-        own = [deck.receipt for deck in self.game.definition.decks] if isinstance(self.game, PythonGame) else []
+        own = [deck.receipt for deck in self._declared]
         return (*own[not self._plays_own_cards :], *(sheet for _, sheet in self._read.values()))
 
+    def of_the_baseline(self) -> tuple[Sheet, ...]:
+        """Asked before any variant's sheet is read. In the language there is one for each that the game declares."""
+        own, read = [deck.receipt for deck in self._declared], [sheet for _, sheet in self._read.values()]
+        for sheet in own[bool(read) :]:
+            _warn(sheet)
+        return (*read, *own[len(read) :])
+
     def own_game(self) -> Game:
+        if self._declared and (self.choices or self.tabs) and not self.files:
+            return self.read(self._declared[0].source, Path()).cards or self.game
         self._plays_own_cards = True
         if not (self.game.about.sheet and self.game.path):
             return self.game
-        return self.read(SheetKeys(file=self.game.about.sheet), self.game.path.parent).cards or self.game
+        with blaming(f"{self.game.path}, About"):
+            source = checked(WithSheet, {"sheet": self.game.about.sheet}).sheet
+        return self.read(source, self.game.path.parent).cards or self.game
 
     def read(self, source: SheetKeys | None, folder: Path) -> Changes:
         if source is None:
             return Changes()
-        columns = dict(self.choices) if source in self.files or not self.files else {}
-        is_chosen_for, tab = bool(columns), columns.pop("sheet", source.sheet)
-        source = source.model_copy(update={"file": str(beside(folder, source.file)), "sheet": tab})
+        is_chosen_for = source in self.files or not self.files
+        columns, tabs = (self.choices, self.tabs or source.sheet) if is_chosen_for else ({}, source.sheet)
+        source = source.model_copy(update={"file": str(beside(folder, source.file)), "sheet": tabs})
         if source not in self._read:
             reader = _class_cards if isinstance(self.game, PythonGame) else _card_list
             self._read[source] = (reader if self.game.card_columns else _own_cards)(self.game, source, columns)
-            for warning in self._read[source][1].warnings:
-                log.warning("%s", warning)
+            _warn(self._read[source][1])
         changes, sheet = self._read[source]
         self._chosen_for += [sheet] * is_chosen_for
         return changes
 
     def check_choices_used(self) -> None:
         sheets = self._chosen_for
-        for key in self.choices:
+        for key in [*["sheet"] * bool(self.tabs), *self.choices]:
             if not sheets:
                 raise InputError(f"--{key.replace('_', '-')} says how to read a deck sheet. Give one with --deck.")
             if all(key in sheet.lacks for sheet in sheets):
                 raise InputError(f"{sheets[0].path}: {sheets[0].lacks[key]}")
-        if "sheet" in self.choices and not any(sheet.tab for sheet in sheets):
+        if self.tabs and not any(sheet.tab for sheet in sheets):
             raise InputError("--sheet chooses a sheet of a workbook, and no deck here is one.")
+
+
+def _warn(sheet: Sheet) -> None:
+    for warning in sheet.warnings:
+        log.warning("%s", warning)
 
 
 def card_groups(game: Game) -> tuple[Groups, Groups]:
@@ -148,11 +171,16 @@ def _own_cards(game: Game, source: SheetKeys, shared: Mapping[str, str]) -> tupl
 
 
 def _class_cards(game: Game, source: SheetKeys, shared: Mapping[str, str]) -> tuple[Changes, Sheet]:
+    """What the game says of its own sheet holds for this one too, where it fits."""
     assert isinstance(game, PythonGame)
-    hints = Hints(source.name_column, source.count_column, shared=shared)
-    cards, sheet = read_cards(game.definition.decks[0].card_class, Path(source.file), source.sheet, hints)
+    deck, path = game.definition.decks[0], Path(source.file)
+    usual = deck.source.model_dump(exclude={"file", "sheet"}, exclude_none=True)
+    usual = {key: typed for key, typed in usual.items() if getattr(source, key) is None}
+    hints = Hints(source.name_column, source.count_column, shared=usual | dict(shared))
+    has_usual_tabs = not source.sheet and has_tabs(path, deck.source.sheet)
+    cards, sheet = read_cards(deck.card_class, path, deck.source.sheet if has_usual_tabs else source.sheet, hints)
     with blaming(source.file):
-        return Changes(cards=game.with_cards(cards)), sheet
+        return Changes(cards=game.with_cards(cards, _flags_for(source, shared, sheet))), sheet
 
 
 def _card_list(game: Game, source: SheetKeys, shared: Mapping[str, str]) -> tuple[Changes, Sheet]:
@@ -187,9 +215,9 @@ def _flags_for(source: SheetKeys, shared: Mapping[str, str], sheet: Sheet) -> tu
     """Those with which a command would read the sheet in the same way."""
     keys = {key: typed for key, typed in shared.items() if key not in sheet.lacks}
     keys = source.model_dump(exclude={"file", "sheet"}, exclude_none=True) | keys
-    keys |= {"sheet": sheet.tab} if sheet.tab and source.sheet else {}
     flags = {"--deck": source.file} | {f"--{key.replace('_', '-')}": typed for key, typed in keys.items()}
-    return tuple(word for both in flags.items() for word in both)
+    tabs = [("--sheet", tab) for tab in source.sheet if sheet.tab]
+    return tuple(word for both in (*flags.items(), *tabs) for word in both)
 
 
 def _sheet(source: SheetKeys, shared: Mapping[str, str], groups: list[str], cards: list[str]) -> Sheet:
@@ -207,17 +235,20 @@ def _cells(rows: Sequence[CardRow], column: int) -> list[tuple[int, str]]:
     return [(row.number, row.cells[column]) for row in rows if column in row.cells]
 
 
+def cell_value(option: Option, text: str) -> Value:
+    if text == FAILED_FORMULA:
+        raise InputError(f"{option.name} is {text}. {RECALCULATE}")
+    if (number := whole_number(text) if option.between else text) is None:
+        raise InputError(f"{option.name} cannot be '{text}': it takes {option.allowed}.")
+    return option.read(number)
+
+
 def _value(option: Option, cells: Sequence[tuple[int, str]], faults: list[str]) -> dict[str, Value]:
     """The option's value, if its card's rows give one. They must agree."""
     first_rows: dict[str, tuple[int, Value]] = {}
     for row, text in cells:
-        number = whole_number(text) if option.between else text
         try:
-            if text == FAILED_FORMULA:
-                raise InputError(f"{option.name} is {text}. {RECALCULATE}")
-            if number is None:
-                raise InputError(f"{option.name} cannot be '{text}': it takes {option.allowed}.")
-            value = option.read(number)
+            value = cell_value(option, text)
         except InputError as refusal:
             faults.append(f"In row {row}, {refusal}")
         else:

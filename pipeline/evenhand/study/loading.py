@@ -12,7 +12,7 @@ from evenhand.study.files import blaming
 from evenhand.study.model import Study, Tune
 from evenhand.study.naming import folder_name, unused_name
 from evenhand.study.origin import Origin
-from evenhand.study.overrides import DECK, Overrides, deck_files, sheet_choices, with_settings
+from evenhand.study.overrides import DECK, Overrides, column_choices, deck_files, tab_choices, with_settings
 from evenhand.study.recipe import Changes, Recipe, Seating
 from evenhand.study.schema import SheetKeys, WithSheet, checked
 from evenhand.study.targets import Target, find_target
@@ -35,7 +35,7 @@ class _Loader:
         self.target, self.flags, self.keys = target, flags, with_settings(target.keys, flags)
         self.files = deck_files(flags)
         self.baseline_deck = None if flags.comparing and len(self.files) == 1 else next(iter(self.files), None)
-        self.decks = Decks(target.game, sheet_choices(flags), list(self.files.values()))
+        self.decks = Decks(target.game, column_choices(flags), tab_choices(flags), list(self.files.values()))
         # This is how a report's study keeps the name of its first deck.
         self.kept_name = next(
             (name for name, own in self.keys.variants.items() if name.startswith(DECK) and not own), None
@@ -46,6 +46,7 @@ class _Loader:
             sheet = Changes() if self.baseline_deck else self.decks.read(self.keys.sheet, target.folder)
         deck = self.decks.read(self.files[self.baseline_deck], Path()) if self.baseline_deck else Changes()
         self.game = deck.cards or sheet.cards or self.decks.own_game()
+        self.sheets = self.decks.of_the_baseline()
         for warning in self.game.warnings:
             log.warning("%s", warning)
         with self._blaming("[set]"):
@@ -82,6 +83,7 @@ class _Loader:
             target_win_rate=keys.target_win_rate,
             tune=Tune(**dict(keys.tune)),
             receipts=self.decks.receipts,
+            sheets=self.sheets,
             recipe=recipe,
             origin=self._origin(),
         )
@@ -137,8 +139,10 @@ class _Loader:
 
     def _name(self) -> str:
         changes = [name if self.baseline_deck else f"vs-{name}" for name in self.files]
-        choices = {key: typed for key, typed in sheet_choices(self.flags).items() if key != "name_column"}
-        changes += assignments(choices) + sorted(assignments(self.pinned))
+        choices = {"sheet": ",".join(tab_choices(self.flags)), "count_column": self.flags.count_column}
+        changes += assignments({key: typed for key, typed in choices.items() if typed}) + sorted(
+            assignments(self.pinned)
+        )
         changes += [f"{name}={','.join(map(written, values))}" for name, values in self.varied.items()]
         return folder_name(self.target.name, changes, [Path(each.file) for each in self.files.values()])
 

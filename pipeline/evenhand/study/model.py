@@ -50,6 +50,7 @@ class Study:
     target_win_rate: float | None = None
     tune: Tune = field(default_factory=Tune)
     receipts: tuple[Sheet, ...] = ()  # the sheets that were read
+    sheets: tuple[Sheet, ...] = field(default=(), compare=False)  # those of them that hold the baseline's cards
     recipe: Recipe | None = None  # what the variants were made from
     origin: Origin = field(default_factory=Origin, compare=False)  # a copy elsewhere is the same study
 

@@ -28,7 +28,7 @@ class Overrides:
     target_win_rate: float | None = None
     count_column: str | None = None
     name_column: str | None = None
-    sheet: str | None = None
+    sheet: str | Sequence[str] | None = None
     comparing: bool = False
     deep: bool = False
 
@@ -49,8 +49,12 @@ def with_settings(keys: StudyKeys, flags: Overrides) -> StudyKeys:
     return keys.model_copy(update=update | {"skill": skill, "deep": deep})
 
 
-def sheet_choices(flags: Overrides) -> dict[str, str]:
-    return {name: typed for name in ("sheet", "name_column", "count_column") if (typed := getattr(flags, name))}
+def column_choices(flags: Overrides) -> dict[str, str]:
+    return {name: typed for name in ("name_column", "count_column") if (typed := getattr(flags, name))}
+
+
+def tab_choices(flags: Overrides) -> tuple[str, ...]:
+    return tuple(filter(None, [flags.sheet] if isinstance(flags.sheet, str) else flags.sheet or ()))
 
 
 def deck_files(flags: Overrides) -> dict[str, SheetKeys]:

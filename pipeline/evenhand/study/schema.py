@@ -59,7 +59,7 @@ class SheetKeys(Keys):
     file: str = _key("the path of a deck sheet, in quotes", ...)
     count_column: str | None = _key(TEXT)
     name_column: str | None = _key(TEXT)
-    sheet: str | None = _key(TEXT)
+    sheet: Texts = _key("the name of a workbook's sheet in quotes, or a list of them", ())
 
 
 class SkillKeys(Keys):

@@ -1,7 +1,5 @@
 """Writes a study, and a deck, so that they read back the same."""
 
-import csv
-import io
 import os
 from collections.abc import Mapping
 from dataclasses import asdict
@@ -10,12 +8,14 @@ from typing import Any
 
 import tomli_w
 
-from evenhand.study.card_sheets import heading_for
+from evenhand.study.card_fields import own_heading
 from evenhand.study.decks import card_groups, count_options
 from evenhand.study.model import Study
-from evenhand.study.sheets.cells import guarded
+from evenhand.study.sheets.columns import OUR_COUNTS, OUR_NAMES
+from evenhand.study.sheets.editing import csv_text
+from evenhand.study.sheets.values import text_of
 from evenhand.study.targets import STUDY_FILE
-from evenhand_kernels.facade import Game, PythonGame, Value, columns_of, written
+from evenhand_kernels.facade import COUNTS, NAME, Counts, Game, PythonGame, Value, columns_of, counts_in, written
 
 
 def study_files(study: Study, folder: Path) -> dict[str, str]:
@@ -58,21 +58,24 @@ def study_files(study: Study, folder: Path) -> dict[str, str]:
 
 def deck_sheet(game: Game, options: Mapping[str, Value]) -> str:
     """A CSV of the game's cards, with their counts and their other options. `options` holds every option."""
+    if isinstance(game, PythonGame) and game.sheet_cards:
+        return _class_sheet(game, options)
     counts, others = card_groups(game)
-    columns = (
-        columns_of(game.definition.decks[0].card_class) if isinstance(game, PythonGame) and game.sheet_cards else {}
-    )
-    rows = [
-        ["name", "count", *(guarded(heading_for(name, columns[name])) if name in columns else name for name in others)]
-    ]
+    rows = [["name", "count", *others]]
     for name, count in count_options(counts).items():
         cells = [options[group[count.member].name] if count.member in group else "" for group in others.values()]
-        rows.append(
-            [guarded(each) if isinstance(each, str) else written(each) for each in (name, options[count.name], *cells)]
-        )
-    text = io.StringIO()
-    csv.writer(text, lineterminator="\n").writerows(rows)
-    return text.getvalue()
+        rows.append(list(map(written, (name, options[count.name], *cells))))
+    return csv_text(rows)
+
+
+def _class_sheet(game: PythonGame, options: Mapping[str, Value]) -> str:
+    """It holds each field's very value, so it reads the same whatever becomes of the game's headings and patterns."""
+    columns = columns_of(game.definition.decks[0].card_class)
+    rows = [[OUR_NAMES, OUR_COUNTS, *map(own_heading, columns)]]
+    for card, row in game.definition.cells(0, options).items():
+        cells = (counts_in(row, name) if each.type is Counts else row[name] for name, each in columns.items())
+        rows.append(list(map(text_of, (row.get(NAME, card), row[COUNTS], *cells))))
+    return csv_text(rows)
 
 
 def path_from(folder: Path, file: Path) -> str:

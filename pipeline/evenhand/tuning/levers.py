@@ -11,7 +11,7 @@ from evenhand.analysis.intervals import Floats
 from evenhand.study.changes import read_range, read_vary
 from evenhand.study.model import Variant
 from evenhand_kernels.errors import InputError, suggestion
-from evenhand_kernels.facade import Game, Option, Value, loosely
+from evenhand_kernels.facade import ANY_NUMBER, Game, Option, Value, loosely
 
 
 @dataclass(frozen=True)
@@ -80,6 +80,8 @@ def read_levers(texts: Sequence[str], baseline: Variant) -> list[Lever]:
                 named.add(option.name)
             elif option.name in named:
                 continue
+            if not values and option.between == ANY_NUMBER and not option.takes and option.length is None:
+                raise InputError(f"{option.name} has no range of its own, so give it one: {pattern}=LOW..HIGH.")
             allowed = _read_values(values[0], option, baseline.game) if values else all_values(option)
             levers[option.name] = Lever(option.name, allowed, baseline.options[option.name])
     return list(levers.values())

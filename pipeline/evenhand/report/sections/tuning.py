@@ -11,13 +11,11 @@ from evenhand.report.drawing.style import BLUE, MUTED, Key
 from evenhand.report.facts import Facts
 from evenhand.report.sections import unjudged
 from evenhand.report.sections.common import INTERVALS, band
-from evenhand.study import deck_sheet
+from evenhand.study import changed_decks
 from evenhand.tuning import RECORD, record_of
 from evenhand.tuning.outcome import CHANGED, MET, MISSED, Confirmed, GoalCheck, Tuned
-from evenhand_kernels.errors import InputError
 from evenhand_kernels.facade import assignments, written
 
-DECK_SHEET = "deck.csv"
 MOST_CHANGES_NAMED = 8
 BEFORE, AFTER = Key("before", MUTED, hollow=True), Key("after", BLUE)
 
@@ -78,12 +76,8 @@ def answer(tuned: Tuned, facts: Facts) -> Answer:
 
 
 def _deck(tuned: Tuned) -> dict[str, bytes]:
-    baseline = tuned.results.study.baseline
-    try:
-        before, after = (deck_sheet(baseline.game, {**baseline.options, **each}) for each in ({}, tuned.best.changes))
-    except InputError:  # the game has no deck
-        return {}
-    return {DECK_SHEET: after.encode("utf-8-sig")} if after != before else {}
+    decks = changed_decks(tuned.results.study, tuned.best.changes)
+    return {name: text.encode("utf-8-sig") for name, text in decks.items()}
 
 
 def _candidates(tuned: Tuned) -> dict[str, Confirmed]:

@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from itertools import pairwise
 from typing import TypeAlias
@@ -33,6 +33,24 @@ class Grid:
     tab: str | None = None  # within a workbook
     lengths: dict[int, int] | None = None  # of a text file's rows, empty cells included
     merged: dict[int, Row] = field(default_factory=dict)  # what rows take from merged cells that begin above them
+    notes: Sequence[str] = ()
+
+
+class BrokenText(str):
+    """A cell with line breaks. It reads as one line, as a name or a heading should."""
+
+    lines: list[str]
+
+
+def broken_into(lines: Iterable[str]) -> BrokenText:
+    filled = list(filter(None, lines))
+    text = BrokenText(" ".join(filled))
+    text.lines = filled
+    return text
+
+
+def with_breaks(cell: str) -> str:
+    return "\n".join(cell.lines) if isinstance(cell, BrokenText) else cell
 
 
 def filled_rows(rows: Iterable[Iterable[str]]) -> dict[int, Row]:
@@ -54,7 +72,10 @@ def check_extent(rows: int, columns: int) -> None:
 
 def tidy(cell: str) -> str:
     """The text that a designer sees, on one line, without what keeps a spreadsheet from converting it."""
-    text = " ".join(unicodedata.normalize("NFC", INVISIBLE.sub("", cell)).split())
+    seen = unicodedata.normalize("NFC", INVISIBLE.sub("", cell))
+    text = " ".join(seen.split())
+    if len(lines := seen.strip().splitlines()) > 1:
+        return broken_into(" ".join(line.split()) for line in lines)
     if text.startswith('="') and text.endswith('"'):
         return text[2:-1]
     return text[1:] if text.startswith("'") and FORMULA.match(text) else text
@@ -97,9 +118,10 @@ def letter(column: int) -> str:
     return (letter(column // 26 - 1) if column >= 26 else "") + chr(ord("A") + column % 26)
 
 
-def refuse_any(faults: list[str]) -> None:
+def refuse_any(faults: list[str], shorten: bool = True) -> None:
     """One refusal for all the faulty rows, so that they can be put right together."""
-    faults = [each if len(each) <= 2 * FAULT_END else f"{each[:FAULT_END]}…{each[-FAULT_END:]}" for each in faults]
+    longest = 2 * FAULT_END if shorten else 20 * FAULT_END
+    faults = [each if len(each) <= longest else f"{each[:FAULT_END]}…{each[-FAULT_END:]}" for each in faults]
     if len(faults) == 1:
         raise InputError(faults[0])
     if faults:

@@ -1,125 +1,56 @@
-"""Finds a grid's header, and the columns that hold names and counts."""
+"""Finds the columns that hold names and counts."""
 
-from collections.abc import Collection, Mapping
-from dataclasses import dataclass, field, replace
-from functools import cached_property
-from itertools import islice
+from collections.abc import Mapping
+from dataclasses import replace
 
 from evenhand.study.sheets.cells import (
-    FAILED_FORMULA,
-    FEW_ROWS,
-    Grid,
     Row,
-    count_in,
     letter,
     may_be_serials,
     mostly_numbers,
 )
+from evenhand.study.sheets.headers import Header, Hints
 from evenhand.study.sheets.words import (
     NAME,
     NOT_A_COUNT,
     NUMBERING,
     REMARKS,
-    SERIAL,
-    TOTAL,
     card_meant,
     gist,
     group_headed,
     heads_counts,
     heads_names,
     is_vague,
-    plain,
 )
 from evenhand_kernels.errors import InputError, suggestion
 
-ROWS_SEARCHED = 100
 NO_COLUMN = "none"
-
-
-@dataclass(frozen=True)
-class Hints:
-    """What the designer, and the game if there is one, say of a sheet."""
-
-    name_column: str | None = None
-    count_column: str | None = None
-    groups: Collection[str] = ()  # the options of a card that the game reads from columns
-    cards: Collection[str] = ()  # the game's, if it has no others
-    shared: Mapping[str, str] = field(default_factory=dict)  # the first two, as flags that several sheets may share
-
-
-@dataclass(frozen=True)
-class Header:
-    row: int
-    headings: Row
-    body: Mapping[int, Row]
-
-    @cached_property
-    def cells(self) -> dict[int, list[str]]:
-        """The filled cells below the header, by column."""
-        cells: dict[int, list[str]] = {column: [] for column in self.headings}
-        for row in self.body.values():
-            for column, text in row.items():
-                cells.setdefault(column, []).append(text)
-        return cells
-
-    def holds_numbers(self, column: int) -> bool:
-        numbers = sum(count_in(text) is not None or text == FAILED_FORMULA for text in self.cells[column])
-        return 2 * numbers > len(self.cells[column])
-
-    def numbers_the_rows(self, column: int) -> bool:
-        numbers = sorted(number for text in self.cells[column] if (number := count_in(text)) is not None)
-        runs = len(numbers) > 2 and numbers[0] <= 1 and numbers == list(range(numbers[0], numbers[0] + len(numbers)))
-        heading = gist(self.headings.get(column, ""))
-        return runs and (len(numbers) > FEW_ROWS or not heading or heading in SERIAL or column == min(self.cells))
-
-    def ends_in_its_total(self, column: int) -> bool:
-        *numbers, last = [count_in(text) or 0 for text in self.cells[column]]
-        row = next(row for row in reversed(list(self.body.values())) if column in row)
-        return last == sum(numbers) and any(gist(text) in TOTAL for text in row.values())
-
-    def shown(self, *columns: int) -> str:
-        names = (
-            f"'{self.headings[each]}' (column {letter(each)})" if each in self.headings else f"column {letter(each)}"
-            for each in columns
-        )
-        return " and ".join(names)
-
-
-def find_header(grid: Grid, hints: Hints) -> Header | None:
-    """The row near the top that looks most like a header. A title above it may look a little like one."""
-    chosen = {plain(each) or each for each in (hints.name_column, hints.count_column, *hints.shared.values()) if each}
-
-    def likeness(number: int) -> tuple[int, bool, int]:
-        cells = grid.rows[number].values()
-        names, counts = any(map(heads_names, cells)), any(map(heads_counts, cells))
-        known = (names + counts) if len(cells) > 1 else names
-        asked = sum((plain(cell) or cell) in chosen for cell in cells)
-        return known + asked, all(count_in(cell) is None for cell in cells), len(cells)
-
-    number = max(islice(grid.rows, ROWS_SEARCHED), key=likeness, default=None)
-    if number is None or not likeness(number)[0]:
-        return None
-    return Header(number, grid.rows[number], {below: row for below, row in grid.rows.items() if below > number})
+OUR_NAMES, OUR_COUNTS = "card.name", "card.copies"
 
 
 def with_shared(header: Header, hints: Hints) -> tuple[Hints, dict[str, str]]:
     """The hints with those shared columns that this sheet has, and a refusal for each that it lacks."""
     lacks = {
-        key: _no_column(header, wanted, f"--{key.replace('_', '-')}")
+        key: _no_column(header, hints, wanted, key)
         for key, wanted in hints.shared.items()
-        if not _columns_called(header, wanted) and (key, wanted.lower()) != ("count_column", NO_COLUMN)
+        if not header.called(wanted) and (key, wanted.lower()) != ("count_column", NO_COLUMN)
     }
     had = {key: wanted for key, wanted in hints.shared.items() if key not in lacks}
     name, count = had.get("name_column", hints.name_column), had.get("count_column", hints.count_column)
+    # A sheet that we wrote or added to says where these are, whatever the game says of its own.
+    name = OUR_NAMES if OUR_NAMES in header.headings.values() else name
+    count = OUR_COUNTS if OUR_COUNTS in header.headings.values() else count
     return replace(hints, name_column=name, count_column=count), lacks
 
 
 def count_column(header: Header, hints: Hints) -> int | None:
     if hints.count_column is not None:
         return (
-            None if hints.count_column.lower() == NO_COLUMN else _chosen(header, hints.count_column, "--count-column")
+            None
+            if hints.count_column.lower() == NO_COLUMN
+            else _chosen(header, hints, hints.count_column, "count_column")
         )
-    named = _chosen(header, hints.name_column, "--name-column") if hints.name_column else None
+    named = _chosen(header, hints, hints.name_column, "name_column") if hints.name_column else None
     found = [
         column
         for column, heading in _unclaimed(header, hints).items()
@@ -129,28 +60,33 @@ def count_column(header: Header, hints: Hints) -> int | None:
     doubts = {each: doubt for each in found if (doubt := _other_meaning(header, each))}
     if found and len(doubts) == len(found):
         raise InputError(
-            f"{header.shown(found[0])} may count the cards or {doubts[found[0]]}. {_say_which(header, found[0])}"
+            f"{header.shown(found[0])} may count the cards or {doubts[found[0]]}. {_say_which(header, hints, found[0])}"
         )
     one_is_clear = not all(is_vague(header.headings[each]) for each in found)
     found = [each for each in found if not (each in doubts and (one_is_clear or header.numbers_the_rows(each)))]
     if len(found) > 1:
-        raise InputError(f"{header.shown(*found)} may each hold the counts. {_choose(header, found[0], 'count')}")
+        raise InputError(
+            f"{header.shown(*found)} may each hold the counts. {_choose(header, hints, found[0], 'count_column')}"
+        )
     return next(iter(found), None)
 
 
 def name_column(header: Header, hints: Hints, count: int | None) -> int:
     if hints.name_column is not None:
-        if (named := _chosen(header, hints.name_column, "--name-column")) == count:
+        if (named := _chosen(header, hints, hints.name_column, "name_column")) == count:
             raise InputError(f"{header.shown(named)} cannot hold both the names and the counts.")
         return named
     others = {column: heading for column, heading in _unclaimed(header, hints).items() if column != count}
     found = [column for column, heading in others.items() if heads_names(heading)]
     found = [each for each in found if gist(others[each]) in NAME] or found
+    found = found or [each for each, text in header.headings.items() if hints.headings and gist(text) in NAME]
     found = _holding_text(header, found) or _likely_names(header, hints, count)
     if not found:
         raise InputError(f"The header in row {header.row} has no column for the cards' names.")
     if len(found) > 1:
-        raise InputError(f"{header.shown(*found)} may each hold the names. {_choose(header, found[0], 'name')}")
+        raise InputError(
+            f"{header.shown(*found)} may each hold the names. {_choose(header, hints, found[0], 'name_column')}"
+        )
     return found[0]
 
 
@@ -161,10 +97,11 @@ def check_no_counts(header: Header, hints: Hints, name: int) -> None:
         return
     for column in header.cells:
         heading = header.headings.get(column, "")
-        known = column == name or group_headed(heading, hints.groups) or NOT_A_COUNT & set(gist(heading).split()[-1:])
+        known = column in (name, *_claimed(header, hints)) or NOT_A_COUNT & set(gist(heading).split()[-1:])
         if not known and header.holds_numbers(column) and not header.numbers_the_rows(column):
             raise InputError(
-                f"No column is headed Count, but {header.shown(column)} holds numbers. {_say_which(header, column)}"
+                f"No column is headed Count, but {header.shown(column)} holds numbers. "
+                f"{_say_which(header, hints, column)}"
             )
 
 
@@ -204,35 +141,37 @@ def _holding_text(header: Header, columns: list[int]) -> list[int]:
 
 def _unclaimed(header: Header, hints: Hints) -> Row:
     """A game may have a card column of its own called `amount` or `title`."""
-    return {column: heading for column, heading in header.headings.items() if not group_headed(heading, hints.groups)}
+    claimed = _claimed(header, hints)
+    return {column: heading for column, heading in header.headings.items() if column not in claimed}
 
 
-def _columns_called(header: Header, wanted: str) -> list[int]:
-    found = [column for column, heading in header.headings.items() if heading == wanted.strip()]
-    found = found or [column for column, heading in header.headings.items() if plain(heading) == plain(wanted) != ""]
-    return found or [column for column in header.cells if letter(column) == wanted]
+def _claimed(header: Header, hints: Hints) -> set[int]:
+    read = {column for wanted in hints.headings for column in header.called(wanted)}
+    return read | {column for column, heading in header.headings.items() if group_headed(heading, hints.groups)}
 
 
-def _no_column(header: Header, wanted: str, flag: str) -> str:
-    return f"There is no column '{wanted}' for {flag}. {suggestion(wanted, header.headings.values())}"
+def _no_column(header: Header, hints: Hints, wanted: str, key: str) -> str:
+    return f"There is no column '{wanted}' for {hints.saying(key)}. {suggestion(wanted, header.headings.values())}"
 
 
-def _chosen(header: Header, wanted: str, flag: str) -> int:
-    if not (found := _columns_called(header, wanted)):
-        raise InputError(_no_column(header, wanted, flag))
+def _chosen(header: Header, hints: Hints, wanted: str, key: str) -> int:
+    if not (found := header.called(wanted)):
+        raise InputError(_no_column(header, hints, wanted, key))
     if len(found) > 1:
-        raise InputError(f"{header.shown(*found)} share a heading. Give a letter, as in {flag} {letter(found[0])}.")
+        raise InputError(
+            f"{header.shown(*found)} share a heading. Give a letter, as in {hints.saying(key, letter(found[0]))}."
+        )
     return found[0]
 
 
-def _choose(header: Header, column: int, what: str) -> str:
-    return f"Choose one, as in --{what}-column {_typed(header, column)} (in a study, {what}_column)."
+def _choose(header: Header, hints: Hints, column: int, key: str) -> str:
+    return f"Choose one, as in {hints.saying(key, _typed(header, column))}{hints.or_in_a_study(key)}."
 
 
-def _say_which(header: Header, column: int) -> str:
+def _say_which(header: Header, hints: Hints, column: int) -> str:
     return (
-        f"If they are counts, head the column Count or give --count-column {_typed(header, column)}. "
-        f"If each row is one card, give --count-column {NO_COLUMN} or add a Count column of ones."
+        f"If they are counts, head the column Count or give {hints.saying('count_column', _typed(header, column))}. "
+        f"If each row is one card, give {hints.saying('count_column', NO_COLUMN)} or add a Count column of ones."
     )
 
 

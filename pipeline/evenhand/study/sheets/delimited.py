@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from itertools import islice
 
 from evenhand.study.files import MEGABYTE, decode
+from evenhand.study.sheets.broken_lines import mended
 from evenhand.study.sheets.cells import MOST_ROWS, Grid, filled_rows
 from evenhand.study.sheets.words import heads_counts, heads_names
 from evenhand_kernels.errors import InputError
@@ -37,7 +38,8 @@ def read_delimited(data: bytes) -> Grid:
             lengths[number] = len(record)
             yield record
 
-    return Grid(filled_rows(measured()), f"{encoding} text with {SEPARATORS[separator]}", lengths=lengths)
+    rows, notes = mended(filled_rows(measured()), lengths)
+    return Grid(rows, f"{encoding} text with {SEPARATORS[separator]}", lengths=lengths, notes=notes)
 
 
 def _fit(lines: list[str], separator: str) -> tuple[int, int]:

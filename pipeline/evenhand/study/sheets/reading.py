@@ -1,14 +1,17 @@
 """Reads a deck sheet from end to end."""
 
+from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 
 from evenhand.study.files import MEGABYTE, blaming, read_bytes
 from evenhand.study.sheets import columns
 from evenhand.study.sheets.cells import Grid, refuse_any
-from evenhand.study.sheets.columns import Header, Hints
 from evenhand.study.sheets.delimited import read_delimited
-from evenhand.study.sheets.rows import RowSorter
+from evenhand.study.sheets.headers import Header, Hints, find_header
+from evenhand.study.sheets.rows import A_TOTAL, RowSorter
 from evenhand.study.sheets.sheet import CardRow, Sheet
+from evenhand.study.sheets.tabs import joined
 from evenhand.study.sheets.words import group_headed, heads_names, identity
 from evenhand.study.sheets.workbook import SIGNATURES, read_workbook
 from evenhand_kernels.errors import InputError
@@ -17,25 +20,44 @@ LARGEST_FILE = 50 * MEGABYTE
 
 
 def read_sheet(
-    path: str | Path, count_column: str | None = None, name_column: str | None = None, sheet: str | None = None
+    path: str | Path,
+    count_column: str | None = None,
+    name_column: str | None = None,
+    sheet: str | Sequence[str] | None = None,
 ) -> Sheet:
     """A sheet's cards and counts, for no game in particular."""
     read = read_with(Path(path), sheet, Hints(name_column, count_column))
-    if sheet is not None and read.tab is None:
+    if sheet and read.tab is None:
         raise InputError(f"{path}: --sheet chooses a sheet of a workbook, and this is a text file.")
     return read
 
 
-def read_with(path: Path, tab: str | None, hints: Hints) -> Sheet:
+def read_with(path: Path, tabs: str | Sequence[str] | None, hints: Hints) -> Sheet:
     with blaming(path):
         data = read_bytes(path, LARGEST_FILE)
-        grids = read_workbook(data, tab) if data.startswith(SIGNATURES) else [read_delimited(data)]
-        grid, header = _card_list(grids, hints)
+        if data.startswith(SIGNATURES):
+            wanted: Sequence[str | None] = [tabs] if isinstance(tabs, str) else [*(tabs or ())] or [None]
+            lists = [_card_list(read_workbook(data, tab), hints) for tab in wanted]
+        else:
+            lists = [_card_list([read_delimited(data)], hints)]
+    each_once = {grid.tab: (grid, header) for grid, header in lists}
+    return joined([_sheet_of(path, grid, header, hints) for grid, header in each_once.values()])
+
+
+def has_tabs(path: Path, tabs: Sequence[str]) -> bool:
+    try:
+        data = read_bytes(path, LARGEST_FILE) if tabs else b""
+        return data.startswith(SIGNATURES) and all(read_workbook(data, tab) for tab in tabs)
+    except InputError:
+        return False
+
+
+def _sheet_of(path: Path, grid: Grid, header: Header, hints: Hints) -> Sheet:
     with blaming(f"{path}, sheet '{grid.tab}'" if grid.tab else path):
         _check_lengths(grid, header)
         hints, lacks = columns.with_shared(header, hints)
         name, count = _key_columns(header, hints, lacks)
-        notes = []
+        notes = list(grid.notes)
         if hints.name_column is None and not heads_names(header.headings.get(name, "")):
             notes.append(f"No column is headed Name, so the names are taken from {header.shown(name)}.")
         if count is not None and not header.cells[count]:
@@ -47,6 +69,7 @@ def read_with(path: Path, tab: str | None, hints: Hints) -> Sheet:
             raise InputError(f"There are no cards below the header in row {header.row}.")
         notes += _spellings_merged(rows.cards)
         above = {number: "above the header" for number in grid.rows if number < header.row}
+        above |= {header.second_row: "a second line of headings"} if header.second_row else {}
         return Sheet(
             path=path,
             format=grid.format,
@@ -60,6 +83,8 @@ def read_with(path: Path, tab: str | None, hints: Hints) -> Sheet:
             notes=notes + rows.warnings,
             option_columns=_option_columns(header, hints, (name, count)),
             lacks=lacks,
+            aliases=header.aliases,
+            other_rows={number: header.body[number] for number, why in rows.skipped.items() if why != A_TOTAL},
         )
 
 
@@ -88,22 +113,27 @@ def _key_columns(header: Header, hints: Hints, lacks: dict[str, str]) -> tuple[i
 def _card_list(grids: list[Grid], hints: Hints) -> tuple[Grid, Header]:
     if not any(grid.rows for grid in grids):
         raise InputError("The sheet is empty.")
-    lists = [(grid, header) for grid in grids if (header := columns.find_header(grid, hints))]
+    lists = [(grid, header) for grid in grids if (header := find_header(grid, hints))]
     if not lists:
         raise InputError(
             "No row looks like a header. Put one above the cards, with headings such as Name and Count, "
-            "or give your own headings with --name-column and --count-column."
+            f"or give your own headings, or the columns' letters, with {hints.saying('name_column')} and "
+            f"{hints.saying('count_column')}."
         )
     lists = [(grid, header) for grid, header in lists if header.body] or lists[:1]
     if len(lists) > 1:
         tabs = " and ".join(f"'{grid.tab}'" for grid, _ in lists)
-        raise InputError(f"The sheets {tabs} may each hold the cards. Choose one with --sheet (in a study, sheet).")
+        several = "Give a list to read several." if hints.in_game else "Repeat it to read several."
+        raise InputError(
+            f"The sheets {tabs} may each hold the cards. "
+            f"Choose one with {hints.saying('sheet')}{hints.or_in_a_study('sheet')}. {several}"
+        )
     return lists[0]
 
 
 def _check_lengths(grid: Grid, header: Header) -> None:
     """A separator within an unquoted cell moves the cells after it to the wrong columns."""
-    if grid.lengths:
+    if grid.lengths and header.row:
         long = [number for number, row in header.body.items() if max(row) >= grid.lengths[header.row]]
         advice = "Give every column a heading, and put quotes round a cell that holds the separator."
         refuse_any([f"In row {number}, there are more cells than the header has. {advice}" for number in long])
@@ -112,7 +142,7 @@ def _check_lengths(grid: Grid, header: Header) -> None:
 def _unmerged(header: Header, grid: Grid, key: int) -> Header:
     """A merged cell holds for each of its rows that has a `key` cell of its own, so that no card is counted twice."""
     body = {number: grid.merged.get(number, {}) | row if key in row else row for number, row in header.body.items()}
-    return Header(header.row, header.headings, body)
+    return replace(header, body=body)
 
 
 def _option_columns(header: Header, hints: Hints, taken: tuple[int | None, ...]) -> dict[str, int]:

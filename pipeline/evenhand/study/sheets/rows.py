@@ -5,12 +5,13 @@ from dataclasses import dataclass, field
 from difflib import get_close_matches
 from functools import cached_property
 
-from evenhand.study.sheets.cells import FAILED_FORMULA, RECALCULATE, Row, count_in, refuse_any
-from evenhand.study.sheets.columns import Header, Hints
+from evenhand.study.sheets.cells import FAILED_FORMULA, RECALCULATE, Row, count_in, mostly_numbers, refuse_any
+from evenhand.study.sheets.headers import Header, Hints
 from evenhand.study.sheets.sheet import CardRow
-from evenhand.study.sheets.words import TOTAL, card_meant, gist, identity, plain
+from evenhand.study.sheets.words import SLOTS, TOTAL, card_meant, gist, identity, plain
 
 LARGEST_COUNT = 1_000_000
+A_TOTAL = "a total"
 DECORATED = re.compile(r"[#/*=\[(<_~–—-].*|.*[:.]|\w+: .*")  # as headings and remarks are, and names are not
 
 
@@ -31,7 +32,7 @@ class RowSorter:
             if reason := self._reason_to_skip(number, row):
                 self.skipped[number] = reason
                 self._sums.append(self._sums[-1])
-            elif fault := self._fault(row):
+            elif fault := self._fault(row := self._named(number, row)):
                 self._faults.append(f"In row {number}, {fault}")
             else:
                 count = 1 if self.count is None else count_in(row[self.count]) or 0
@@ -43,7 +44,8 @@ class RowSorter:
 
     def _reason_to_skip(self, number: int, row: Row) -> str | None:
         name, count = row.get(self.name, ""), self._count_cell(row)
-        if all(plain(row.get(column, "")) == plain(heading) for column, heading in self.header.headings.items()):
+        headings = self.header.headings.items()
+        if headings and all(plain(row.get(column, "")) == plain(heading) for column, heading in headings):
             return "the header again"
         if all(re.fullmatch(r"[-=_:+ ]{3,}", cell) for cell in row.values()):
             return "a ruled line"
@@ -54,7 +56,7 @@ class RowSorter:
                 self.warnings.append(
                     f"Row {number} gives a total of {count}, but the cards above it make {self._sums[-1]}."
                 )
-            return "a total"
+            return A_TOTAL
         if not name and (count_in(count) == 0 or not count) and (self.count is not None or len(row) == 1):
             return "it has no name and no cards"
         if (
@@ -64,9 +66,33 @@ class RowSorter:
             and not any(map(str.isdigit, count))
         ):
             return "a second line of headings"
+        if not name and len(row) > 1 and not self._has_stats(row):
+            return "a slot for a card that has no name or stats yet"
         if name and not count and self._is_heading(number, row):
             return f"'{name}' is a heading or a note"
         return None
+
+    def _named(self, number: int, row: Row) -> Row:
+        if self.name in row or not self._has_stats(row):
+            return row
+        self.warnings.append(f"Row {number} has no name, and is read as a card of its own.")
+        return row | {self.name: f"Row {number}"}
+
+    def _has_stats(self, row: Row) -> bool:
+        """A slot may have a number and a rarity before it has a card."""
+        others = row.keys() - {self.name, self.count, *self._serial_columns}
+        return bool(others & self._stat_columns if self._stat_columns else others and self.count is not None)
+
+    @cached_property
+    def _serial_columns(self) -> set[int]:
+        header = self.header
+        headed = {column for column, text in header.headings.items() if text == "#" or gist(text) in SLOTS}
+        return headed | {each for each in header.cells if each == min(header.cells) and header.numbers_the_rows(each)}
+
+    @cached_property
+    def _stat_columns(self) -> set[int]:
+        numeric = {column for column, cells in self.header.cells.items() if mostly_numbers(cells)}
+        return numeric - {self.name, self.count, *self._serial_columns}
 
     def _fault(self, row: Row) -> str | None:
         name, count = row.get(self.name), self._count_cell(row)
@@ -117,7 +143,8 @@ class RowSorter:
         label = row.get(self.name) or next((text for column, text in row.items() if column != self.count), "total")
         words = set(gist(label).split()) - {"grand", "sub"}
         if not words & TOTAL:
-            return False
+            is_bare = self.name not in row and all(mostly_numbers([text]) for text in row.values())
+            return is_bare and sum(card.count > 0 for card in self.cards) > 1 and self._adds_up(count)
         if not words <= TOTAL or row.keys() == {self.count}:
             return len(row) <= 2 and len(self.cards) > 1 and self._adds_up(count)
         cards = count_in(count)

@@ -6,6 +6,7 @@ from functools import cached_property
 from pathlib import Path
 
 from evenhand.study.sheets.cells import Row, letter, mostly_numbers
+from evenhand.study.sheets.headers import columns_called
 from evenhand.study.sheets.words import identity
 
 MOST_LISTED = 12
@@ -17,6 +18,12 @@ class CardRow:
     name: str
     count: int
     cells: Row
+    tab: str | None = None  # only where several are read as one
+    printed_name: str = ""  # which several kinds may share
+
+    @property
+    def place(self) -> str:
+        return f"row {self.number}" + (f" of '{self.tab}'" if self.tab else "")
 
 
 @dataclass(frozen=True)
@@ -35,6 +42,15 @@ class Sheet:
     lacks: Mapping[str, str] = field(default_factory=dict)  # the refusal of each column's flag that does not fit it
     for_game: bool = False  # else nobody knows yet which other columns a game would use
     warnings: Sequence[str] = ()
+    aliases: Mapping[int, Sequence[str]] = field(default_factory=dict)  # from a header of two rows
+    other_rows: Mapping[int, Row] = field(default_factory=dict)  # the headings, notes and slots among the cards
+
+    @cached_property
+    def columns(self) -> list[int]:
+        return sorted({*self.headings, *(column for row in self.rows for column in row.cells)})
+
+    def called(self, wanted: str) -> list[int]:
+        return columns_called(wanted, self.headings, self.aliases, self.columns)
 
     @cached_property
     def rows_by_card(self) -> dict[str, list[CardRow]]:
@@ -69,12 +85,12 @@ class Sheet:
         used = [f"{purpose} from '{heading}'" for purpose, heading in self._columns.items() if heading]
         lines = {
             "Columns": ", ".join(used) + ("" if self.count_column is not None else "; each row is one card"),
-            "Not used" if self.for_game else "Other columns": _listed(self._other_columns),
-            "Cards": _listed(f"{name} ×{count}" for name, count in self.cards.items()),
-            "At count 0": _listed(self._at_zero),
-            "Skipped": _listed((f"row {row} ({why})" for row, why in self.skipped.items()), 3 * MOST_LISTED),
+            "Not used" if self.for_game else "Other columns": listed(self._other_columns),
+            "Cards": listed(f"{name} ×{count}" for name, count in self.cards.items()),
+            "At count 0": listed(self._at_zero),
+            "Skipped": listed((f"row {row} ({why})" for row, why in self.skipped.items()), 3 * MOST_LISTED),
         }
-        summary = f"{self.path} ({place}): {_some(self.total, 'card')} of {_some(len(self.cards), 'kind')}"
+        summary = f"{self.path} ({place}): {some(self.total, 'card')} of {some(len(self.cards), 'kind')}"
         return [
             summary,
             *(f"  {label}: {text}" for label, text in lines.items() if text),
@@ -118,10 +134,10 @@ class Sheet:
         return [name for name in self.rows_by_card if name not in self.cards]
 
 
-def _listed(items: Iterable[str], most: int = MOST_LISTED) -> str:
+def listed(items: Iterable[str], most: int = MOST_LISTED) -> str:
     texts = list(items)
     return ", ".join(texts[:most]) + (f" and {len(texts) - most:,} more" if len(texts) > most else "")
 
 
-def _some(number: int, thing: str) -> str:
+def some(number: int, thing: str) -> str:
     return f"{number:,} {thing}{'s' * (number != 1)}"

@@ -35,6 +35,7 @@ COUNT = _words(
 NUMBERING = _words("num number")  # these may also number the cards
 SIZING = NUMBERING | _words("amount amt")  # these may also give the size of an effect
 SERIAL = NUMBERING | _words("no nr n")
+SLOTS = SERIAL | _words("slot id index code")
 REMARKS = _words("text note notes comment comments description flavor flavour art image picture")
 TOTAL = _words(
     "total totals subtotal sum totaux somme summe gesamt insgesamt zwischensumme totale suma totaal razem итого 合計"
