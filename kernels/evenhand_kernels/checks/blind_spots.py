@@ -1,6 +1,6 @@
 """Finds positions in which `resample` passes over a hidden field, as if it were face up. The rules may mean that."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from typing import Any
 
 import numpy as np
@@ -8,6 +8,7 @@ import numpy as np
 from evenhand_kernels.checks.position import Position, stream
 from evenhand_kernels.core.contract import NOTHING, GameState
 from evenhand_kernels.core.memory import copy_into
+from evenhand_kernels.core.records import words_in
 from evenhand_kernels.model.game import Game
 
 SET_UPS_COMPARED = 8
@@ -17,6 +18,7 @@ class BlindSpots:
     def __init__(self, game: Game) -> None:
         self.game, self._positions = game, 0
         self._passed_over: Counter[str] = Counter()
+        self._settings: dict[tuple[str, bool], set[int]] = defaultdict(set)  # where a field is passed over, and not
         self._nothing_redealt: Counter[str] = Counter()
         self._turns: dict[str, int] = {}
         self._set_by_luck: set[str] = set()
@@ -31,8 +33,12 @@ class BlindSpots:
         copy_into(state, position.state)
         self._used.clear()
         self.game.resample(state, position.rules, position.state.seat, stream(self._positions))
-        for name in set(self.game.hidden_fields) - self._used:
-            if not np.isin(getattr(position.state, name), (0, NOTHING)).all():
+        setting = hash(words_in(position.rules).tobytes())
+        for name in self.game.hidden_fields:
+            if name in self._used:
+                self._settings[name, False].add(setting)
+            elif not np.isin(getattr(position.state, name), (0, NOTHING)).all():
+                self._settings[name, True].add(setting)
                 self._passed_over[name] += 1
                 self._nothing_redealt[name] += self._used.isdisjoint(self.game.hidden_fields)
                 self._turns.setdefault(name, position.state.turns)
@@ -43,7 +49,8 @@ class BlindSpots:
             f"In {times:,} of {self._positions:,} positions, such as one where `state.turns` is {self._turns[name]}, "
             f"`resample` left the hidden field `{name}` as it was. Unless the seat can see it there, search cheats."
             for name, times in sorted(self._passed_over.items())
-            if times < self._positions and (name in self._set_by_luck or self._nothing_redealt[name])
+            if self._settings[name, True] & self._settings[name, False]  # an option may turn it face up all through
+            and (name in self._set_by_luck or self._nothing_redealt[name])
         ]
 
     def _note_luck(self, position: Position) -> None:
