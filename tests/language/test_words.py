@@ -649,7 +649,7 @@ def test_a_mistake_names_its_line_both_ways(game_of, play, problem):
             r"needs the parameters \(self, player, verb, option\)",
         ),
         ({"game": "def __init__(self): self.cards[0].cost += 1"}, "This changes the kind of card Ox"),
-        ({"game": "names = option(['a', 'b'], 'Words')"}, "An option cannot be"),
+        ({"game": "names = option(['a', 2], 'Mixed')"}, "An option cannot be"),
         ({"game": "def __init__(self): self.players[0].choose([1], 'take')"}, "Nobody can choose here"),
         ({"player": "loot = secret(range(3), start=Counts())"}, "Declare one secret for each count"),
         ({"card": "kind: str = column('Text')"}, "Good.kind cannot be a column"),

@@ -2,7 +2,7 @@
 
 import copy
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, NoReturn, TypeVar
 
 from evenhand_kernels.core import options
@@ -23,11 +23,14 @@ class Setting:
 
     options: tuple[Option, ...]
     in_tuples: bool = False  # the rules read its numbers as a tuple, or each row as one
+    in_words: bool = False  # the rules read its text as a list of words
 
     def value_from(self, values: Sequence[Any]) -> Any:
         """What the rules read, given a value for each of the options."""
         if all(each.member is not None for each in self.options):
             return {each.member: value for each, value in zip(self.options, values, strict=True)}
+        if self.in_words:
+            return (tuple if self.in_tuples else list)(filter(None, map(str.strip, values[0].split(","))))
         if self.in_tuples:
             return list(map(tuple, values[0])) if self.options[0].rows else tuple(values[0])
         return copy.deepcopy(values[0])
@@ -65,22 +68,42 @@ def seats(kind: type, default: int, between: tuple[int, int] | None = None) -> A
 def option(default: Any, words: str, between: Any = None, *, choices: Sequence[str] = ()) -> Any:
     """Declare something to vary. The rules read it as a plain value, and changing it compiles nothing.
 
-    It may be a number, a switch, a word (one of `choices`), a list of whole numbers, rows of them, a dict of them, or a
-    function from the number of players to a whole number.
+    It may be a number, a switch, a word (one of `choices`), a list of words or of whole numbers, rows of whole
+    numbers, a dict of numbers, switches or words, or a function from the number of players to a whole number.
     """
     if isinstance(default, str):
         if choices and default not in choices:
             raise ValueError(f"The option's default, '{default}', is not among its choices.")
         return Setting((Option(words, default, choices=tuple(choices), takes=None if choices else str),))
+    if (
+        isinstance(default, list | tuple)
+        and default
+        and all(isinstance(each, str) and "," not in each for each in default)
+    ):
+        return Setting((Option(words, ", ".join(default), takes=str),), isinstance(default, tuple), in_words=True)
+    if isinstance(default, Mapping) and not _is_whole_numbers(default) and all(map(_is_plain, default.items())):
+        has_fractions = any(isinstance(each, float) for each in default.values())
+        values = (float(each) if has_fractions and type(each) is int else each for each in default.values())
+        members = [option(each, words, between).options[0] for each in values]
+        return Setting(
+            tuple(
+                replace(each, member=name, place=place)
+                for place, (name, each) in enumerate(zip(default, members, strict=True))
+            )
+        )
     if not (callable(default) or isinstance(default, float) or _is_whole_numbers(default)):
         raise ValueError(
-            f"An option cannot be {default!r}. It is a number, a switch, a word, or a list or a dict of whole numbers."
+            f"An option cannot be {default!r}. It is a number, a switch, a word, or a list or a dict of one of those."
         )
     if isinstance(default, float):
         return Setting((Option(words, default, between or ANY_NUMBER, takes=float),))
     rows = (1, max(100, len(default))) if isinstance(default, list | tuple) else None
     made = options.option(default, words, between=between or ANY_NUMBER, rows=rows).options
     return Setting(made, in_tuples=isinstance(default[0] if made and made[0].rows else default, tuple))
+
+
+def _is_plain(member: tuple[object, object]) -> bool:
+    return isinstance(member[0], str) and isinstance(member[1], int | float | str)
 
 
 def _is_whole_numbers(value: Any) -> bool:

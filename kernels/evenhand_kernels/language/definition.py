@@ -79,7 +79,7 @@ class Definition:
     @cached_property
     def options(self) -> dict[str, Option]:
         """Every option by its flat name: `players`, the game's own, and then each cell of each sheet."""
-        settings = declared(self.game_class, Setting) | declared(self.player_class, Setting)
+        settings = self._settings
         found = [
             self.seats.option,
             *(replace(each, field=name) for name in settings for each in settings[name].options),
@@ -91,16 +91,23 @@ class Definition:
                 found += [replace(column, member=card, default=cells[name]) for card, cells in cards.items()]
         return {each.name: each for each in found}
 
+    @property
+    def _settings(self) -> dict[str, Setting]:
+        return declared(self.game_class, Setting) | declared(self.player_class, Setting)
+
     @cached_property
     def flow(self) -> WordFlow:
         rows = [(deck, row) for deck, sheet in zip(self.decks, self.sheets, strict=True) for row in sheet.values()]
+        lists = {
+            name: each.value_from([each.options[0].default]) for name, each in self._settings.items() if each.in_words
+        }
         known = [
             *self._constants(),
             *(each for deck, row in rows for each in fields_from(deck.card_class, row).items()),
             *(each for card in self.listed for each in fields_of(card).items()),
             *(each for card in self.listed for each in declared(type(card), str).items()),
             *(
-                (each.field, [each.default, *each.choices, each.member])
+                (each.field, [lists.get(each.field, each.default), *each.choices, each.member])
                 for each in self.options.values()
                 if each.place is not None or each.member is None
             ),
