@@ -143,7 +143,8 @@ def test_no_process_outlives_a_command_that_is_stopped(signal_name, status):
         finally:
             process.kill()
     assert process.returncode == status
-    assert signal_name == "SIGKILL" or ("Traceback" not in said and "leaked" not in said), said
+    assert "leaked" not in said
+    assert signal_name == "SIGKILL" or "Traceback" not in said
 
 
 def test_a_cluster_gives_the_same_rows_compiled_or_not(tmp_path_factory):

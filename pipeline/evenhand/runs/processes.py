@@ -6,8 +6,9 @@ import pickle
 import signal
 import threading
 import time
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from concurrent.futures import Future
+from contextlib import contextmanager
 from weakref import WeakKeyDictionary
 
 from evenhand.runs.chunks import Chunk, ChunkResult, play
@@ -22,7 +23,8 @@ class Processes:
     def __init__(self, count: int) -> None:
         from loky import ProcessPoolExecutor  # unlike Python's own, it does not run the user's script again
 
-        self._executor = ProcessPoolExecutor(count, env=SETTINGS, initializer=_serve, initargs=(os.getpid(),))
+        with _quiet_clean_up():
+            self._executor = ProcessPoolExecutor(count, env=SETTINGS, initializer=_serve, initargs=(os.getpid(),))
         self._games: WeakKeyDictionary[Game, bytes] = WeakKeyDictionary()
 
     def submit(self, chunk: Chunk) -> Future[ChunkResult]:
@@ -35,6 +37,20 @@ class Processes:
 
     def close(self) -> None:
         self._executor.shutdown(wait=True, kill_workers=True)
+
+
+@contextmanager
+def _quiet_clean_up() -> Iterator[None]:
+    """The first pool starts a process that frees its locks after Ctrl-C, and would warn the user of doing so."""
+    before = os.environ.get("PYTHONWARNINGS")
+    os.environ["PYTHONWARNINGS"] = "ignore:resource_tracker"
+    try:
+        yield
+    finally:
+        if before is None:
+            del os.environ["PYTHONWARNINGS"]
+        else:
+            os.environ["PYTHONWARNINGS"] = before
 
 
 def _serve(parent: int) -> None:
