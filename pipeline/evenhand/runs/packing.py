@@ -23,8 +23,8 @@ def pack_game(game: Game) -> bytes:
         _Pickler(packed).dump((bare, [] if isinstance(game, PythonGame) else _scopes(game)))
     except (pickle.PicklingError, TypeError) as error:
         raise InputError(
-            f"{game.path} cannot be sent to another process: {error}. Open such things inside a function, and keep "
-            "only what you read from them."
+            f"{game.path} cannot be sent to a cluster, or to another process: {error}. Open such things inside a "
+            "function, and keep only what you read from them."
         ) from error
     return packed.getvalue()
 
