@@ -9,22 +9,22 @@ from evenhand import rules
 ROOT = Path(__file__).parents[2]
 
 
-def signature_of(value):
-    if not inspect.isfunction(value):
-        return ""
-    bare = [each.replace(annotation=each.empty) for each in inspect.signature(value).parameters.values()]
-    return str(inspect.Signature(bare))
+def lines_of(name, value):
+    """Each parameter has a line of its own, so that a later release can add one."""
+    yield name
+    for place, each in enumerate(inspect.signature(value).parameters.values() if inspect.isfunction(value) else ()):
+        yield f"{name}({'by name' if each.kind is each.KEYWORD_ONLY else place}: {each.replace(annotation=each.empty)})"
 
 
 def surface():
     """A pile is a list, and its versions of a list's methods are not words of their own."""
     for name in rules.__all__:
         value = getattr(rules, name)
-        yield f"{name}{signature_of(vars(value).get('__init__') if isinstance(value, type) else value)}"
+        yield from lines_of(name, vars(value).get("__init__") if isinstance(value, type) else value)
         members = {*vars(value), *inspect.get_annotations(value)} if isinstance(value, type) else ()
         for member in members:
             if not member.startswith("_") and member not in ("append", "extend", "insert", "sort"):
-                yield f"{name}.{member}{signature_of(getattr(value, member, None))}"
+                yield from lines_of(f"{name}.{member}", getattr(value, member, None))
 
 
 def test_the_language_is_as_pinned():

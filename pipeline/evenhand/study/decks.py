@@ -31,6 +31,8 @@ def open_game(target: str | Path, flags: Overrides | None = None) -> Game:
     decks = Decks(load_game(target), column_choices(flags), tab_choices(flags))
     game = decks.own_game()
     decks.check_choices_used()
+    for warning in game.warnings:
+        log.warning("%s", warning)
     return game
 
 
