@@ -179,6 +179,8 @@ def test_a_second_column_that_is_taken_for_the_counts_is_pointed_out(caplog):
     study = study_of('value: int = column("Value")', "Beast,In the box,Value\nLion,3,7\nGnu,5,2\n")
     assert [each.copies for each in kinds_of(study)] == [3, 5]
     assert "'In the box', is taken for the counts" in caplog.text
+    with pytest.raises(InputError, match="may count the cards or only number them"):
+        study_of('value: int = column("Value")', "Name,Number,Value\nLion,1,7\nGnu,2,2\nYak,3,2\n")
 
 
 def test_several_tabs_make_one_deck():

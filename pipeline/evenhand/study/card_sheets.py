@@ -16,7 +16,7 @@ from evenhand.study.sheets.headers import Hints
 from evenhand.study.sheets.reading import read_with
 from evenhand.study.sheets.sheet import MOST_LISTED, CardRow, Sheet, listed
 from evenhand.study.sheets.values import Unreadable, is_blank, text_of
-from evenhand.study.sheets.words import NOT_A_COUNT, gist, identity
+from evenhand.study.sheets.words import NOT_A_COUNT, gist, heads_counts, identity
 from evenhand_kernels.errors import InputError
 from evenhand_kernels.facade import COUNTS, NAME, Card, Cells, Counts, Value, Words, column_options, columns_of
 
@@ -44,7 +44,7 @@ def readers_of(card_class: type[Card], sheet: Sheet) -> list[FieldReader]:
 
 
 def _read(path: Path, tabs: Sequence[str], hints: Hints) -> Sheet:
-    """Where the headings leave doubt, the names come first and the counts second, unless those look like stats."""
+    """Under headings that tell us nothing, the names come first and the counts second."""
     try:
         return read_with(path, tabs, hints)
     except InputError as doubt:
@@ -55,7 +55,8 @@ def _read(path: Path, tabs: Sequence[str], hints: Hints) -> Sheet:
         except InputError:
             raise doubt from None
         heading = sheet.headings.get(1, "")
-        if not heading or gist(heading) in NOT_A_COUNT or any(1 in sheet.called(each) for each in hints.headings):
+        is_unknown = heading and gist(heading) not in NOT_A_COUNT and not heads_counts(heading)
+        if not is_unknown or any(1 in sheet.called(each) for each in hints.headings):
             raise
         warning = (
             f"{path}: the second column, '{heading}', is taken for the counts. Say so with "
