@@ -20,7 +20,8 @@ from evenhand_kernels.facade import Game, Match, Stop
 
 CONNECT_SECONDS = 5
 COUNT_EVERY_SECONDS = 1
-PATIENCE_SECONDS = 60  # with a cluster that has no workers, or a scheduler that does not answer
+PATIENCE_SECONDS = 60  # with a cluster that has no workers
+ANSWER_SECONDS = 60  # for a scheduler that does not answer
 SILENCE_SECONDS = 20  # a worker reports to its scheduler every few seconds at the least
 
 GO_ON = "Finished games are kept, and the same command goes on from there."
@@ -39,9 +40,8 @@ class Cluster:
         self._games: WeakKeyDictionary[Game, bytes] = WeakKeyDictionary()
         self._slots, self._counted_at = -1, float("-inf")
         self._staffed_at = time.monotonic()
-        self._heard: dict[
-            str, tuple[float, float]
-        ] = {}  # each worker's last report: by its scheduler's clock, and ours
+        # Each worker's last report: by its scheduler's clock, and by ours.
+        self._heard: dict[str, tuple[float, float]] = {}
         self._silent: set[str] = set()
 
     def slots(self) -> int:
@@ -49,7 +49,7 @@ class Cluster:
         if (now := time.monotonic()) - self._counted_at >= COUNT_EVERY_SECONDS:
             try:
                 ask = self._client.scheduler.identity
-                workers = self._client.sync(ask, n_workers=-1, callback_timeout=PATIENCE_SECONDS)["workers"]
+                workers = self._client.sync(ask, n_workers=-1, callback_timeout=ANSWER_SECONDS)["workers"]
             except Exception as error:
                 raise self._lost() from error
             slots = sum(each["nthreads"] for each in workers.values())
