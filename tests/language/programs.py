@@ -7,6 +7,11 @@ ORDINARY = {
         see_all([thrown.keys() >= {1}, prices.keys() == {5, 2, 1}, prices.keys() == [1, 2, 5]])
         see_all([thrown.keys() < prices.keys(), len(prices.items() ^ thrown.items())])
     """,
+    "a generator's source comes before a later argument": """
+        see(next((die for die in [roll(6), roll(6)] if die > 3), roll(100)))
+        see(max((die for die in range(roll(4) - 1)), default=roll(100)))
+        see(sum((die for die in [roll(6), roll(8)]), roll(100)))
+    """,
     "whole numbers": """
         a, b = roll(21) - 11, roll(2) * 6 - 9
         see_all([a // b, a % b, -a // 4, -a % 4, a * b, a ** 2, abs(a), a << 3, a >> 1, a & b, a | b, a ^ b, ~a, +a])

@@ -62,7 +62,11 @@ class Stream:
 class Generator:
     node: ast.GeneratorExp | ast.ListComp | ast.SetComp | ast.DictComp
     scope: Scope
+    outermost: Value | None = None  # Python works this out as the generator is made, and so before a later argument
     is_iterator = True
+
+    def source_of(self, clause: ast.comprehension) -> Value:
+        return self.outermost if self.outermost and clause is self.node.generators[0] else self.scope.lazy(clause.iter)
 
     def build(self, scope: Scope) -> Value:
         return listed(scope, unbuilt(self), fresh=True)
@@ -231,7 +235,7 @@ def _nest(
         bind(scope, clauses[0].target, item)
         scope.out.when(_passes(scope, clauses[0]), lambda: _nest(generator, clauses[1:], consume, until, any_order))
 
-    each(scope, scope.lazy(clauses[0].iter), body, until, any_order)
+    each(scope, generator.source_of(clauses[0]), body, until, any_order)
 
 
 def _passes(scope: Scope, clause: ast.comprehension) -> str:
@@ -283,7 +287,7 @@ def listed(scope: Scope, source: Value, fresh: bool = False, any_order: bool = F
     def add_if_it_passes(item: Value) -> None:
         out.when(passes(item), lambda: _add(scope, made, inner.lazy(generator.element)))
 
-    if isinstance((source := inner.lazy(clause.iter)).unbuilt, Generator | Stream):
+    if isinstance((source := generator.source_of(clause)).unbuilt, Generator | Stream):
         made = new_list(scope, cell)
         each(inner, source, add_if_it_passes, any_order=any_order)
         return made
@@ -372,7 +376,7 @@ def extend(scope: Scope, target: Value, source: Value, times: str = "1") -> None
 
 @expression.register
 def _(node: ast.GeneratorExp, scope: Scope) -> Value:
-    return unbuilt(Generator(node, scope))
+    return unbuilt(Generator(node, scope, scope.out.fixed(scope.lazy(node.generators[0].iter))))
 
 
 @expression.register
