@@ -1,4 +1,5 @@
 import _thread
+import signal
 import threading
 
 import pytest
@@ -8,8 +9,16 @@ from evenhand_kernels.engine.replay import replay
 from tests.kernels.games.harness import match_of
 
 
+@pytest.fixture
+def heeding_ctrl_c():
+    """A process that is started in the background ignores it."""
+    before = signal.signal(signal.SIGINT, signal.default_int_handler)
+    yield
+    signal.signal(signal.SIGINT, before)
+
+
 @pytest.mark.xdist_group("savana")
-def test_ctrl_c_stops_the_replay_of_a_search_game(monkeypatch):
+def test_ctrl_c_stops_the_replay_of_a_search_game(monkeypatch, heeding_ctrl_c):
     match, moves, stopped = match_of("savana", bots="search:sims=1000000"), Match.moves, threading.Event()
     match.compile()
 
