@@ -15,7 +15,7 @@ import evenhand
 from evenhand_kernels.errors import InputError
 from tests.examples.commands import EXAMPLES, reported, row_of, run
 from tests.pipeline.runs.clusters import LoopbackCluster
-from tests.pipeline.runs.stores import wait_until
+from tests.pipeline.runs.stores import hearing_ctrl_c, wait_until
 from tests.test_docs import steps_of
 
 pytestmark = pytest.mark.xdist_group("bazaar")
@@ -135,7 +135,9 @@ def test_no_process_outlives_a_command_that_is_stopped(signal_name, status):
     """One that did would hold the pipes open."""
     keep_from_compiling()
     command = [sys.executable, "-m", "evenhand", "simulate", GAME, "--games", "1000000", "--workers", "2"]
-    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True) as process:
+    with subprocess.Popen(
+        command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True, preexec_fn=hearing_ctrl_c
+    ) as process:
         try:
             wait_until(lambda: any(Path("data").rglob("*.parquet")), process)
             process.send_signal(getattr(signal, signal_name))

@@ -1,6 +1,7 @@
 """What the tests of stored runs share: matches, their true rows, a designer's own game, and the real command."""
 
 import json
+import signal
 import subprocess
 import sys
 import time
@@ -126,6 +127,11 @@ def started(command, **more):
             yield process
         finally:
             process.kill()
+
+
+def hearing_ctrl_c():
+    """A test that runs in the background would pass on its deafness."""
+    signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 def simulating(data, games, *flags, target="savana", **more):

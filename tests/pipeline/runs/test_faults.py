@@ -12,6 +12,7 @@ from evenhand.runs import Workers, simulate
 from evenhand.runs.folder import RunFolder
 from tests.pipeline.runs.stores import (
     assert_true_rows,
+    hearing_ctrl_c,
     match_of,
     parts_in,
     result_of,
@@ -48,11 +49,6 @@ def interrupt(process):
     assert process.returncode == 130, said
     assert "run the same command to go on" in said
     assert "Traceback" not in said
-
-
-def hearing_ctrl_c():
-    """A test that runs in the background would pass on its deafness."""
-    signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 def test_kill_at_any_moment(tmp_path):
