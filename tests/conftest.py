@@ -4,6 +4,7 @@ from pathlib import Path
 
 import pytest
 from hypothesis import settings
+from hypothesis.internal.conjecture import providers
 
 from evenhand_kernels.core import records
 from evenhand_kernels.model import loading
@@ -17,6 +18,9 @@ sys.modules |= {"evenhand_kernels.loading": loading, "evenhand_kernels.records":
 pytest.register_assert_rewrite("tests.kernels.games.harness", "tests.language.both_ways")
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=60)
 settings.load_profile("seeded")
+# Hypothesis also draws the constants of whichever of our modules are loaded, which would undo the seed.
+assert hasattr(providers, "_get_local_constants")
+providers._get_local_constants = providers.Constants
 
 
 @pytest.fixture

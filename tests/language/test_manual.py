@@ -19,6 +19,7 @@ READ_AS = {
     "pace": "fast",
     "hand_size": 4,
     "prizes": [6, 3, 0],
+    "factions": ["elves", "dwarves"],
     "tiles": [[1, 1]],
     "prices": {"wood": 4, "stone": 3},
 }
