@@ -15,7 +15,7 @@ from evenhand_kernels.model.game import Game
 
 # The numbers that stand for a bot in compiled code. The last is search's sims, or which of the game's strategies it is.
 STYLE, WITHOUT, SETTING = range(3)
-RANDOM, HEURISTIC, SEARCH = range(len(BOTS))  # the styles
+RANDOM, HEURISTIC, LEARNED, SEARCH = range(len(BOTS))  # the styles
 Needs = tuple[bool, bool]
 
 

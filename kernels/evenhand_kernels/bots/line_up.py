@@ -10,20 +10,27 @@ from evenhand_kernels.core.toolkit.actions import card_kind
 from evenhand_kernels.errors import InputError, suggestion
 from evenhand_kernels.model.game import Game
 
-BOTS = RANDOM, HEURISTIC, SEARCH = "random", "heuristic", "search"  # the weakest first
+BOTS = RANDOM, HEURISTIC, LEARNED, SEARCH = "random", "heuristic", "learned", "search"  # the quickest first
 DEFAULT_SIMS = 100
 SIMS = Option("Games that search imagines for each decision", DEFAULT_SIMS, (1, 1_000_000), field="sims")
+STAGES = 3  # of learning, at each of which the weights are kept
+EFFORT = Option("Games that each learner may practise", 1, (1, 10**10), field="effort")
+STAGE = Option("How far into its learning the bot is", 1, (1, STAGES), field="stage")
+SETTINGS = {SEARCH: ("sims", "without"), LEARNED: ("effort", "stage", "without")}
 
 
 class Bot(NamedTuple):
     name: str
     sims: int = 0
     without: str = ""  # the kind of move that it avoids
+    effort: int = 0  # 0 leaves it to the size of the game
+    stage: int = 0  # 0 is the end of its learning
 
     def __str__(self) -> str:
         """The same for every way of writing this bot."""
-        sims = f":sims={self.sims}" if self.sims not in (0, DEFAULT_SIMS) else ""
-        return self.name + sims + (f":without={self.without}" if self.without else "")
+        sims = 0 if self.sims == DEFAULT_SIMS else self.sims
+        settings = {"sims": sims, "effort": self.effort, "stage": self.stage, "without": self.without}
+        return self.name + "".join(f":{name}={value}" for name, value in settings.items() if value)
 
     @property
     def style(self) -> int:
@@ -57,6 +64,15 @@ class LineUp(tuple[Bot, ...]):
     @property
     def searches(self) -> bool:
         return any(bot.name == SEARCH for bot in self)
+
+    @property
+    def learns(self) -> bool:
+        return any(bot.name == LEARNED for bot in self)
+
+    @property
+    def needs_compiling(self) -> bool:
+        """Whether it cannot play a designer's own Python as it stands, but only the lowered rules."""
+        return self.searches or self.learns
 
     @property
     def skill(self) -> tuple[bool, int]:
@@ -101,21 +117,23 @@ def _read_bot(text: str, game: Game) -> Bot:
     if name not in (known := [*BOTS, *game.strategies]):
         raise InputError(f"There is no bot '{name}'. {suggestion(name, known)}")
     if name == HEURISTIC and name not in game.quick_bots:
-        raise InputError(f"{game.about.title} has no heuristic. Use random or search, or write one in the game's file.")
-    if name == SEARCH and not game.is_compiled:
-        raise InputError(f"Search needs a game that is compiled. {game.warnings[-1]}")
-    if name == SEARCH and game.hidden_fields and game.resample is None:
-        raise InputError(f"{game.about.title} hides {game.hidden_fields[0]}, so search needs the game's `resample`.")
+        raise InputError(f"{game.about.title} has no heuristic. Use random, learned or search, or write one.")
+    called = {SEARCH: "search", LEARNED: "the learned bot"}.get(name)
+    if called and not game.is_compiled:
+        raise InputError(f"{called.capitalize()} needs a game that is compiled. {game.warnings[-1]}")
+    if called and game.hidden_fields and game.resample is None:
+        raise InputError(f"{game.about.title} hides {game.hidden_fields[0]}, so {called} needs the game's `resample`.")
     given = _read_settings(name, settings)
     sims = SIMS.read(given.get("sims", DEFAULT_SIMS)) if name == SEARCH else 0
-    assert isinstance(sims, int)
-    bot = Bot(name, sims, kind_name(given.get("without", "")) or given.get("without", ""))
+    effort, stage = (each.read(given[each.name]) if each.name in given else 0 for each in (EFFORT, STAGE))
+    assert isinstance(sims, int) and isinstance(effort, int) and isinstance(stage, int)
+    bot = Bot(name, sims, kind_name(given.get("without", "")) or given.get("without", ""), effort, stage)
     kind_avoided(bot, game)
     return bot
 
 
 def _read_settings(bot: str, settings: list[str]) -> dict[str, str]:
-    known = ("sims", "without") if bot == SEARCH else ("without",)
+    known = SETTINGS.get(bot, ("without",))
     given: dict[str, str] = {}
     for setting in settings:
         name, _, value = (part.strip() for part in setting.partition("="))

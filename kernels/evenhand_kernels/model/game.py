@@ -13,10 +13,12 @@ from evenhand_kernels.core.names import words_of
 from evenhand_kernels.core.options import CardColumn, Option, OptionField, Value, loosely
 from evenhand_kernels.core.records import Declaration, Record, fields_of
 from evenhand_kernels.core.rule import Rule, is_rule
+from evenhand_kernels.core.senses import Senses
 from evenhand_kernels.core.toolkit.outcome import end_round
 from evenhand_kernels.errors import InputError, suggestion
 from evenhand_kernels.model.fingerprint import reached_from
 from evenhand_kernels.model.layout import CAP, SHARED, Layout
+from evenhand_kernels.model.state_senses import senses_of_state
 
 Kind = TypeVar("Kind", bound=Declaration)
 
@@ -44,6 +46,8 @@ class Game:
     # Only a game in the language has these.
     strategies: Mapping[str, Rule | None] = field(default_factory=dict)
     is_of_kind: Rule | None = None  # in place of `kind`, where a move has several
+    look: Rule | None = None  # (state, rules): writes the words of `senses` for the seat to move
+    parts_of: Rule | None = None  # (state, rules, move, parts): fills in numbers that stand for it, and gives how many
     update_result: Rule | None = None  # for a game that is stopped before its end
     unnamed_bits: int = 0  # the low bits of a move, which say only where it lies in its list
 
@@ -78,6 +82,12 @@ class Game:
 
     def for_search(self) -> "Game":
         return self
+
+    def senses(self, options: Mapping[str, Value]) -> Senses:
+        """What the learned bot may look at."""
+        players = options["players"]
+        assert isinstance(players, int)
+        return senses_of_state(self.state_class, players, max(self.player_counts))
 
     @property
     def rules(self) -> list[Rule]:

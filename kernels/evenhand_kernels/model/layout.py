@@ -3,9 +3,11 @@
 import re
 from collections.abc import Collection
 from dataclasses import dataclass
+from typing import Any
 
 CAP = "cap"
 SHARED = "shared"
+GAMES_A_TURN = 24  # for each learner: long enough to keep its weights in the cache, and for most line-ups to go round
 
 GAME_COLUMNS = ("game_index", "first_seat", "rounds", "turns", "end", "tied", "tie_break")
 LEADER_COLUMNS = ("lead_changes", "halfway_leader")
@@ -34,6 +36,11 @@ class Layout:
     low_score_wins: bool = False
     marks_rounds: bool = True  # if not, LEADER_COLUMNS are null
     one_side: bool = False  # solo or co-operative: all seats win or lose together
+    learners: int = 0  # how many independent learners take turns, in a line-up with the learned bot
+
+    def learner_of(self, game_index: Any) -> Any:
+        """Which of them plays a game, or each of an array of games."""
+        return game_index // GAMES_A_TURN % self.learners
 
     def by_seat(self, stem: str) -> list[str]:
         """`score_1`, `score_2`, … for the stem `score`."""
