@@ -1,14 +1,14 @@
 """What analysis finds: the rows of `findings.csv` and `differences.csv`."""
 
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
 from functools import cached_property
-from typing import NamedTuple, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 import pandas as pd
 
 from evenhand.study.model import Study
-from evenhand_kernels.facade import LineUp
+from evenhand_kernels.facade import Bot, LineUp
 
 
 class Finding(NamedTuple):
@@ -54,6 +54,7 @@ class Results:
     study: Study
     findings: Sequence[Finding]
     differences: Sequence[Difference]  # none if the study has one variant
+    lessons: Mapping[Bot, Any] = field(default_factory=dict)  # the root `Learning` of each effort
 
     @cached_property
     def findings_frame(self) -> pd.DataFrame:
