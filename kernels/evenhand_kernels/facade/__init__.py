@@ -27,7 +27,7 @@ from evenhand_kernels.language.sheets import (
 )
 from evenhand_kernels.model.fingerprint import digest, reached_from
 from evenhand_kernels.model.game import Game
-from evenhand_kernels.model.layout import CAP, LEADER_COLUMNS, SHARED, Layout
+from evenhand_kernels.model.layout import CAP, GAMES_A_TURN, LEADER_COLUMNS, SHARED, Layout
 from evenhand_kernels.model.loading import builtin_ids, game_of_class, load_game
 from evenhand_kernels.model.python_game import PythonGame
 from evenhand_kernels.system.locks import locked, take_lock

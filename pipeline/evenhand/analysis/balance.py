@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Collection
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -14,6 +14,7 @@ from evenhand.analysis.totals import Totals
 
 NARROWEST_GAP = 0.001  # a rate on the very edge of the tolerance would need games without end
 MOSTLY = 0.5  # of games drawn: beyond this, every win rate is near its fair share for want of wins
+SMALL_PART = 0.5  # of the precision that was asked for
 OVERSHOOT = 1.02  # so that the next look at the widths is most likely the last
 
 
@@ -22,11 +23,9 @@ class Distances:
     """How far each of a family of win rates lies above its fair share."""
 
     keys: list[Key]
-    summed_as: list[Key]  # the keys whose sums move as the distances do
+    sums: Sums  # which move as the distances do
     rate: Floats
     distance: Floats
-    variance: Floats
-    games: Floats
     decided: float = 1  # the share of games that are not drawn, where most are
 
     @classmethod
@@ -40,11 +39,16 @@ class Distances:
             summed_as, line = keys, target or 0.0
         above = sums[summed_as]
         decided = 1 if metrics == TIE_METRICS else _decided(sums)
-        return cls(keys, summed_as, sums[keys].estimate, above.estimate - line, above.variance, above.games, decided)
+        return cls(keys, above, sums[keys].estimate, above.estimate - line, decided)
+
+    @property
+    def games(self) -> Floats:
+        return self.sums.games
 
     def interval(self, claims: float | None = None) -> tuple[Floats, Floats]:
         """By default, intervals that hold for the whole family at once."""
-        low, high = rate_interval(self.rate, self.variance, self.games, claims or len(self.keys))
+        claims = claims or len(self.keys)
+        low, high = rate_interval(self.rate, self.sums.variance_for(claims), self.games, claims)
         return self.distance + (low - self.rate), self.distance + (high - self.rate)
 
     def verdicts(self, tolerance: float) -> list[str]:
@@ -74,11 +78,19 @@ class Distances:
         return estimate, least, most
 
     def growth_to_settle(self, tolerance: float) -> Floats:
-        """By what factor the games must grow for each interval to clear the tolerance, if the rate stays put."""
+        """By what factor the games must grow for each interval to clear the tolerance, if the rate stays put.
+
+        It is infinite where the spread between learners alone would keep the interval too wide.
+        """
         low, high = self.interval()
         gap = np.maximum(np.abs(np.abs(self.distance) - tolerance), NARROWEST_GAP)
         growth: Floats = (np.maximum(high - self.distance, self.distance - low) / gap) ** 2
-        return growth
+        if not (learners := self.sums.learners):
+            return growth
+        claims = len(self.keys)
+        room = gap**2 - learners.lasting_reach(self.sums.variance, claims) ** 2
+        by_luck = replace(self, sums=replace(self.sums, by_learner=None)).growth_to_settle(tolerance)
+        return np.where(room > 0, by_luck * (learners.stretch(claims) * gap) ** 2 / np.where(room > 0, room, 1), np.inf)
 
 
 def _decided(sums: Sums) -> float:
@@ -87,8 +99,28 @@ def _decided(sums: Sums) -> float:
 
 
 def games_for_precision(totals: Totals, precision: float) -> int:
-    """About how many games in all give every win rate to ±`precision`; `totals.games` if they already do."""
-    rates = totals.sums[totals.sums.seen((*BALANCE_METRICS, "win_rate_bot"))]
-    low, high = rate_interval(rates.estimate, rates.variance, rates.games)
-    reach = float(np.maximum(high - rates.estimate, rates.estimate - low).max())
+    """About how many games in all give every win rate to ±`precision`; `totals.games` if they already do.
+
+    Games cannot narrow the spread between learners, so they are also enough once their own luck is a small part.
+    """
+    rates = _win_rates(totals)
+    reaches = _reaches(rates)
+    if rates.learners:
+        by_luck = _reaches(replace(rates, by_learner=None)) * rates.learners.stretch()
+        reaches = np.minimum(reaches, by_luck / SMALL_PART)
+    reach = float(reaches.max())
     return totals.games if reach <= precision else math.ceil(totals.games * OVERSHOOT * (reach / precision) ** 2)
+
+
+def precision_of(totals: Totals) -> float:
+    """The furthest that a win rate's interval reaches."""
+    return float(_reaches(_win_rates(totals)).max())
+
+
+def _win_rates(totals: Totals) -> Sums:
+    return totals.sums[totals.sums.seen((*BALANCE_METRICS, "win_rate_bot"))]
+
+
+def _reaches(rates: Sums) -> Floats:
+    low, high = rates.rate_interval()
+    return np.maximum(high - rates.estimate, rates.estimate - low)

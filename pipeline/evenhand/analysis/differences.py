@@ -53,7 +53,7 @@ class Comparison:
     def _reach(self, keys: list[Key], claims: float) -> Floats:
         if self.same_rules:
             return np.zeros(len(keys))
-        variance = self.sums.variance(keys)
+        variance = self.sums.variance_for(keys, claims)
         games = np.minimum(self.sums.before[keys].games, self.sums.after[keys].games)
         reach = rate_difference_reach(variance, games, claims)
         means = np.array([metric == "mean" for metric, _ in keys], dtype=bool)
@@ -67,10 +67,10 @@ class Comparison:
         if not (before.keys and after.keys):
             return
         # These intervals hold all at once: every distance before, every one after, and every change in one.
-        paired = before.keys == after.keys and {*before.summed_as} <= {*self.sums.crossed.keys}
+        paired = before.keys == after.keys and {*before.sums.keys} <= {*self.sums.crossed.keys}
         claims = (len(before.keys) * (2 if paired else 1) + len(after.keys)) * self.among
         change = after.distance - before.distance if paired else np.zeros(1)
-        reach = self._reach(before.summed_as, claims) if paired else np.full(1, np.inf)
+        reach = self._reach(before.sums.keys, claims) if paired else np.full(1, np.inf)
         old, new = before.interval(claims), after.interval(claims)
         low = 0.0 - _greatest_rise(new, old, -change, reach)
         high = _greatest_rise(old, new, change, reach)

@@ -1,46 +1,53 @@
 """From a run's totals to its rows of findings."""
 
 import math
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator, Mapping
 from functools import partial
 
 import numpy as np
 
 from evenhand.analysis.balance import Distances
-from evenhand.analysis.histograms import binned, quantiles
-from evenhand.analysis.intervals import UNDECIDED, Floats, mean_reach, rate_interval, wilson
-from evenhand.analysis.metrics import RELATIVE_GAP, TIE_METRICS
+from evenhand.analysis.histograms import bin_variances, binned, quantiles
+from evenhand.analysis.intervals import HABITS, NO_VERDICT, UNDECIDED, Floats, rate_interval, wilson
+from evenhand.analysis.metrics import BALANCE_METRICS, RELATIVE_GAP, TIE_METRICS, UNLEARNT
 from evenhand.analysis.repeats import unjudged
 from evenhand.analysis.results import Figure, Finding
 from evenhand.analysis.samples import excess
-from evenhand.analysis.sums import Key
+from evenhand.analysis.sums import Key, Sums
 from evenhand.analysis.totals import Totals
 from evenhand.study.model import Study
 from evenhand_kernels.facade import LineUp
 
 PERCENTS = np.array([5, 25, 50, 75, 95, 100])
+WIDEST_SPREAD = 0.5  # the standard deviation of a rate that is 0 or 1
 MEANS = ("mean", "fair_share")
 
 
 New = Callable[..., Figure]  # makes a figure of one run, from its metric on
 
 
-def findings(totals: Totals, study: Study, variant: str, bots: LineUp, repeats: int | None = None) -> list[Finding]:
-    """`repeats` is the number of distinct games, in a run that only repeats them."""
+def findings(
+    totals: Totals, study: Study, variant: str, bots: LineUp, repeats: int | None = None, unlearnt: bool = False
+) -> list[Finding]:
+    """`repeats` is the number of distinct games, in a run that only repeats them. `unlearnt` if its bot failed to."""
     new, tolerance = partial(Finding, variant, totals.layout.players, bots), study.tolerance
     balance = Distances.of(totals.sums, target=study.target_win_rate)
     cards = Distances.of(totals.sums, ["win_rate_tally"])
     judged = dict(zip(balance.keys + cards.keys, balance.verdicts(tolerance) + cards.verdicts(tolerance), strict=True))
+    growths = zip(balance.keys, balance.growth_to_settle(tolerance).tolist(), strict=True)
+    to_settle = {key: growth for key, growth in growths if judged[key] == UNDECIDED}
     found = [
         *_imbalance(new, balance, totals, tolerance),
         *(row._replace(verdict=judged.get((row.metric, row.subject), "")) for row in _rates_and_means(new, totals)),
         *_tie_advantages(new, totals, tolerance),
-        *_games_to_settle(new, balance, totals.games, tolerance),
+        *_games_to_settle(new, to_settle, totals.games),
+        *_learners(new, totals.sums, [key for key, growth in to_settle.items() if math.isinf(growth)]),
         *_distributions(new, totals),
         *_examples(new, totals),
     ]
-    if repeats:
-        found = [new("distinct_games", "", repeats, math.nan, math.nan, totals.games), *unjudged(found)]
+    if reasons := {name: count for name, count in (("distinct_games", repeats), (UNLEARNT, int(unlearnt))) if count}:
+        why = [new(name, "", count, math.nan, math.nan, totals.games) for name, count in reasons.items()]
+        found = [*why, *unjudged(found)]
     return found + in_minutes(new, found, study.seconds_per_turn)
 
 
@@ -73,12 +80,9 @@ def _imbalance(new: New[Finding], balance: Distances, totals: Totals, tolerance:
 def _rates_and_means(new: New[Finding], totals: Totals) -> list[Finding]:
     keys = [key for key in totals.sums.seen() if not key[0].startswith((excess(""), *TIE_METRICS))]
     rates, means = (totals.sums[[key for key in keys if (key[0] in MEANS) == wanted]] for wanted in (False, True))
-    reach = mean_reach(means.variance, means.games)
     return [
-        *rows(
-            new, rates.keys, rates.estimate, *rate_interval(rates.estimate, rates.variance, rates.games), rates.games
-        ),
-        *rows(new, means.keys, means.estimate, means.estimate - reach, means.estimate + reach, means.games),
+        *rows(new, rates.keys, rates.estimate, *rates.rate_interval(), rates.games),
+        *rows(new, means.keys, means.estimate, *means.mean_interval(), means.games),
     ]
 
 
@@ -88,19 +92,35 @@ def _tie_advantages(new: New[Finding], totals: Totals, tolerance: float) -> list
     return [row._replace(verdict=verdict) for row, verdict in zip(found, ties.verdicts(tolerance), strict=True)]
 
 
-def _games_to_settle(new: New[Finding], balance: Distances, games: int, tolerance: float) -> Iterator[Finding]:
-    growths = balance.growth_to_settle(tolerance)
-    for key, verdict, growth in zip(balance.keys, balance.verdicts(tolerance), growths, strict=True):
-        if verdict == UNDECIDED:
+def _games_to_settle(new: New[Finding], growths: Mapping[Key, float], games: int) -> Iterator[Finding]:
+    for key, growth in growths.items():
+        if math.isfinite(growth):
             needed = games * max(growth, 1.1)
             step = 10 ** max(0, math.floor(math.log10(needed)) - 1)  # two figures are all that it is good for
             yield new("games_to_settle", ".".join(key), math.ceil(needed / step) * step, math.nan, math.nan, games)
 
 
+def _learners(new: New[Finding], sums: Sums, kept_undecided: Collection[Key]) -> Iterator[Finding]:
+    """Each learner's own win rates, and the spread between them."""
+    rates = sums[sums.seen(BALANCE_METRICS)]
+    if rates.by_learner is None or not rates.learners:
+        return
+    for number, table in enumerate(rates.by_learner, start=1):
+        own = Sums(rates.keys, table)
+        own = own[own.seen()]
+        keys = [("win_rate_learner", f"{metric}.{subject}.{number}") for metric, subject in own.keys]
+        yield from rows(new, keys, own.estimate, *own.rate_interval(), own.games)
+    keys = [("learner_spread", ".".join(key)) for key in rates.keys]
+    estimate, low, high = np.minimum(rates.learners.spread(rates.variance), WIDEST_SPREAD)
+    for key, row in zip(rates.keys, rows(new, keys, estimate, low, high, rates.games), strict=True):
+        if not math.isnan(row.estimate):
+            yield row._replace(verdict=HABITS if key in kept_undecided else NO_VERDICT)
+
+
 def _distributions(new: New[Finding], totals: Totals) -> Iterator[Finding]:
     for name, counts in totals.histograms.items():
         if games := min(counts.total(), totals.games):
-            estimate, low, high = quantiles(counts, PERCENTS, games)
+            estimate, low, high = quantiles(counts, PERCENTS, games, totals.by_learner(name))
             low, high = (np.where(PERCENTS < 100, bound, np.nan) for bound in (low, high))
             keys = [("quantile", f"{name}.{percent}") for percent in PERCENTS]
             yield from rows(new, keys, estimate, low, high, np.full(len(keys), games))
@@ -108,7 +128,12 @@ def _distributions(new: New[Finding], totals: Totals) -> Iterator[Finding]:
         bins = binned(totals.histograms[name])
         rate = np.array(list(bins.values())) / totals.games
         keys = [("length_rate", f"{name}.{label}") for label in bins]
-        yield from rows(new, keys, rate, *wilson(rate, totals.games), np.full(len(keys), totals.games))
+        games_in_each = np.full(len(keys), totals.games)
+        low, high = wilson(rate, totals.games)
+        if learners := totals.by_learner(name):
+            variance = np.maximum(rate * (1 - rate) / totals.games, bin_variances(totals.histograms[name], learners))
+            low, high = rate_interval(rate, variance, games_in_each)
+        yield from rows(new, keys, rate, low, high, games_in_each)
 
 
 def _examples(new: New[Finding], totals: Totals) -> Iterator[Finding]:

@@ -1,13 +1,14 @@
 """How often each whole number came up, and what that says of quantiles."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import count
 
 import numpy as np
 
 from evenhand.analysis.blocks import Column
-from evenhand.analysis.intervals import critical
+from evenhand.analysis.intervals import Floats, critical
+from evenhand.analysis.learners import Learners
 
 Histogram = Counter[int]
 
@@ -39,7 +40,9 @@ def coarse_histogram(values: Column) -> Histogram:
     return histogram(values)
 
 
-def quantiles(counts: Histogram, percents: Column, games: int) -> tuple[Column, Column, Column]:
+def quantiles(
+    counts: Histogram, percents: Column, games: int, learners: Sequence[Histogram] = ()
+) -> tuple[Column, Column, Column]:
     """Each quantile, and the order statistics that bound it. Several values from one game count as one."""
     values = np.array(sorted(counts))
     up_to = np.cumsum([counts[value] for value in values.tolist()])
@@ -48,17 +51,42 @@ def quantiles(counts: Histogram, percents: Column, games: int) -> tuple[Column, 
     def at(percent: Column) -> Column:
         return np.asarray(values[np.searchsorted(100 * up_to, np.minimum(percent, 100) * up_to[-1])])
 
-    return at(percents), at(percents - reach), at(percents + reach + 100 / games)
+    estimate = at(percents)
+    down = up = reach
+    if learners:  # they may differ in their shares of games below the quantile, and in those above it
+        down, up = (np.maximum(reach, 100 * _reach_up_to(learners, limits)) for limits in (estimate - 1, estimate))
+    return estimate, at(percents - down), at(percents + up + 100 / games)
 
 
-def binned(counts: Histogram) -> dict[str, int]:
+def _reach_up_to(learners: Sequence[Histogram], limits: Column) -> Floats:
+    counted = [[sum(n for value, n in each.items() if value <= limit) for limit in limits] for each in learners]
+    return critical() * np.sqrt(_shares(counted, learners).variance())
+
+
+def bin_variances(counts: Histogram, learners: Sequence[Histogram]) -> Floats:
+    """From learner to learner, for the share of games in each of the bins."""
+    labels, width = binned(counts), _bin_width(counts)
+    own = (binned(each, width) for each in learners)
+    return _shares([[bins.get(label, 0) for label in labels] for bins in own], learners).variance()
+
+
+def _shares(counted: list[list[int]], learners: Sequence[Histogram]) -> Learners:
+    amount = np.array(counted, dtype=float)
+    return Learners(amount, np.ones_like(amount) * [[each.total()] for each in learners])
+
+
+def binned(counts: Histogram, width: int = 0) -> dict[str, int]:
     """By label, in order: `57`, or `100-109` where single values would be too many."""
-    width = next(width for width in _round_numbers() if max(counts) // width - min(counts) // width < MOST_BINS)
+    width = width or _bin_width(counts)
     bins: Counter[str] = Counter()
     for value in sorted(counts):
         start = value - value % width
         bins[f"{start}-{start + width - 1}" if width > 1 else str(value)] += counts[value]
     return bins
+
+
+def _bin_width(counts: Histogram) -> int:
+    return next(width for width in _round_numbers() if max(counts) // width - min(counts) // width < MOST_BINS)
 
 
 def _round_numbers() -> Iterator[int]:

@@ -8,16 +8,25 @@ from numpy.typing import ArrayLike, NDArray
 Floats = NDArray[np.float64]
 
 RISK = 0.05
+FEWEST_TOSSES = 1e-9  # which leave a rate anywhere from 0 to 1
 GAMES_FOR_NORMAL_MEANS = 1000  # from here on, Student's t is within 0.2% of the normal
 
 FAIR, UNFAIR, UNDECIDED = "fair", "unfair", "undecided"
 NEGLIGIBLE, MATTERS = "negligible", "matters"
 NO_VERDICT = ""
+HABITS = "habits"  # undecided because the learners differ, which more games would not mend
 
 
 def critical(claims: float = 1) -> float:
     """How many standard errors make this many intervals all hold at once, 95 times in 100 (Bonferroni)."""
     return NormalDist().inv_cdf(1 - RISK / 2 / max(claims, 1))
+
+
+def student(freedom: ArrayLike, claims: float = 1) -> Floats:
+    """The same, where the standard error is itself estimated with so many degrees of freedom."""
+    from scipy.special import stdtrit  # slow to import, and seldom needed
+
+    return np.asarray(stdtrit(np.asarray(freedom, dtype=float), NormalDist().cdf(critical(claims))))
 
 
 def wilson(rate: ArrayLike, games: ArrayLike, claims: float = 1) -> tuple[Floats, Floats]:
@@ -34,20 +43,19 @@ def rate_interval(rate: Floats, variance: Floats, games: Floats, claims: float =
     toss = rate * (1 - rate)
     with np.errstate(divide="ignore", invalid="ignore"):
         tosses = np.where(toss > 1e-14, toss / variance, games)
+    tosses = np.where(np.isinf(variance), FEWEST_TOSSES, tosses)
     # Games that all came out alike show no variance, yet an outcome not seen so far may still be waiting.
     return wilson(rate, np.minimum(tosses, np.maximum(games, (games / critical(claims)) ** 2)), claims)
 
 
 def mean_reach(variance: Floats, games: Floats, claims: float = 1) -> Floats:
-    """Half the width of Student's interval; NaN for a single game."""
+    """Half the width of Student's interval; NaN for a single game or learner."""
     freedom = np.where(games > 1, games - 1, np.nan)
     errors = np.full(len(games), critical(claims))
     if (few := games < GAMES_FOR_NORMAL_MEANS).any():
-        from scipy.special import stdtrit  # slow to import, and seldom needed
-
-        errors[few] = stdtrit(freedom[few], NormalDist().cdf(critical(claims)))
+        errors[few] = student(freedom[few], claims)
     errors *= np.sqrt(variance * games / freedom)
-    return errors
+    return np.where(np.isinf(errors), np.nan, errors)
 
 
 def rate_difference_reach(variance: Floats, games: Floats, claims: float = 1) -> Floats:

@@ -21,4 +21,6 @@ OTHER_COMPARED_METRICS = (
 RELATIVE_GAP = "relative_imbalance"  # as a share of the fair share, which compares across player counts
 FRESH_GAP = "fresh_{}"  # a change in either gap, measured again on games that had no part in picking the variant
 
+UNLEARNT = "failed_to_learn"  # marks a run whose bot is not shown to beat random play
+
 ONE_SIDE = "players"  # the team of a solo or co-operative game

@@ -8,7 +8,7 @@ from evenhand.analysis.blocks import Block
 from evenhand.analysis.intervals import NO_VERDICT
 from evenhand.analysis.results import Figure
 from evenhand.analysis.samples import Groups
-from evenhand_kernels.facade import Match, repeated_games
+from evenhand_kernels.facade import GAMES_A_TURN, Match, repeated_games
 
 HANDFUL = 20
 GAMES_REPLAYED = 100
@@ -42,7 +42,8 @@ def repeats(match: Match, rows: Rows | None, games: int) -> int | None:
     """How many distinct games a run holds, if it only repeats them. Rows that are alike may hide unlike games."""
     if rows is None:
         return None
-    indexes = sorted({*range(min(games, GAMES_REPLAYED)), *rows.values()})
+    replayed = max(GAMES_REPLAYED, GAMES_A_TURN * match.layout.learners)  # one learner may vary where others do not
+    indexes = sorted({*range(min(games, replayed)), *rows.values()})
     return repeated_games(match, indexes, min(HANDFUL, games // LEAST_COPIES))
 
 

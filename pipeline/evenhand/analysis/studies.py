@@ -1,6 +1,6 @@
 """A whole study's findings and differences, from one pass over its runs."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterator, Mapping
 from functools import partial
 
 from evenhand.analysis.blocks import Source
@@ -20,18 +20,27 @@ Sources = Mapping[tuple[str, LineUp], Source]  # by the variant's name and the l
 Repeats = Callable[[Variant, LineUp, Totals], int | None]  # the distinct games of a run that only repeats them
 
 
-def analyse(study: Study, sources: Sources, workers: int = 1, repeats: Repeats = lambda *_: None) -> Results:
+def analyse(
+    study: Study,
+    sources: Sources,
+    workers: int = 1,
+    repeats: Repeats = lambda *_: None,
+    unlearnt: Collection[tuple[str, LineUp]] = (),
+) -> Results:
+    """`unlearnt` are the runs whose bot failed to learn."""
     plan = list(_plan(study, sources))
     comparisons = sum(len(variants) - 1 for _, variants, _ in plan)
-    repeated: dict[tuple[str, LineUp], int | None] = {}
+    without_verdicts = set(unlearnt)
     families = [Family([sources[each.name, bots] for each in variants], whole) for bots, variants, whole in plan]
     found: dict[tuple[str, LineUp], list[Finding]] = {}
     moved: dict[tuple[str, LineUp], list[Difference]] = {}
     for (bots, variants, whole), reading in zip(plan, read(families, workers), strict=True):
         for place, variant in enumerate(variants):
             if place or whole:
-                repeated[variant.name, bots] = count = repeats(variant, bots, reading.totals[place])
-                found[variant.name, bots] = findings(reading.totals[place], study, variant.name, bots, count)
+                run, totals = (variant.name, bots), reading.totals[place]
+                if count := repeats(variant, bots, totals):
+                    without_verdicts.add(run)
+                found[run] = findings(totals, study, variant.name, bots, count, run in unlearnt)
             if place:
                 same_layout = reading.totals[place].layout == reading.totals[0].layout
                 same_rules = same_layout and variant.options == variants[0].options
@@ -39,7 +48,7 @@ def analyse(study: Study, sources: Sources, workers: int = 1, repeats: Repeats =
                 comparison = Comparison(new, reading.pairs[place], study, same_rules, comparisons)
                 moved[variant.name, bots] = comparison.differences()
     for (name, bots), rows in moved.items():
-        if repeated[name, bots] or repeated[rows[0].baseline, bots]:
+        if without_verdicts & {(name, bots), (rows[0].baseline, bots)}:
             moved[name, bots] = unjudged(rows)
     runs = [run for variant in study.variants for run in sources if run[0] == variant.name]
     return Results(

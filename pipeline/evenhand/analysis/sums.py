@@ -7,7 +7,8 @@ from itertools import product
 
 import numpy as np
 
-from evenhand.analysis.intervals import Floats
+from evenhand.analysis.intervals import Floats, mean_reach, rate_interval
+from evenhand.analysis.learners import Learners
 from evenhand.analysis.samples import Groups, Sample
 
 Key = tuple[str, str]  # metric, subject
@@ -21,6 +22,7 @@ class Sums:
 
     keys: list[Key]
     table: Floats
+    by_learner: Floats | None = None  # a table for each, in a run with the learned bot
 
     @classmethod
     def of(cls, samples: Sequence[Sample]) -> "Sums":
@@ -28,14 +30,18 @@ class Sums:
         return cls(keys, np.hstack([_sums(sample) for sample in samples]))
 
     def __add__(self, other: "Sums") -> "Sums":
-        return Sums(self.keys, self.table + other.table)
+        by_learner = None if self.by_learner is None or other.by_learner is None else self.by_learner + other.by_learner
+        return Sums(self.keys, self.table + other.table, by_learner)
 
     @cached_property
     def _places(self) -> dict[Key, int]:
         return {key: place for place, key in enumerate(self.keys)}
 
     def __getitem__(self, keys: Sequence[Key]) -> "Sums":
-        return Sums(list(keys), self.table[:, [self._places[key] for key in keys]])
+        places = [self._places[key] for key in keys]
+        return Sums(
+            list(keys), self.table[:, places], None if self.by_learner is None else self.by_learner[..., places]
+        )
 
     def seen(self, metrics: Collection[str] | None = None) -> list[Key]:
         """The keys that rest on at least one game."""
@@ -52,9 +58,24 @@ class Sums:
 
     @cached_property
     def variance(self) -> Floats:
-        """Of the estimate."""
+        """Of the estimate, by the luck of the games alone."""
         variance = _covariance(self, self, self.table[3:])
         return np.where(variance > ROUNDING * self.table[3] / self.table[2] ** 2, variance, 0)
+
+    @cached_property
+    def learners(self) -> Learners | None:
+        return None if self.by_learner is None else Learners(self.by_learner[:, 1], self.by_learner[:, 2])
+
+    def variance_for(self, claims: float = 1) -> Floats:
+        """What intervals go by, if so many are to hold at once. It takes in the spread between any learners."""
+        return np.maximum(self.variance, self.learners.variance(claims)) if self.learners else self.variance
+
+    def rate_interval(self, claims: float = 1) -> tuple[Floats, Floats]:
+        return rate_interval(self.estimate, self.variance_for(claims), self.games, claims)
+
+    def mean_interval(self, claims: float = 1) -> tuple[Floats, Floats]:
+        reach = mean_reach(self.variance_for(claims), self.games, claims)
+        return self.estimate - reach, self.estimate + reach
 
 
 @dataclass(frozen=True)
@@ -68,12 +89,15 @@ class PairedSums:
     def __add__(self, other: "PairedSums") -> "PairedSums":
         return PairedSums(self.before + other.before, self.after + other.after, self.crossed + other.crossed)
 
-    def variance(self, keys: Sequence[Key]) -> Floats:
+    def variance_for(self, keys: Sequence[Key], claims: float) -> Floats:
         """Of the difference between the two estimates."""
         before, after = self.before[keys], self.after[keys]
         apart = before.variance + after.variance
         variance = apart - 2 * _covariance(before, after, self.crossed[keys].table)
-        return np.where(variance > ROUNDING * apart, variance, 0)
+        variance = np.where(variance > ROUNDING * apart, variance, 0)
+        if before.learners and after.learners:
+            return np.maximum(variance, before.learners.variance_of_change(after.learners, claims))
+        return variance
 
 
 def crossed(before: Sequence[Sample], after: Sequence[Sample], metrics: Collection[str]) -> Sums:

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from evenhand.analysis.balance import Distances
-from evenhand.analysis.intervals import Floats, critical, mean_reach, rate_interval
+from evenhand.analysis.intervals import Floats, critical
 from evenhand.analysis.metrics import BALANCE_METRICS, ONE_SIDE
 from evenhand.analysis.samples import excess
 from evenhand.analysis.sums import Key, Sums
@@ -80,12 +80,8 @@ class Goal:
             drawn = float(sums[[("draw_rate", "")]].estimate[0])
             return Reading(distances.keys, distances.distance, low, high, claims, max(1 - drawn, 1e-9))
         one = sums[[(self.metric, self.subject)]]
-        if self.metric != "mean":
-            return Reading(
-                one.keys, one.estimate, *rate_interval(one.estimate, one.variance, one.games, claims), claims
-            )
-        reach = mean_reach(one.variance, one.games, claims)
-        return Reading(one.keys, one.estimate, one.estimate - reach, one.estimate + reach, claims)
+        low, high = one.mean_interval(claims) if self.metric == "mean" else one.rate_interval(claims)
+        return Reading(one.keys, one.estimate, low, high, claims)
 
     def overshoot(self, above: Floats, below: Floats) -> Floats:
         """In units, how far `above` is over the upper bound or `below` under the lower; negative if neither is."""
