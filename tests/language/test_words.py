@@ -644,6 +644,7 @@ def test_a_mistake_names_its_line_both_ways(game_of, play, problem):
         ({"game": "more = [Card(name='Coin', kind='money')]"}, "cannot be called `kind`"),
         ({"game": "turns = counter('Words')"}, "'turns' is a name that stored results use"),
         ({"game": "@strategy\ndef search(self, player, verb, option): return 0"}, "the name of a built-in bot"),
+        ({"game": "@strategy\ndef learned(self, player, verb, option): return 0"}, "the name of a built-in bot"),
         (
             {"game": "@strategy\ndef rush(self, option): return 0"},
             r"needs the parameters \(self, player, verb, option\)",

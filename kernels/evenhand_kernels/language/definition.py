@@ -23,7 +23,7 @@ from evenhand_kernels.language.source import Source
 from evenhand_kernels.language.words import CHOICES, WordFlow, argument, name_of
 
 PLAYED_OUT = "the game was played out"  # the end of a `play` that returns
-BUILT_IN_BOTS = ("random", "search")
+BUILT_IN_BOTS = ("random", "learned", "search")
 FIXED_SHEET = (
     "its file reads the sheet outside the game's methods, so the cards cannot be changed. Declare `cards = sheet(...)` "
     "in the game's class, and work out anything else from `self.cards` in `play` or `__init__`."

@@ -208,7 +208,7 @@ def set_attribute(scope: Scope, owner: Value, name: str, value: Value) -> None:
         owner = scope.out.fixed(owner)
         scope.out.when(f"kind_of(mem, table, {owner.text}) == {owner.text}", scope.out.fail)
     field, place = _field(scope, owner, name)
-    word = scope.as_word(value, field.cell)
+    word, field.is_written = scope.as_word(value, field.cell), True
     if owner.type.kind == "card" and field.cell.type.in_heap and field.cell.type.kind not in ("card", "pile"):
         raise Unsupported(
             f"A card's `{name}` is given a {field.cell.type}. Keep numbers, words, players or cards on a card."

@@ -398,6 +398,7 @@ def _enter(scope: Scope, given: Mapping[ast.arg, Value]) -> None:
         assert own
         if own.assignments == 1:
             scope.bound[own] = value
+            scope.note_local(value.text, own.name)
         else:
             scope.write(own, value)
 

@@ -103,6 +103,7 @@ class Function:
     parameters: list[str] = field(default_factory=list)
     body: list[Statement] = field(default_factory=list)
     variables: dict[str, Type] = field(default_factory=dict)
+    locals: dict[str, str] = field(default_factory=dict)  # those variables that are the designer's, and their names
 
 
 def walk(body: list[Statement]) -> Iterator[Statement]:

@@ -36,7 +36,7 @@ class Image:
         self.words: dict[Any, int] = {word: number for number, word in enumerate(["", *keywords_of(kinds)])}
         self._places: dict[int, int] = {}
         self._kept: list[object] = []  # so that no `id` is used twice
-        self._piles: list[Pile] = []
+        self.piles: list[Pile] = []
         self._cards: list[int] = []
         self._card_fields_end = slots.CARD_FIELDS + len(layout.card_fields)
         self._watchers = _watchers(game, self.players)
@@ -87,7 +87,7 @@ class Image:
         for slot, value, kind in layout.constants.values():
             state[slot] = self._word(value, kind)
         state[slots.CARDS], state[slots.HAS_COPIES] = self._new(slots.LISTS, self._cards), int(bool(self._cards))
-        state[slots.PILES] = self._new(slots.LISTS, [self._places[id(pile)] for pile in self._piles])
+        state[slots.PILES] = self._new(slots.LISTS, [self._places[id(pile)] for pile in self.piles])
         state[slots.SAVED_LISTS] = self._new(slots.LISTS, [])
         state[slots.SAVED_NUMBERS], state[slots.SPARE_ROLES] = (
             self._new(slots.NUMBERS, []),
@@ -96,9 +96,9 @@ class Image:
         # The room of an empty pile lies past the image, so that nothing is copied into it.
         used, room = (
             len(state),
-            min(sum(max(kind.copies, 0) for kind in self.kinds), PILE_ROOM, 8192 // max(len(self._piles), 1)),
+            min(sum(max(kind.copies, 0) for kind in self.kinds), PILE_ROOM, 8192 // max(len(self.piles), 1)),
         )
-        for pile in (self._places[id(each)] for each in self._piles if not each):
+        for pile in (self._places[id(each)] for each in self.piles if not each):
             state[pile + slots.ITEMS], state[pile + slots.ROOM] = used, room
             used += room + 1
         state[slots.USED], state[slots.COLLECT_AT] = used, used + LITTER
@@ -169,7 +169,7 @@ class Image:
         if isinstance(value, Card):
             return self._place_card(value)
         if isinstance(value, Pile):
-            self._piles.append(value)
+            self.piles.append(value)
             kind = PILE
         contents: list[tuple[Any, Type]]
         if kind.kind == "dict":

@@ -35,6 +35,7 @@ class Field:
     cell: Cell
     read: Callable[[Any], Any]  # its value in a game, a player, a card or an object; or ABSENT
     may_be_absent: bool
+    is_written: bool = False  # by play
 
 
 class Layout:
@@ -60,6 +61,7 @@ class Layout:
         self.classes: list[type] = []
         self.enums: list[type[Enum]] = []
         self.variable_roots: list[int] = []
+        self.changing: set[Cell] = set()  # those of the lists, sets and dicts that play changes
         self._types: dict[int, tuple[Any, Type]] = {}
         self._objects: dict[type, list[Any]] = collections.defaultdict(list)
         self._items: dict[Hashable, list[Any]] = {}

@@ -66,6 +66,16 @@ class Frames:
     entry: Block
     back: str  # the variable that holds the block to return to
     result: str
+    after: Block  # where its first call returns to
+
+
+@dataclass(frozen=True)
+class Stop:
+    """A place at which a function waits, for a move or for a call that may ask for one."""
+
+    function: Function
+    statement: Pause | Call
+    back: int | str | None  # the block that the function returns to, or the variable that holds it
 
 
 def reached_from(*roots: Function) -> list[Function]:
@@ -85,6 +95,7 @@ class Machine:
         self.types: dict[str, Type] = {}
         self.blocks = [Block()]
         self._frames: dict[Function, Frames] = {}
+        self._stops: dict[Block, tuple[Function, Pause | Call]] = {}
         self._calls = [callee for function in reached_from(main) for callee in _callees(function)]
         self._flatten_function(main, Block())
         self.blocks[0].body.append(Goto(self._frames[main].entry))
@@ -104,6 +115,15 @@ class Machine:
             lines += [f"    if block == {number}:", indent(body or "return", " " * 8)]
         return _rule("run(state, rules, move, chance)", lines)
 
+    def stops(self) -> dict[int, Stop]:
+        """By the block at which play goes on."""
+        numbers, found = {block: number for number, block in enumerate(self.blocks)}, {}
+        for block, (function, statement) in self._stops.items():
+            frames = self._frames[function]
+            back = frames.back if self._calls.count(function) > 1 else numbers.get(frames.after)
+            found[numbers[block]] = Stop(function, statement, back)
+        return found
+
     def _is_a_frames(self, name: str) -> bool:
         return any(name in (each.back, each.result) for each in self._frames.values())
 
@@ -120,7 +140,7 @@ class Machine:
 
     def _flatten_function(self, function: Function, after: Block) -> None:
         number = function.name.rpartition("_")[2]
-        frames = self._frames[function] = Frames(Block(), f"v{number}_0_back", f"v{number}_0_result")
+        frames = self._frames[function] = Frames(Block(), f"v{number}_0_back", f"v{number}_0_result", after)
         self.types |= function.variables | {frames.back: INT, frames.result: function.result.type}
         back = Goto(after if self._calls.count(function) <= 1 else frames.back)
         self._start(frames.entry)
@@ -153,6 +173,7 @@ class Machine:
                 after = Block()
                 self._add(Point("mem[RESUME]", after), Line("return"))
                 self._start(after)
+                self._stops[after] = function, statement
             else:
                 self._call(statement, function)
 
@@ -169,6 +190,7 @@ class Machine:
         frames = self._frames[callee]
         calling.body += [*[Point(frames.back, after)] * (self._calls.count(callee) > 1), Goto(frames.entry)]
         self._start(after)
+        self._stops[after] = caller, call
         self._add(
             *[Frame(caller, saves=False)] * recurs, *[Assign(call.result, frames.result)] * _gives_a_value(callee)
         )

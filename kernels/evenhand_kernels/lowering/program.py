@@ -5,7 +5,7 @@ import functools
 import hashlib
 import linecache
 import math
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence, Set
 from dataclasses import dataclass
 from types import FunctionType
 from typing import Any
@@ -15,6 +15,7 @@ from evenhand_kernels.core.contract import GameRules
 from evenhand_kernels.core.options import Value as OptionValue
 from evenhand_kernels.core.records import words_in
 from evenhand_kernels.core.rule import Rule
+from evenhand_kernels.core.senses import Senses
 from evenhand_kernels.core.toolkit import actions, chance, outcome, sets
 from evenhand_kernels.language import outcome as ending
 from evenhand_kernels.language.definition import PLAYED_OUT, Definition
@@ -31,8 +32,12 @@ from evenhand_kernels.lowering.litter import collect_in_long_loops
 from evenhand_kernels.lowering.machine import Machine, function_text, reached_from
 from evenhand_kernels.lowering.runtime import arithmetic, decisions, groups, heap, knowledge, piles, redeal, slots
 from evenhand_kernels.lowering.scope import THE_GAME, Routine, Scope, Translation, Writer, from_word
+from evenhand_kernels.lowering.senses.labels import Labels
+from evenhand_kernels.lowering.senses.moves import MoveParts
+from evenhand_kernels.lowering.senses.view import View
+from evenhand_kernels.lowering.senses.waits import Wait, waits_in
 from evenhand_kernels.lowering.truth import one_of, truth
-from evenhand_kernels.lowering.types import FLOAT, INT, PLAYER, SEQUENCES, WORD, Type, Unsupported, list_shape
+from evenhand_kernels.lowering.types import FLOAT, INT, PLAYER, SEQUENCES, UNKNOWN, WORD, Type, Unsupported, list_shape
 from evenhand_kernels.lowering.variables import Variables
 
 MOST_PASSES = 100
@@ -72,6 +77,9 @@ class Program:
     texts: Mapping[bool, str]
     tallied: Sequence[str]  # verbs
     sites: Sequence[tuple[str, int]]
+    waits: Mapping[int, Wait]  # by the block at which play goes on
+    option_types: Sequence[Type]  # by the number that `ask` is given
+    mere_counters: Set[str]  # those that the rules never read
 
     @property
     def tallies_start(self) -> int:
@@ -81,12 +89,24 @@ class Program:
         return _rules_in(self.texts[for_search])
 
     def fill(self, rules: GameRules, values: Mapping[str, OptionValue]) -> None:
+        words, _, _ = self._tables(values)
+        words_in(rules)[slots.IMAGE : len(words)] = words[slots.IMAGE :]
+        rules._used = len(words)
+
+    def senses(self, values: Mapping[str, OptionValue]) -> Senses:
+        _, view, moves = self._tables(values)
+        return Senses(view.sights(), moves.label_of, is_vetted=True)
+
+    def _tables(self, values: Mapping[str, OptionValue]) -> tuple[list[int], View, MoveParts]:
         definition = self.layout.definition
         kinds = definition.kinds(values)
         game = definition.new_game(values, kinds, Referee(lambda decision: 0))
-        words = Image(self.layout, game, kinds, len(self.tallied)).rules_words(definition.kinds_of_move)
-        words_in(rules)[slots.IMAGE : len(words)] = words[slots.IMAGE :]
-        rules._used = len(words)
+        image = Image(self.layout, game, kinds, len(self.tallied))
+        words = image.rules_words(definition.kinds_of_move)
+        labels = Labels(image)
+        view, moves = View(image, labels, self.waits, self.mere_counters), MoveParts(image, labels, self.option_types)
+        words[slots.VIEW], words[slots.PARTS] = view.add_to(words), moves.add_to(words)
+        return words, view, moves
 
     def site(self, state: Any) -> tuple[str, int] | None:
         """The line that last added to a list, or called itself."""
@@ -120,7 +140,7 @@ def lower(definition: Definition, defaults: Mapping[str, OptionValue]) -> Progra
             rates = name.startswith("rate")
             raise _must_only_read(definition, [list(definition.strategies)[int(name[4:])]] if rates else SCORING)
     collect_in_long_loops(roots["main"], list(roots.values())[1:])
-    program = Program(game.layout, _texts(game, roots), game.tallied, game.sites)
+    program = _program(game, roots)
     try:
         Image(game.layout, game.layout.sample, kinds, len(game.tallied)).rules_words(definition.kinds_of_move)
         program.rules(for_search=False)
@@ -143,7 +163,7 @@ def _must_only_read(definition: Definition, names: Sequence[str]) -> Unsupported
     return refusal
 
 
-def _texts(game: Translation, roots: Mapping[str, Function]) -> dict[bool, str]:
+def _program(game: Translation, roots: Mapping[str, Function]) -> Program:
     layout = game.layout
     machines = {for_search: Machine(roots["main"], for_search) for for_search in (False, True)}
     places = {name: layout.reserve() for name in machines[True].lasting}
@@ -161,7 +181,14 @@ def _texts(game: Translation, roots: Mapping[str, Function]) -> dict[bool, str]:
         )
         parts += [STRATEGY.format(number=number, rate=name) for number, name in enumerate(rates)]
         texts[for_search] = "\n\n".join(part.strip() for part in parts) + "\n"
-    return texts
+    offered = [cell.type.item if several else cell.type for (_, several, _), (_, cell) in game.option_types.items()]
+    read = {node.attr for _, node in game.definition.flow.nodes if isinstance(node, ast.Attribute) and _is_read(node)}
+    waits, mere_counters = waits_in(machines[False], places), game.definition.counters.keys() - read
+    return Program(layout, texts, game.tallied, game.sites, waits, [UNKNOWN, *offered], mere_counters)
+
+
+def _is_read(node: ast.Attribute) -> bool:
+    return isinstance(node.ctx, ast.Load)
 
 
 @functools.lru_cache(maxsize=64)

@@ -123,7 +123,7 @@ class Writer:
         self.inlining: list[Syntax] = []
         self.in_secret = False  # a choice that is made now goes into a secret field
         self._counts: Counter[Hashable] = Counter()
-        function.variables = {}
+        function.variables, function.locals = {}, {}
 
     def count(self, *key: Hashable) -> int:
         """How often this has been asked, which tells apart the like things that one node makes."""
@@ -316,10 +316,16 @@ class Scope:
     def name_of(self, variable: Variable) -> str:
         if variable not in self._names:
             self._names[variable] = self.out.new_name(UNKNOWN, variable.name if variable.name.isascii() else "named")
+            self.note_local(self._names[variable], variable.name)
             if variable.assignments == 1 and not variable.may_be_unset:
                 self.out.settled.add(self._names[variable])
         self.out.function.variables[self._names[variable]] = self.cell_of(variable).type
         return self._names[variable]
+
+    def note_local(self, text: str, name: str) -> None:
+        """The learned bot sees the designer's own variables. Any other may hold a secret on its way to a field."""
+        if self.routine.is_designers and text in self.out.function.variables:
+            self.out.function.locals.setdefault(text, f"{getattr(self.routine.syntax, 'name', 'lambda')}(): {name}")
 
     def read(self, variable: Variable) -> Value:
         if variable.owner is not self.routine.syntax and self.routine.around:
@@ -351,6 +357,7 @@ class Scope:
             )
         if value.type.is_frozen:
             raise Fails
+        self.layout.changing.update(value.type.cells)
         return value
 
     def converted(self, value: Value, cell: Cell) -> str:

@@ -201,6 +201,7 @@ def has_item(walk: Walk, index: str) -> str:
 def loop(scope: Scope, walk: Walk, consume: Consume, until: str = "") -> None:
     out = scope.out
     index = out.new_name(INT, "index")
+    scope.note_local(index, "place in loop")
     out.emit(Assign(index, "0"))
     with out.apart() as part:
         out.emit(If(negated(has_item(walk, index)), [Jump("break")]))

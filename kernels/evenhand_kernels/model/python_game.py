@@ -12,6 +12,7 @@ from evenhand_kernels.core.names import Names
 from evenhand_kernels.core.options import Option, Value
 from evenhand_kernels.core.records import Ints
 from evenhand_kernels.core.rule import Rule, source_digest
+from evenhand_kernels.core.senses import Senses
 from evenhand_kernels.errors import InputError
 from evenhand_kernels.language.definition import Definition
 from evenhand_kernels.language.referee import Referee
@@ -19,7 +20,9 @@ from evenhand_kernels.language.sheets import NAME, column_options
 from evenhand_kernels.language.spelling import misspellings
 from evenhand_kernels.lowering.program import Program, lower
 from evenhand_kernels.lowering.runtime import decisions
+from evenhand_kernels.lowering.runtime.parts import parts_of
 from evenhand_kernels.lowering.runtime.slots import IMAGE, RULES_WORDS, STATE_WORDS, Machine, Tables
+from evenhand_kernels.lowering.runtime.view import look
 from evenhand_kernels.lowering.types import Unsupported
 from evenhand_kernels.model.fingerprint import digest
 from evenhand_kernels.model.game import Game
@@ -98,7 +101,13 @@ class PythonGame(Game):
 
     @cached_property
     def _keeping_knowledge(self) -> Game:
-        return replace(self, **_rules_of(self.definition, self.program, for_search=self.resample is not None))
+        rules = _rules_of(self.definition, self.program, for_search=self.resample is not None)
+        return replace(self, look=look, parts_of=parts_of, **rules)
+
+    def senses(self, options: Mapping[str, Value]) -> Senses:
+        if not self.program:
+            raise InputError(f"{self.about.title} plays as plain Python, so no bot can learn it. {self.slow_because}")
+        return self.program.senses(options)
 
     def with_cards(self, cards: Mapping[str, Mapping[str, object]], deck_flags: tuple[str, ...] = ()) -> Game:
         """Only the first sheet's cards change."""

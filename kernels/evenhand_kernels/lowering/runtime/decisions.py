@@ -145,7 +145,7 @@ def distinct_by(mem: Memory, items: int, keys: int) -> int:
 
 
 @rule
-def _offered(mem: Memory, move: int) -> int:
+def places_taken(mem: Memory, move: int) -> int:
     """The places in the offer that a move takes: 0 for `or_else`, else a first place and a set from there."""
     if mem[ASKED] & SEVERAL:
         return group_at(mem, move)
@@ -153,7 +153,7 @@ def _offered(mem: Memory, move: int) -> int:
 
 
 @rule
-def _option(mem: Memory, move: int, place: int) -> int:
+def option_at(mem: Memory, move: int, place: int) -> int:
     return int(mem[mem[mem[OFFER] + ITEMS] + (place if mem[ASKED] & SEVERAL else move)])
 
 
@@ -162,8 +162,8 @@ def legal(state: GameState, rules: GameRules, actions: Actions) -> None:
     mem = memory_of(state)
     for move in range(mem[MOVES]):
         name = 0
-        for place in members(_offered(mem, move)):
-            option = _option(mem, move, place) if mem[ASKED] & (OF_CARDS | OF_WORDS | OF_NUMBERS) else move + place
+        for place in members(places_taken(mem, move)):
+            option = option_at(mem, move, place) if mem[ASKED] & (OF_CARDS | OF_WORDS | OF_NUMBERS) else move + place
             name += mix(0, mem[option + ROW] if mem[ASKED] & OF_CARDS and option > NONE else option) >> 24
         actions.append((name & 0xFFFFFFFFFF) << PLACE_BITS | move)
 
@@ -182,10 +182,10 @@ def seen_as(state: GameState, rules: GameRules, action: int) -> int:
 def is_of_kind(state: GameState, rules: GameRules, action: int, kind: int) -> bool:
     mem, table, move = memory_of(state), memory_of(rules), action & PLACE
     word = table[table[AVOIDABLE] + kind] if kind < FIRST_CARD_KIND else -1
-    offered = _offered(mem, move)
+    offered = places_taken(mem, move)
     found: bool = word == (mem[VERB] if offered != 0 or mem[OR_ELSE] == NONE else mem[OR_ELSE])
     for place in members(offered if mem[ASKED] & (OF_CARDS | OF_WORDS | AND_WORDS) else 0):
-        option = _option(mem, move, place)
+        option = option_at(mem, move, place)
         if mem[ASKED] & OF_WORDS:
             found |= option == word
         elif option < NONE:

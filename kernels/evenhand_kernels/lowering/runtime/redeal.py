@@ -66,7 +66,7 @@ def redeal(mem: Memory, table: Memory, seat: int, chance: Chance) -> None:
 
 
 @rule
-def _is_unseen_choice(mem: Memory, seat: int, card: int) -> bool:
+def is_unseen_choice(mem: Memory, seat: int, card: int) -> bool:
     """Whether the card was chosen from a hand without this seat's seeing which, and has not moved since."""
     if mem[card + MARKS] & (CHOSEN | only(seat)) != CHOSEN:
         return False
@@ -79,7 +79,7 @@ def _hide_choices(mem: Memory, table: Memory, seat: int) -> None:
     """A variable may name such a card, so it must become any that could have been chosen."""
     for place in range(mem[mem[CARDS] + LENGTH]):
         card = mem[mem[mem[CARDS] + ITEMS] + place]
-        if _is_unseen_choice(mem, seat, card):
+        if is_unseen_choice(mem, seat, card):
             merge(mem, table, seat, fellows_of(mem, card), 0)
             set_jumbled(mem, mem[card + PILE], only(seat))
     if mem[ASKED] & OF_CARDS and mem[SEAT] == seat:
@@ -102,7 +102,7 @@ def _put_in_order(mem: Memory, table: Memory, seat: int, pile: int) -> None:
 @rule
 def _rank(mem: Memory, table: Memory, seat: int, card: int) -> int:
     """Chosen cards come first, then the known ones by kind, and then each group."""
-    if _is_unseen_choice(mem, seat, card):
+    if is_unseen_choice(mem, seat, card):
         return int(-(mem[card + MARKS] >> TIME_SHIFT))
     group = mem[card + table[CARD_FIELDS_END] + seat]
     return int(table[mem[card + ROW]] if group == 0 else table[KIND_COUNT] + group)

@@ -66,6 +66,8 @@ class Tables(GameRules):
     _role_slot: int
     _secrets: int
     _avoidable: int  # the word for each kind of move
+    _view: int  # what the learned bot is shown of a position
+    _parts: int  # and of a move
 
 
 def _state(name: str) -> int:
@@ -91,6 +93,7 @@ PLAYERS, KIND_COUNT = map(_rules, ("players", "cards"))
 IMAGE, IMAGE_SIZE, HEAP_START, ROOTS = map(_rules, ("_image", "_image_size", "_heap_start", "_roots"))
 CARD_SIZE, CARD_FIELDS_END, CARD_LISTS = map(_rules, ("_card_size", "_card_fields_end", "_card_lists"))
 ROLE_SLOT, SECRETS, AVOIDABLE = map(_rules, ("_role_slot", "_secrets", "_avoidable"))
+VIEW, PARTS = map(_rules, ("_view", "_parts"))
 
 # A list, pile, tuple or object in the heap. Its items follow this head, until it outgrows them.
 SHAPE, LENGTH, ROOM, ITEMS, WATCHERS, HEAD = range(6)

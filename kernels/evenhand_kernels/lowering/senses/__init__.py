@@ -1,0 +1,1 @@
+"""How a lowered game is shown to the learned bot: the tables that `look` and `parts_of` read, and the labels."""
