@@ -1,6 +1,16 @@
 """The pipeline's one door to the kernels. It is internal: what a game is written with is in `evenhand_kernels`."""
 
-from evenhand_kernels.bots.line_up import ALL_RANDOM, Bot, LineUp, kind_name, read_line_up
+from evenhand_kernels.bots.line_up import (
+    ALL_RANDOM,
+    LEARNED,
+    RANDOM,
+    SEARCH,
+    STAGES,
+    Bot,
+    LineUp,
+    kind_name,
+    read_line_up,
+)
 from evenhand_kernels.checks.client import check, ensure_checked, fault_in_words, ready_to_tell
 from evenhand_kernels.checks.examination import Summary
 from evenhand_kernels.checks.fault import Fault

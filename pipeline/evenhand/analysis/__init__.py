@@ -2,6 +2,7 @@
 
 from evenhand.analysis.balance import games_for_precision
 from evenhand.analysis.blocks import Source
+from evenhand.analysis.line_ups import counted, strongest_first
 from evenhand.analysis.metrics import BALANCE_METRICS
 from evenhand.analysis.reading import add_up
 from evenhand.analysis.results import Difference, Finding, Results, frame

@@ -58,6 +58,11 @@ def mean_reach(variance: Floats, games: Floats, claims: float = 1) -> Floats:
     return np.where(np.isinf(errors), np.nan, errors)
 
 
+def reach_of_mean(values: Floats, claims: float = 1) -> float:
+    """The same, for the mean of a few independent values."""
+    return float(mean_reach(np.array([values.var() / len(values)]), np.array([float(len(values))]), claims)[0])
+
+
 def rate_difference_reach(variance: Floats, games: Floats, claims: float = 1) -> Floats:
     """Half the width for a paired difference. Where no pair differed, it is the reach of Wilson's 0 in n."""
     squared = critical(claims) ** 2

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from functools import cached_property
 
 from evenhand.analysis.intervals import FAIR, NEGLIGIBLE, UNDECIDED, UNFAIR
+from evenhand.analysis.line_ups import counted, strongest_first
 from evenhand.analysis.metrics import FRESH_GAP, RELATIVE_GAP
 from evenhand.analysis.results import Difference, Finding, Results
 from evenhand.analysis.summaries import ranking, widened
@@ -16,6 +17,7 @@ class Standings:
     """A game that can also be played solo is two games: only variants of the baseline's kind are ranked."""
 
     def __init__(self, results: Results) -> None:
+        self._results = results = counted(results)
         self.study = study = results.study
         self.baseline = study.baseline.name
         self.one_side = study.has_one_side(study.baseline.players)
@@ -39,7 +41,7 @@ class Standings:
         line_ups = [bots for bots in line_ups if 2 * sum(bool(row.verdict) for row in runs[bots]) >= len(runs[bots])]
         if self.one_side:  # against the game, poor play is meant to miss the target
             line_ups = [bots for bots in line_ups if self.gap(self.baseline, bots)]
-            return sorted(line_ups, key=lambda bots: (len(runs[bots]), bots.skill), reverse=True)[:1]
+            return sorted(strongest_first(self._results, line_ups), key=lambda bots: -len(runs[bots]))[:1]
         return [bots for bots in line_ups if len(runs[bots]) == len(self.players)] or line_ups
 
     @cached_property

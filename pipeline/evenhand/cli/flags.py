@@ -53,7 +53,9 @@ class RulesFlags:
     bots: Annotated[
         list[str] | None,
         Option(
-            metavar="LINE-UP", help="One bot for all seats, or one a seat: search:sims=50,heuristic,random. Repeatable."
+            metavar="LINE-UP",
+            help="Who plays: random, heuristic (the game's rules of thumb), learned (teaches itself) or search "
+            "(thinks ahead). One bot for all seats, or one a seat: search:sims=50,heuristic,random. Repeatable.",
         ),
     ] = None
     seed: Annotated[int | None, Option(metavar="N", help="The same seed gives the same games. [default: 1]")] = None

@@ -52,6 +52,9 @@ def deck(
 
 
 def _described(game: "Game") -> dict[str, Any]:
+    from evenhand.study.bots import can_learn
+
+    bots = [*dict.fromkeys([*game.quick_bots, *game.strategies]), *["learned"] * can_learn(game)]
     usual = game.options["players"].default_for(0)
     assert isinstance(usual, int)
     return {
@@ -65,7 +68,7 @@ def _described(game: "Game") -> dict[str, Any]:
             for name, each in game.options.items()
         },
         "assumptions": list(game.about.assumptions),
-        "bots": [*dict.fromkeys([*game.quick_bots, *game.strategies]), *["search"] * game.is_compiled],
+        "bots": [*bots, *["search"] * game.is_compiled],
         "kinds": game.kinds,
         "counters": game.counters,
     }
@@ -79,6 +82,7 @@ def _help(option: "Option", game: "Game") -> str:
 
 
 def _print_game(game: dict[str, Any]) -> None:
+    from evenhand.study.bots import what_it_does
     from evenhand_kernels.facade import written
 
     for text in filter(None, (game["title"], game["summary"], game["credit"])):
@@ -100,7 +104,9 @@ def _print_game(game: dict[str, Any]) -> None:
             for item in items:
                 print_wrapped(item, bullet=True)
             print()
-    print(f"Bots: {', '.join(game['bots'])}")
+    print("Bots, for --bots:")
+    for bot in game["bots"]:
+        print_wrapped(f"{bot}: {what_it_does(bot)}", bullet=True)
 
 
 def _span(players: list[int]) -> str:

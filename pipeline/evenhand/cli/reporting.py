@@ -27,7 +27,7 @@ from evenhand.cli.terminal import output_kept_clean, print_json, print_nested, p
 
 if TYPE_CHECKING:
     from evenhand.analysis import Results
-    from evenhand.report import Extras, Place
+    from evenhand.report import Extras, Place, Sentence
     from evenhand.study.model import Study
     from evenhand.tuning import Sensitivity, Tuned
 
@@ -48,7 +48,7 @@ def report(
     judging: ReportFlags,
     machine: MachineFlags,
     out: Out = OUT,
-    deep: Annotated[bool, Option("--deep", help="Add the search bot on the baseline. Slow.")] = False,
+    deep: Annotated[bool, Option("--deep", help="Add the learned and search bots on the baseline. Slow.")] = False,
     fail_on: FailOn = None,
     debug: Debug = False,
     as_json: Json = False,
@@ -59,14 +59,16 @@ def report(
     chosen: Sequence[str | Path] = targets or shipped_studies()
     studies = [study_from(target, rules, size, columns, judging, deep=deep) for target in chosen]
     _require_own_folders(studies)
-    from evenhand.report import headlines, write_report
+    from evenhand.report import opening, write_report
 
     written, all_results = [], []
     for study in studies:
         results = _results(study, machine, debug, as_json)
-        page, sentences = write_report(results, out, extras_for(results, out)), headlines(results)
+        extras = extras_for(results, out)
+        page, sentences = write_report(results, out, extras), opening(results, extras)
         all_results.append(results)
-        written.append({"name": page.parent.name, "path": str(page.parent.resolve()), "headlines": sentences})
+        headlines = list(map(str, sentences))
+        written.append({"name": page.parent.name, "path": str(page.parent.resolve()), "headlines": headlines})
         if not as_json:
             print_summary(study.title, sentences, page)
     if as_json:
@@ -91,11 +93,12 @@ def compare(
     """Set each variant against the baseline, on the same seeds: a table here, and the report."""
     study = study_from(target, rules, size, columns, judging, comparing=True)
     from evenhand.analysis.workflow import require_variants
-    from evenhand.report import comparison, headlines, write_report
+    from evenhand.report import comparison, opening, write_report
 
     require_variants(study)
     results = _results(study, machine, debug, as_json)
-    page = write_report(results, out, extras_for(results, out))
+    extras = extras_for(results, out)
+    page = write_report(results, out, extras)
     if as_json:
         print_json({"differences": records(results.differences_frame)})
     else:
@@ -104,7 +107,7 @@ def compare(
         print_nested(table.header, table.rows, table.numeric, outer=table.header.index("Bots"))
         print_wrapped(table.note)
         print()
-        print_summary(study.title, headlines(results), page)
+        print_summary(study.title, opening(results, extras), page)
     _judge([results], fail_on)
 
 
@@ -157,10 +160,12 @@ def extras_for(
     return Extras(files, f"evenhand report {target}{elsewhere}", replays, target, tuning, place)
 
 
-def print_summary(title: str, sentences: Sequence[str], page: Path) -> None:
+def print_summary(title: str, sentences: Sequence["Sentence"], page: Path) -> None:
     print(title)
     for sentence in sentences:
-        print_wrapped(sentence, bullet=True)
+        print_wrapped(str(replace(sentence, command="", basis="") if sentence.command else sentence), bullet=True)
+        if sentence.command:  # on a line of its own, to be copied
+            print(f"      {sentence.command}\n    ({sentence.basis})")
     print(f"Report: {page}\n", flush=True)
 
 
@@ -199,9 +204,10 @@ def _require_own_folders(studies: Sequence["Study"]) -> None:
 
 
 def _judge(all_results: Sequence["Results"], fail_on: Verdict | None) -> None:
-    from evenhand.analysis import unfair_runs
+    from evenhand.analysis import counted, unfair_runs
 
-    unfair = [(each.study.title, row) for each in all_results if fail_on for row in unfair_runs(each.findings)]
+    judged = map(counted, all_results if fail_on else ())
+    unfair = [(each.study.title, row) for each in judged for row in unfair_runs(each.findings)]
     for title, row in unfair:
         tell(f"Unfair: {title}, {row.variant}, played by {row.bots}.")
     if unfair:

@@ -23,6 +23,7 @@ from evenhand.cli.reporting import extras_for, print_summary
 from evenhand.cli.terminal import output_kept_clean, print_json, print_nested, print_wrapped, records
 
 if TYPE_CHECKING:
+    from evenhand.analysis import Results
     from evenhand.report import Table
     from evenhand.report.document import Sentence
     from evenhand.study import Study, Tune
@@ -82,7 +83,7 @@ def sensitivity(
         print_json({"effects": records(found.frame), "path": str(page.parent.resolve())})
     else:
         levers = Levers(found, Facts(found.results))
-        _print(levers.table(), study, levers.headlines(), page)
+        _print(levers.table(), found.results, levers.headlines(), page)
 
 
 def tune(
@@ -115,7 +116,7 @@ def tune(
         place = {"seed": tuned.results.study.seed, "path": str(page.parent.resolve())}
         print_json(_described(tuned.best) | finalists | counts | place)
     else:
-        _print(tuning.table(tuned), study, tuning.headlines(tuned), page)
+        _print(tuning.table(tuned), tuned.results, tuning.headlines(tuned), page)
 
 
 def _named(study: "Study", suffix: str, judging: ReportFlags) -> "Study":
@@ -133,11 +134,14 @@ def _described(candidate: "Confirmed") -> dict[str, object]:
     return {"met": candidate.met, "options": candidate.options, "changes": candidate.changes, "goals": goals}
 
 
-def _print(table: "Table", study: "Study", headlines: Sequence["Sentence"], page: Path) -> None:
+def _print(table: "Table", results: "Results", headlines: Sequence["Sentence"], page: Path) -> None:
+    from evenhand.report.compose import answered
+    from evenhand.report.facts import Facts
+
     print(table.title)
     above = ["", *(row[0] for row in table.rows)]
     rows = [["" if row[0] == last else row[0], *row[1:]] for row, last in zip(table.rows, above, strict=False)]
     print_nested(table.header, rows, table.numeric, outer=1)
     print_wrapped(table.note)
     print()
-    print_summary(study.title, list(map(str, headlines)), page)
+    print_summary(results.study.title, answered(Facts(results), headlines), page)

@@ -1,7 +1,7 @@
 """Findings in; sentences, charts, a web page, a PDF and sheets out."""
 
-from evenhand.report.compose import charts, comparison, headlines
-from evenhand.report.document import Chart, Table
+from evenhand.report.compose import charts, comparison, headlines, opening
+from evenhand.report.document import Chart, Sentence, Table
 from evenhand.report.extras import Extras
 from evenhand.report.output import FORMATS, check_export, export, write_report
 from evenhand.report.place import Place, place_for

@@ -1,5 +1,6 @@
 """A study's results as a document: the findings that matter most, then a section on each topic."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from itertools import chain
 
@@ -14,14 +15,17 @@ from evenhand.report.names import distinct
 from evenhand.report.sections import (
     about,
     balance,
+    bots,
     cards,
     changes,
     course,
     disagreement,
     draws,
+    learning,
     length,
     one_side,
     sensitivity,
+    settling,
     skill,
     ties,
     tuning,
@@ -29,7 +33,7 @@ from evenhand.report.sections import (
     variants,
 )
 from evenhand.tuning import Tuned
-from evenhand_kernels.facade import ALL_RANDOM, shell_words
+from evenhand_kernels.facade import shell_words
 
 MOST_HEADLINES = 6
 
@@ -42,20 +46,21 @@ def compose(results: Results, extras: Extras) -> Document:
     sections = [
         *([answer.section] if answer else []),
         *((one_side if part.one_side else balance).section(part) for part in parts),
+        settling.section(main),
         *([variants.section(main)] if len(main.variants) > 1 else []),
         cards.section(main, _target(everything, extras)),
         *map(ties.section, contests),
         length.section(everything),
         course.section(main),
         *map(skill.section, contests),
+        learning.section(main),
         about.rules(everything, extras),
         about.method(everything, extras, [*(answer.sheets if answer else ()), *sheets(results), *extras.files]),
     ]
     kept = _finished([section for section in sections if section.blocks], everything.game.about.title)
-    opening = answer.headlines if answer else _headlines(everything, main)
-    return Document(
-        results.study.title, _subtitle(everything), opening, kept, answer and replace(answer, section=kept[0])
-    )
+    first = answered(everything, answer.headlines) if answer else _headlines(everything, main, extras)
+    answer = answer and replace(answer, section=kept[0])
+    return Document(results.study.title, _subtitle(everything), first, kept, answer, bots.in_brief(everything))
 
 
 def sheets(results: Results) -> dict[str, pd.DataFrame]:
@@ -69,10 +74,19 @@ def charts(results: Results) -> list[Chart]:
     return compose(results, Extras()).charts
 
 
-def headlines(results: Results) -> list[str]:
+def opening(results: Results, extras: Extras) -> list[Sentence]:
     """The sentences that open the report."""
     everything = Facts(results)
-    return [str(sentence) for sentence in _headlines(everything, _parts(everything)[0])]
+    return _headlines(everything, _parts(everything)[0], extras)
+
+
+def headlines(results: Results) -> list[str]:
+    return list(map(str, opening(results, Extras())))
+
+
+def answered(facts: Facts, found: Sequence[Sentence]) -> list[Sentence]:
+    """What `tune` or `sensitivity` found, with what a reader must know of the bots that found it."""
+    return [*learning.failures(facts), *(bots.cautioned(facts, first) for first in found[:1]), *found[1:]]
 
 
 def comparison(results: Results) -> Table:
@@ -94,7 +108,7 @@ def _target(facts: Facts, extras: Extras) -> str:
 
 def _parts(facts: Facts) -> list[Facts]:
     """A game that can also be played solo is two games, with different questions. The baseline's comes first."""
-    results = facts.results
+    results = facts.everything
     groups = dict.fromkeys(map(facts.has_one_side, facts.variants))
     if len(groups) == 1:
         return [facts]
@@ -104,11 +118,12 @@ def _parts(facts: Facts) -> list[Facts]:
         names = [each.name for each in kept]
         findings = [row for row in results.findings if row.variant in names]
         differences = [row for row in results.differences if row.variant in names]
-        parts.append(Facts(Results(replace(results.study, variants=kept), findings, differences)))
+        study = replace(results.study, variants=kept)
+        parts.append(Facts(replace(results, study=study, findings=findings, differences=differences)))
     return parts
 
 
-def _headlines(everything: Facts, facts: Facts) -> list[Sentence]:
+def _headlines(everything: Facts, facts: Facts, extras: Extras) -> list[Sentence]:
     """The gravest first. The plain facts of length and ties always close the list."""
     usual = length.headline(facts)
     if not facts.one_side:
@@ -117,10 +132,12 @@ def _headlines(everything: Facts, facts: Facts) -> list[Sentence]:
     capped, drawn = length.capped(everything), draws.headlines(facts)
     for rare in (sentence for sentence in drawn if sentence.tone == "plain"):
         usual = replace(usual, text=f"{usual.text} {rare.text}")
+    on_learning = settling.headlines(facts)  # these take no other finding's place
     found = chain(
         unjudged.headlines(everything, of_baseline=True),
         skill.headlines(facts) if about_skill else (),
         (one_side if facts.one_side else balance).headlines(facts),
+        on_learning,
         (sentence for sentence in drawn if sentence.tone != "plain"),
         unjudged.headlines(everything, of_baseline=False),
         (sentence for sentence in capped if sentence.tone == "bad"),
@@ -128,18 +145,16 @@ def _headlines(everything: Facts, facts: Facts) -> list[Sentence]:
         disagreement.headlines(facts),
         variants.headlines(facts),
         (sentence for sentence in capped if sentence.tone != "bad"),
+        learning.headlines(facts),
         () if facts.one_side or about_skill else skill.headlines(facts),
     )
-    first, *rest = [*list(found)[: MOST_HEADLINES - 1], usual]
-    if facts.line_ups == [ALL_RANDOM]:
-        better = (facts.game.quick_bots[1:] or ["search"])[0]
-        caution = f"That rests on random bots alone, and better play may change it: try --bots {better}."
-        first = replace(first, text=f"{first.text} {caution}")
-    return [first, *rest]
+    first, *rest = [*list(found)[: MOST_HEADLINES - 1 + len(on_learning)], usual]
+    command = extras.command or f"evenhand report {shell_words(facts.game.target)}"
+    return [*learning.failures(everything), bots.cautioned(facts, first, command), *rest]
 
 
 def _subtitle(facts: Facts) -> str:
-    games = sum(facts.played(variant, bots) for variant in facts.variants for bots in facts.all_line_ups)
+    games = sum(row.games for row in facts.everything.findings if (row.metric, row.subject) == ("mean", "turns"))
     parts = [facts.game.about.title] * (facts.game.about.title not in facts.study.title)
     parts += [words.counted(len(facts.variants), "variant")] * (len(facts.variants) > 1)
     return " · ".join([*parts, f"{words.counted(games, 'game')} played by bots"])

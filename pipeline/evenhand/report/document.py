@@ -22,9 +22,12 @@ class Sentence:
     basis: str = ""  # which bots played, and how many games
     tone: Tone = "plain"
     tag: str = ""  # a word or two, such as a verdict
+    command: str = ""  # that the text leads up to
 
     def __str__(self) -> str:
-        return f"{self.text} ({self.basis})" if self.basis else self.text
+        return " ".join(
+            filter(None, [self.text, self.command and f"`{self.command}`", self.basis and f"({self.basis})"])
+        )
 
 
 @dataclass(frozen=True, eq=False)
@@ -109,6 +112,7 @@ class Document:
     headlines: Sequence[Sentence]
     sections: Sequence[Section]
     answer: Answer | None = field(default=None, repr=False)  # its section is the first
+    bots: str = ""  # who they are, for a reader of the headlines
 
     @property
     def charts(self) -> list[Chart]:

@@ -5,9 +5,13 @@ from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
 
-from evenhand.analysis import BALANCE_METRICS, Difference, Finding, Results, Standings
+from evenhand.analysis import BALANCE_METRICS, Difference, Finding, Results, Standings, counted, strongest_first
+from evenhand.analysis.intervals import HABITS
+from evenhand.analysis.metrics import UNLEARNT
+from evenhand.analysis.settling import Climb, climbs
 from evenhand.report import words
 from evenhand.report.drawing.style import Key, nth_key
+from evenhand.study.line_ups import is_finished_learner
 from evenhand.study.model import BASELINE
 from evenhand_kernels.facade import LineUp
 
@@ -17,8 +21,9 @@ GRAVITY = ("fair", "", "undecided", "unfair")
 
 
 class Facts:
-    def __init__(self, results: Results) -> None:
-        self.results = results
+    def __init__(self, everything: Results) -> None:
+        self.everything = everything  # with the line-ups that only the charts of skill show
+        self.results = results = counted(everything)
         self.study = results.study
         self.game = results.study.game
         self.tolerance = results.study.tolerance
@@ -29,7 +34,7 @@ class Facts:
             self.variants.sort(key=_natural)
         self._found: dict[tuple[str, LineUp, str], dict[str, Finding]] = defaultdict(dict)
         self._subjects: dict[str, dict[str, None]] = defaultdict(dict)
-        for row in results.findings:
+        for row in everything.findings:
             self._found[row.variant, row.bots, row.metric][row.subject] = row
             self._subjects[row.metric][row.subject] = None
         self.differences: dict[tuple[str, LineUp], list[Difference]] = defaultdict(list)
@@ -38,7 +43,8 @@ class Facts:
 
         self.standings = Standings(results)
         self.one_side = self.has_one_side(self.baseline)
-        self.all_line_ups = list(dict.fromkeys(bots for _, bots, _ in self._found))
+        self.played_line_ups = list(dict.fromkeys(bots for _, bots, _ in self._found))
+        self.all_line_ups = list(dict.fromkeys(row.bots for row in results.findings))  # those that count
         self.mixed_line_ups = [bots for bots in self.all_line_ups if bots.is_mixed]
         even = [bots for bots in self.all_line_ups if not bots.is_mixed]
         self.line_ups = even or self.all_line_ups  # those that show what the game is like
@@ -65,14 +71,33 @@ class Facts:
         row = self.get("mean", "turns", variant, bots)
         return row.games if row else 0
 
+    def failed_to_learn(self, variant: str, bots: LineUp) -> bool:
+        return bool(self.all(UNLEARNT, variant, bots))
+
+    def hangs_on_habits(self, row: Finding) -> bool:
+        """Whether a win rate is undecided because the learners differ, so that more games would not settle it."""
+        spread = self.get("learner_spread", f"{row.metric}.{row.subject}", row.variant, row.bots)
+        return spread is not None and spread.verdict == HABITS
+
     @cached_property
+    def strongest_first(self) -> list[LineUp]:
+        """The baseline's line-ups. One that only repeats a few games comes last, however well it plays them."""
+        ordered = strongest_first(self.results, self.baseline_line_ups)
+        return sorted(ordered, key=lambda bots: bool(self.all("distinct_games", self.baseline, bots)))
+
+    @property
     def lead(self) -> LineUp:
-        """The line-up to speak of where one must do: the most skilled of those that played the most variants."""
-        varied = [bots for bots in self.baseline_line_ups if not self.all("distinct_games", self.baseline, bots)]
-        return max(
-            varied or self.baseline_line_ups,
-            key=lambda bots: (sum(self.played(variant, bots) > 0 for variant in self.variants), bots.skill),
-        )
+        """The line-up to speak of where one must do."""
+        return self.strongest_first[0]
+
+    @cached_property
+    def climbs(self) -> dict[LineUp, list[Climb]]:
+        """Each win rate against skill, for each table of learned bots that played the baseline."""
+        found = {
+            bots: climbs(self.everything, bots, self.balance_metrics)
+            for bots in filter(is_finished_learner, self.played_line_ups)
+        }
+        return {bots: each for bots, each in found.items() if each}
 
     def fair(self, variant: str, bots: LineUp) -> float | None:
         """The win rate that a seat should have; with one side, the study's target if it has one."""

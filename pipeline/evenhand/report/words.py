@@ -6,6 +6,7 @@ from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from math import floor, isfinite, log10
 from typing import Protocol
 
+from evenhand.analysis import Finding
 from evenhand_kernels.facade import Bot, LineUp
 
 ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth", "tenth")
@@ -108,6 +109,10 @@ def who(metric: str, subject: str) -> str:
         case "team":
             return f"the {subject} team"
     return f"the {subject} role" if subject.endswith("s") else f"the {subject}"
+
+
+def rate_of(row: Finding, one_side: bool) -> str:
+    return "the players' win rate" if one_side else f"the win rate of {who(row.metric, row.subject)}"
 
 
 def label(metric: str, subject: str) -> str:

@@ -1,16 +1,19 @@
 """Which line-ups play a variant, and how many games each."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Mapping
 
+from evenhand.study.bots import can_learn
 from evenhand.study.files import blaming
 from evenhand.study.recipe import Seating
-from evenhand.study.schema import Games
-from evenhand_kernels.facade import Bot, Game, LineUp, kind_name, read_line_up
+from evenhand.study.schema import DeepKeys, Games
+from evenhand_kernels.facade import ALL_RANDOM, LEARNED, STAGES, Bot, Game, LineUp, kind_name, read_line_up
 
 DEFAULT_GAMES = 100_000
 DEFAULT_SEARCH_GAMES = 2_000
 FIRST_GAMES_FOR_PRECISION = 1_000
 MOST_DEEP_LADDER_GAMES = 2_000  # ranking bots takes far fewer games than judging seats
+MOST_LEARNED_LADDER_GAMES = 10_000
+MOST_STAGE_GAMES = 40_000  # these give ±0.5 points, and learners differ by more
 
 
 def games_by_line_up(seating: Seating, game: Game, players: int, is_baseline: bool, precise: bool) -> dict[LineUp, int]:
@@ -31,9 +34,37 @@ def games_by_line_up(seating: Seating, game: Game, players: int, is_baseline: bo
         ladder = (planned(_one_against(deep, Bot(name), game, players), seating.deep.games) for name in game.quick_bots)
         extra.append(planned(LineUp([deep]), seating.deep.games))
         extra += [(line_up, min(games, MOST_DEEP_LADDER_GAMES)) for line_up, games in ladder]
+        if learned := _deep_learner(seating.deep, [*found, LineUp([deep])], game):
+            extra.append(planned(LineUp([learned]), seating.games))
+            for rival in dict.fromkeys([*map(Bot, game.quick_bots), deep]):
+                slow = rival == deep
+                line_up, games = planned(
+                    _one_against(learned, rival, game, players), seating.deep.games if slow else seating.games
+                )
+                extra.append((line_up, min(games, MOST_DEEP_LADDER_GAMES if slow else MOST_LEARNED_LADDER_GAMES)))
     for line_up, games in extra:
         found[line_up] = max(games, found.get(line_up, 0))
     return found
+
+
+def games_for_skill_chart(asked: Mapping[LineUp, int]) -> dict[LineUp, int]:
+    """What else must play, to show how win rates move as a table of learned bots learns."""
+    wanted = {
+        line_up: min(games, MOST_STAGE_GAMES)
+        for bots, games in asked.items()
+        if is_finished_learner(bots)
+        for line_up in (ALL_RANDOM, *stages_of(bots))
+    }
+    return {line_up: games for line_up, games in wanted.items() if line_up not in asked}
+
+
+def is_finished_learner(bots: LineUp) -> bool:
+    """Whether the learned bot has every seat, and plays freely with all that it learnt."""
+    return bots == (Bot(LEARNED, effort=bots[0].effort),)
+
+
+def stages_of(bots: LineUp) -> list[LineUp]:
+    return [LineUp([bots[0]._replace(stage=stage)]) for stage in range(1, STAGES + 1)]
 
 
 def check_bots_named(seating: Seating, game: Game) -> None:
@@ -44,6 +75,17 @@ def check_bots_named(seating: Seating, game: Game) -> None:
     if "bot" in seating.deep.model_fields_set:
         with blaming("deep.bot"):
             read_line_up(seating.deep.bot, game, 1)
+
+
+def _deep_learner(deep: DeepKeys, asked: Iterable[LineUp], game: Game) -> Bot | None:
+    """Learning is dear, so a learned bot that the study already has serves here too."""
+    if not (deep.learned and can_learn(game)):
+        return None
+    if deep.effort:
+        with blaming("deep.effort"):
+            return read_line_up(f"{LEARNED}:effort={deep.effort}", game)[0]
+    efforts = (bot.effort for bots in asked for bot in bots if bot.name == LEARNED)
+    return Bot(LEARNED, effort=next(efforts, 0))
 
 
 def _by_line_up(games: Games | None, game: Game) -> dict[tuple[Bot, ...], int]:

@@ -61,7 +61,7 @@ class _Loader:
     def study(self) -> Study:
         keys, game = self.keys, self.game
         bots = keys.bots or (game.quick_bots if self.flags.comparing else ["random"])
-        seating = Seating(bots, keys.games, keys.variant_games, keys.skill, keys.deep)
+        seating = Seating(bots, keys.games, keys.variant_games, keys.skill, keys.deep, keys.stages)
         vary = self._vary()
         named = self._variants(vary)
         recipe = Recipe(game, self.baseline, named, vary, seating, self._baseline_name(named))

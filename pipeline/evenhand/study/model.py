@@ -20,6 +20,7 @@ class Variant:
     options: Mapping[str, Value]  # every option, flat
     baseline: str | None  # the variant that it is compared with; None for the study's own baseline
     games: Mapping[LineUp, int]  # how many games each line-up plays
+    only_charted: frozenset[LineUp] = frozenset()  # those that nobody asked for, but the chart of skill needs
 
     @property
     def players(self) -> int:

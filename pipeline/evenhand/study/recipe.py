@@ -32,6 +32,7 @@ class Seating:
     variant_games: Games | None = None
     skill: SkillKeys | None = None
     deep: DeepKeys = field(default_factory=DeepKeys)
+    stages: bool = True  # whether a baseline that the learned bot plays is also played as it learns
 
 
 @dataclass(frozen=True)

@@ -70,6 +70,8 @@ class DeepKeys(Keys):
     bot: str = _key('a bot, such as "search:sims=500"', "search")
     games: Count | None = _key(COUNT)
     always: bool = _key("true or false", False)
+    learned: bool = _key("true or false", False)
+    effort: Count | None = _key(COUNT)
 
 
 class TuneKeys(Keys):
@@ -102,6 +104,7 @@ class StudyKeys(Settings, WithSheet):
     set: dict[str, Any] = _key("options, on the lines below [set]", {})
     vary: dict[str, Any] = _key("lists of values, on the lines below [vary]", {})
     variants: dict[str, dict[str, Any]] = _key('tables of options, each below a line such as [variants."Its name"]', {})
+    stages: bool = _key("true or false", True)
     skill: SkillKeys | None = _key("keys, on the lines below [skill]")
     deep: DeepKeys = _key("keys, on the lines below [deep]", DeepKeys())
     tune: TuneKeys = _key("keys, on the lines below [tune]", TuneKeys())

@@ -8,7 +8,7 @@ from itertools import product
 
 from evenhand.study.changes import check_size, read_set
 from evenhand.study.files import blaming
-from evenhand.study.line_ups import check_bots_named, games_by_line_up
+from evenhand.study.line_ups import check_bots_named, games_by_line_up, games_for_skill_chart
 from evenhand.study.model import BASELINE, Study, Variant
 from evenhand.study.recipe import Changes, Recipe
 from evenhand.study.schema import DeepKeys
@@ -39,7 +39,8 @@ def cross(recipe: Recipe, precise: bool) -> tuple[Variant, ...]:
             options = game.resolve({**Changes(recipe.baseline).then(changes).options, **read_set(varied, game)})
             variant = Variant(name, game, options, baseline, {})
             games = games_by_line_up(recipe.seating, game, variant.players, baseline is None, precise)
-            variants.append(replace(variant, games=games))
+            charted = games_for_skill_chart(games) if baseline is None and recipe.seating.stages else {}
+            variants.append(replace(variant, games=games | charted, only_charted=frozenset(charted)))
     return tuple(variants)
 
 
@@ -47,7 +48,8 @@ def with_variants(study: Study, variants: Mapping[str, Mapping[str, object]]) ->
     """The study's baseline, `[vary]` and bots, with these named variants for its own, and no line-ups of skill."""
     assert study.recipe
     named = {name: Changes(read_set(options, study.game)) for name, options in variants.items()}
-    recipe = replace(study.recipe, variants=named, seating=replace(study.recipe.seating, skill=None, deep=DeepKeys()))
+    seating = replace(study.recipe.seating, skill=None, deep=DeepKeys(), stages=False)
+    recipe = replace(study.recipe, variants=named, seating=seating)
     return replace(study, variants=cross(recipe, study.precision is not None), recipe=recipe)
 
 

@@ -45,6 +45,7 @@ def study_files(study: Study, folder: Path) -> dict[str, str]:
             name: getattr(study, name)
             for name in ("precision", "seed", "tolerance", "target_win_rate", "seconds_per_turn")
         },
+        "stages": False if not seating.stages and any(bots.learns for bots in study.baseline.games) else None,
         "set": recipe.baseline or None,
         "vary": recipe.vary or None,
         "variants": named | {name: {**sheet_of(each.cards), **each.options} for name, each in recipe.variants.items()}

@@ -12,7 +12,7 @@ from evenhand.report import charts
 from evenhand.report.drawing.frame import NARROW, WIDE
 from evenhand.report.drawing.style import LABEL
 from evenhand.report.drawing.typeset import text_width, wrap
-from tests.pipeline.report import studies
+from tests.pipeline.report import lessons, studies
 
 
 def texts_of(figure):
@@ -64,8 +64,10 @@ def dots(axes):
         (studies.sweep, r"ranking|sweep.*|what-moved|wins-by-seat-and-variant"),
         (studies.many_cards, r"cards.*"),
         (studies.cooperative, r"wins|losses"),
+        (lessons.crowded, r"wins-by-seat-and-skill|wins-by-role-and-skill|.*-learner|learning-curve|habits"),
+        (lessons.cooperative, r"wins-by-skill|wins-by-learner|learning-curve"),
     ],
-    ids=["hostile", "crowded", "sweep", "cards", "cooperative"],
+    ids=["hostile", "crowded", "sweep", "cards", "cooperative", "learned", "learned together"],
 )
 def test_nothing_is_cut_off_or_overlaps(study, pattern, width):
     chosen = [chart for chart in charts(study()) if re.fullmatch(pattern, chart.name)]

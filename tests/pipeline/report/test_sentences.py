@@ -33,7 +33,8 @@ def one_line_up(stored, bots="random"):
 def test_an_unfair_seat_comes_first_with_its_bots_and_games():
     assert headlines(studies.small()) == [
         "With 2 players, seat 1 wins 60.0% of its games, where 50.0% is fair. That rests on random bots alone, "
-        "and better play may change it: try --bots search. (random bots, 1,000 games)",
+        "and better play may change it. To check with a bot that teaches itself the game by practice, run: "
+        "`evenhand report dice --bots learned` (random bots, 1,000 games)",
         "A typical game lasts 1 turn. No game ended level on score. (random bots, 1,000 games)",
     ]
 

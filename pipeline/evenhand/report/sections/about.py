@@ -7,13 +7,9 @@ from evenhand.report import words
 from evenhand.report.document import Block, Bullets, Command, Links, Section, Sentence, Table
 from evenhand.report.extras import Extras
 from evenhand.report.facts import MOST_VARIANTS, Facts
+from evenhand.report.sections.bots import in_full
 from evenhand.study.model import Variant
 
-BOTS = {
-    "random": "The random bot picks evenly among its legal choices. It shows what the rules do by themselves.",
-    "heuristic": "The heuristic bot follows a few sensible rules of thumb, written for this game.",
-    "search": "The search bot imagines many ways that the game could go on, and picks the move that wins most.",
-}
 LONGEST_OPEN_TABLE = 30
 MOST_CHANGES = 8
 
@@ -32,9 +28,7 @@ def rules(facts: Facts, extras: Extras) -> Section:
 
 
 def method(facts: Facts, extras: Extras, files: Sequence[str]) -> Section:
-    used = {bot.name for bots in facts.all_line_ups for bot in bots}
-    bots = [text for name, text in BOTS.items() if name in used]
-    bots += [f"The {name} bot is a strategy in the game's own file." for name in sorted(used - BOTS.keys())]
+    bots = in_full(facts)
     bots.append("No bot plays as people do. Trust a finding most where bots of different skill agree on it.")
     blocks: list[Block] = [Bullets("The bots", bots), Bullets("The figures", list(_figures(facts))), _games(facts)]
     if extras.command:
@@ -72,8 +66,8 @@ def _figures(facts: Facts) -> Iterator[str]:
 
 def _games(facts: Facts) -> Table:
     rows = []
-    for bots in facts.all_line_ups:
-        games = [count for variant in facts.variants if (count := facts.played(variant, bots))]
+    for bots in facts.played_line_ups:
+        games = [count for each in facts.everything.study.variants if (count := facts.played(each.name, bots))]
         rows.append([words.line_up(bots), f"{len(games):,}", words.span(min(games), max(games)), f"{sum(games):,}"])
     return Table("Games played", ["Line-up", "Variants", "Games each", "In all"], rows)
 

@@ -1,6 +1,6 @@
 """Who wins: seats, turn order, roles and teams against their fair shares."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import partial
 
 from evenhand.analysis import Finding, frame, widened
@@ -9,15 +9,9 @@ from evenhand.report.document import Block, Chart, Section, Sentence, Table
 from evenhand.report.drawing.rows import Cell, Dots, Mark, PlotRow
 from evenhand.report.facts import Facts
 from evenhand.report.sections import disagreement, roles, unjudged
-from evenhand.report.sections.common import INTERVALS, TONES, ByVariant, ChartEntry, band, mark
+from evenhand.report.sections.common import INTERVALS, KINDS, TONES, ByVariant, ChartEntry, band, mark
 from evenhand_kernels.facade import LineUp
 
-KINDS = {
-    "win_rate_seat": "seat",
-    "win_rate_order": "place in turn order",
-    "win_rate_role": "role",
-    "win_rate_team": "team",
-}
 MOST_OTHER_LINE_UPS = 2
 FAVOURED = "an advantage"
 
@@ -36,25 +30,26 @@ def section(facts: Facts) -> Section:
 
 def headlines(facts: Facts) -> list[Sentence]:
     """What is unfair in the baseline, or failing that how sure we are that nothing is."""
-    line_ups = sorted(facts.baseline_line_ups, key=lambda bots: bots.skill, reverse=True)
+    line_ups = facts.strongest_first
     unfair: dict[float, list[Finding]] = {}  # by distance, as a team or role that keeps its seat is one finding
     for metrics in (("win_rate_team",), ("win_rate_role",), ("win_rate_seat", "win_rate_order")):
         by_line_up = (
             [row for row in facts.win_rates(facts.baseline, bots) if row.metric in metrics] for bots in line_ups
         )
-        worst = sorted((facts.worst(rows) for rows in by_line_up if rows), key=lambda row: row.verdict != "unfair")
-        worst = [row for row in worst if row.verdict]
-        if worst and worst[0].verdict == "unfair":
-            unfair.setdefault(round(facts.distance(worst[0]), 9), worst)
+        worst = [row for row in (facts.worst(rows) for rows in by_line_up if rows) if row.verdict]
+        if first := next((row for row in worst if row.verdict == "unfair"), None):
+            unfair.setdefault(round(facts.distance(first), 9), worst)
     if unfair:
-        return [_unfair(facts, *unfair[distance]) for distance in sorted(unfair, reverse=True)[:2]]
+        order = sorted(unfair, key=lambda distance: (unfair[distance][0].verdict == "unfair", distance), reverse=True)
+        return [_unfair(facts, *unfair[distance]) for distance in order[:2]]
     verdicts = {bots: facts.all("imbalance", facts.baseline, bots)[""].verdict for bots in line_ups}
     fair = [bots for bots in facts.baseline_line_ups if verdicts[bots] == "fair"]
     undecided = [_verdict(facts, bots) for bots in line_ups if verdicts[bots] == "undecided"]
     opening = words.capital(facts.setting(facts.baseline))
     if len(fair) < len(line_ups):  # or the two findings would seem to contradict each other
         opening += f", with {words.listed([words.line_up(bots) for bots in fair])}"
-    return [*([_all_fair(facts, fair, opening)] if fair else []), *undecided[:1]]
+    found = [*([_all_fair(facts, fair, opening)] if fair else []), *undecided[:1]]
+    return found[::-1] if verdicts[facts.lead] == "undecided" else found
 
 
 def wins(facts: Facts, row: Finding) -> str:
@@ -80,6 +75,8 @@ def to_settle(facts: Facts, variant: str, bots: LineUp) -> str:
         for row in facts.win_rates(variant, bots)
         if (needed := _needed(facts, row))
     ]
+    if any(map(facts.hangs_on_habits, facts.win_rates(variant, bots))) and not any(outside for _, outside in needs):
+        return " More games would not settle it, as the learners differ."
     if not needs:
         return ""
     games = min((games for games, outside in needs if outside), default=max(needs)[0])
@@ -117,25 +114,36 @@ def _standing(facts: Facts, row: Finding) -> str:
         return FAVOURED if row.estimate > (facts.fair(row.variant, row.bots) or 0) else "a disadvantage"
     if row.verdict == "fair":
         return f"within {words.exact_points(facts.tolerance)} of fair"
-    return "too few games to judge"
+    return "the learners differ" if facts.hangs_on_habits(row) else "too few games to judge"
 
 
-def _unfair(facts: Facts, row: Finding, *with_other_line_ups: Finding) -> Sentence:
-    text = f"{words.capital(facts.setting(row.variant))}, {both_ends(facts, row)}."
-    others = with_other_line_ups[:MOST_OTHER_LINE_UPS]
-    if others:
-        text += f" That is with {words.line_up(row.bots)}"
-        for other in others:
-            kind = KINDS[other.metric]
-            who = words.who(other.metric, other.subject)
-            outcomes = {
-                "unfair": f"{who} wins {words.percent(other.estimate)}",
-                "undecided": f"no {kind} is shown to be unfair",
-                "fair": f"every {kind} is fair",
-            }
-            text += f"; with {words.line_up(other.bots)}, {outcomes[other.verdict]}"
-        text += "."
-    return Sentence(text, words.basis([row, *others]), "bad", "Unfair")
+def _unfair(facts: Facts, *worst: Finding) -> Sentence:
+    """The worst rate of one kind with each line-up, the strongest first. At least one is unfair."""
+    row, opening = (
+        next(each for each in worst if each.verdict == "unfair"),
+        words.capital(facts.setting(facts.baseline)),
+    )
+    stronger = worst[: worst.index(row)][:MOST_OTHER_LINE_UPS]
+    weaker = worst[worst.index(row) + 1 :][: MOST_OTHER_LINE_UPS - len(stronger)]
+    if stronger:
+        text = f"{opening}, {_outcome(stronger[0])} with {words.line_up(stronger[0].bots)}"
+        text += f"{_with_others(stronger[1:])}. But with {words.line_up(row.bots)}, {both_ends(facts, row)}"
+    else:
+        text = f"{opening}, {both_ends(facts, row)}" + f". That is with {words.line_up(row.bots)}" * bool(weaker)
+    tag = "Unfair in weaker play" if worst[0].verdict == "fair" else "Unfair"
+    return Sentence(f"{text}{_with_others(weaker)}.", words.basis([*stronger, row, *weaker]), "bad", tag)
+
+
+def _with_others(rows: Sequence[Finding]) -> str:
+    return "".join(f"; with {words.line_up(row.bots)}, {_outcome(row)}" for row in rows)
+
+
+def _outcome(row: Finding) -> str:
+    return {
+        "unfair": f"{words.who(row.metric, row.subject)} wins {words.percent(row.estimate)}",
+        "undecided": f"no {KINDS[row.metric]} is shown to be unfair",
+        "fair": f"every {KINDS[row.metric]} is fair",
+    }[row.verdict]
 
 
 def _all_fair(facts: Facts, line_ups: list[LineUp], opening: str) -> Sentence:
@@ -165,8 +173,10 @@ def _verdict(facts: Facts, bots: LineUp) -> Sentence:
         also = [f"{words.who(row.metric, row.subject)} ({words.percent(row.estimate)})" for row in rest]
         text = f"{opening}, {wins(facts, worst)}." + (f" Also unfair: {words.listed(also, 5)}." if also else "")
     else:
+        worst = facts.worst(list(filter(facts.hangs_on_habits, rows)) or rows)
+        cannot = "these games cannot" if facts.hangs_on_habits(worst) else "there are too few games to"
         text = (
-            f"{opening}, there are too few games to tell whether every {_kinds(rows)} is within "
+            f"{opening}, {cannot} tell whether every {_kinds(rows)} is within "
             f"{words.exact_points(facts.tolerance)} of its fair share: {wins(facts, worst)}, with an interval of "
             f"{words.interval(worst)}.{to_settle(facts, facts.baseline, bots)}"
         )
@@ -187,7 +197,8 @@ def _title(facts: Facts, rows: list[Finding], *, name_variant: bool) -> str:
     where = "in these variants, " * name_variant
     if worst.verdict == "fair":
         return words.capital(f"{where}every {kind} wins within {words.exact_points(facts.tolerance)} of its fair share")
-    return words.capital(f"{where}no {kind} is shown to be unfair, but some need more games to be shown fair")
+    why = "the learners differ too much for all" if any(map(facts.hangs_on_habits, rows)) else "some need more games"
+    return words.capital(f"{where}no {kind} is shown to be unfair, but {why} to be shown fair")
 
 
 def _baseline_chart(facts: Facts, metric: str) -> Iterator[Chart]:
@@ -250,12 +261,13 @@ def verdict_table(facts: Facts) -> Table:
                 verdict = (words.verdict(row.verdict) if fair is not None else "") + (
                     f" (needs {words.number(needed.estimate)})" if needed else ""
                 )
+                verdict += " (the learners differ)" * facts.hangs_on_habits(row)
                 figures = [words.percent(row.estimate), words.interval(row), words.percent(fair) if fair else ""]
                 rows.append(
                     [variant, str(bots), words.label(row.metric, row.subject), *figures, verdict, f"{row.games:,}"]
                 )
     header = ["Variant", "Bots", "Who", "Wins", "95% interval", "Target" if facts.one_side else "Fair", "Verdict"]
     notes = ["Beside an undecided rate is about how many games in all would settle it."]
-    notes *= any(row[-2].startswith("undecided") for row in rows)
+    notes *= any(row[-2].startswith("undecided (needs") for row in rows)
     notes += ["The other variants are in findings.csv."] * (len(facts.notable) < len(facts.variants))
     return Table("Win rates and verdicts, in figures", [*header, "Games"], rows, " ".join(notes), folded=True)

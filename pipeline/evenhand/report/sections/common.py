@@ -13,6 +13,12 @@ from evenhand.report.drawing.style import BLUE, GREY, MUTED, PLAIN, RED, Key
 from evenhand.report.facts import EXTREMES, Facts
 from evenhand_kernels.facade import LineUp
 
+KINDS = {
+    "win_rate_seat": "seat",
+    "win_rate_order": "place in turn order",
+    "win_rate_role": "role",
+    "win_rate_team": "team",
+}
 TONES: dict[str, Tone] = {"fair": "good", "unfair": "bad", "undecided": "unsure", "": "unsure"}
 VERDICT_KEYS = {
     "fair": Key("fair", BLUE),

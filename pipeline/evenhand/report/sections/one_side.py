@@ -64,7 +64,8 @@ def _won(facts: Facts, bots: LineUp) -> Sentence:
 
 
 def _across_variants(facts: Facts) -> Sentence | None:
-    rows = [_win_rate(facts, variant, facts.lead) for variant in facts.variants if facts.played(variant, facts.lead)]
+    bots = max(facts.strongest_first, key=lambda bots: sum(facts.played(each, bots) > 0 for each in facts.variants))
+    rows = [_win_rate(facts, variant, bots) for variant in facts.variants if facts.played(variant, bots)]
     if len(rows) < 3:  # of two, what moved says it all
         return None
     low, high = min(rows, key=lambda row: row.estimate), max(rows, key=lambda row: row.estimate)

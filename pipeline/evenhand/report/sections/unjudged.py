@@ -1,6 +1,7 @@
-"""Why a run gets no verdict: its bots repeat a few games, or most of its games are drawn."""
+"""Why a run gets no verdict: its bot failed to learn, its bots repeat a few games, or most of its games are drawn."""
 
 from evenhand.analysis import Finding
+from evenhand.analysis.metrics import UNLEARNT
 from evenhand.report import words
 from evenhand.report.document import Sentence
 from evenhand.report.facts import Facts
@@ -10,12 +11,14 @@ from evenhand_kernels.facade import ALL_RANDOM, LineUp
 
 def headlines(facts: Facts, *, of_baseline: bool | None = None) -> list[Sentence]:
     """One for each reason. `of_baseline` picks the reasons that do, or do not, touch the baseline."""
-    runs: dict[bool, list[tuple[str, LineUp]]] = {}
+    runs: dict[str, list[tuple[str, LineUp]]] = {}
     for variant in dict.fromkeys([facts.baseline, *facts.variants]):
         for bots in facts.all_line_ups:
             gap, repeats = (facts.get(metric, "", variant, bots) for metric in ("imbalance", "distinct_games"))
+            if facts.failed_to_learn(facts.baseline, bots):
+                continue  # the report opens with that
             if repeats or (gap and not gap.verdict and bots in facts.line_ups):
-                runs.setdefault(bool(repeats), []).append((variant, bots))
+                runs.setdefault(_reason(facts, variant, bots), []).append((variant, bots))
     wanted = (each for each in runs.values() if of_baseline in (None, each[0][0] == facts.baseline))
     return [sentence(facts, *first, *others) for first, *others in wanted]
 
@@ -23,7 +26,9 @@ def headlines(facts: Facts, *, of_baseline: bool | None = None) -> list[Sentence
 def sentence(facts: Facts, variant: str, bots: LineUp, *others: tuple[str, LineUp]) -> Sentence:
     opening = f"In {facts.name(variant)}, with {words.line_up(bots)}"
     opening = facts.opening(bots) if variant == facts.baseline else opening
-    if row := facts.get("distinct_games", "", variant, bots):
+    if row := facts.get(UNLEARNT, "", variant, bots):
+        text = f"{opening}, there is no verdict, as {_reason(facts, variant, bots)}."
+    elif row := facts.get("distinct_games", "", variant, bots):
         what = "one and the same game" if row.estimate == 1 else f"copies of only {row.estimate:.0f} different games"
         text = f"{opening}, all {row.games:,} games are {what}. So they get no verdict, and more would add nothing."
         if (drawn := facts.get("draw_rate", "", variant, bots)) and drawn.estimate:
@@ -42,6 +47,11 @@ def sentence(facts: Facts, variant: str, bots: LineUp, *others: tuple[str, LineU
 
 
 def title(facts: Facts, row: Finding) -> str:
-    repeats = facts.get("distinct_games", "", row.variant, row.bots)
     where = f" on {facts.name(row.variant)}" * (len(facts.variants) > 1)
-    return f"There is no verdict{where}, as {'the same games repeat' if repeats else 'most games are drawn'}"
+    return f"There is no verdict{where}, as {_reason(facts, row.variant, row.bots)}"
+
+
+def _reason(facts: Facts, variant: str, bots: LineUp) -> str:
+    if facts.failed_to_learn(variant, bots):
+        return "the bot failed to learn"
+    return "the same games repeat" if facts.get("distinct_games", "", variant, bots) else "most games are drawn"

@@ -14,11 +14,21 @@
 }
 #let caption(title) = block(above: 12pt, below: 4pt, sticky: true, strong(fit(title)))
 
+// The boxes keep an option from breaking at its hyphens.
+#let command(string) = block(width: 100%, fill: colour("stripe"), inset: 6pt, {
+  text(8pt, font: "DejaVu Sans Mono", fit(string, each: box))
+})
+
 #let sentence(it, size: 9.5pt) = block(
   breakable: it.text.len() > 2000, // it may be taller than a page
-  sticky: it.text.ends-with(":"),
+  sticky: it.text.ends-with(":") and it.command == "",
   ..if it.tag != "" { (stroke: (left: 3pt + colour(it.tone)), outset: (left: -1.5pt), inset: (left: 10pt)) },
-  stack(text(8.5pt, strong(fit(it.tag))), text(size, fit(it.text)), small(fit(it.basis))),
+  stack(
+    text(8.5pt, strong(fit(it.tag))),
+    text(size, fit(it.text)),
+    if it.command != "" { pad(y: 3pt, command(it.command)) },
+    small(fit(it.basis)),
+  ),
 )
 
 // A chart's own margin hangs outside the text. One too tall for a page with a heading is shrunk.
@@ -61,10 +71,7 @@
   chart: chart,
   table: tabulated,
   bullets: it => caption(it.title) + list(spacing: 4pt, ..it.items.map(fit)),
-  // The boxes keep an option from breaking at its hyphens.
-  command: it => block(width: 100%, fill: colour("stripe"), inset: 6pt, {
-    text(8pt, font: "DejaVu Sans Mono", fit(it.text, each: box))
-  }),
+  command: it => command(it.text),
 )
 
 #set document(title: report.title, date: none) // undated, so the same report gives the same bytes
@@ -83,6 +90,7 @@
 #block(below: 4pt, text(20pt, strong(fit(report.title))))
 #block(below: 14pt, text(fill: colour("muted"), fit(report.subtitle)))
 #for headline in report.headlines { sentence(headline, size: 10.5pt) }
+#if report.bots != "" { block(small(fit(report.bots))) }
 #for section in report.sections {
   heading(section.title)
   for it in section.blocks { blocks.at(it.kind)(it) }
