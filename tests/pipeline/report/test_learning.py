@@ -8,6 +8,7 @@ from evenhand.report import Extras, charts, comparison, headlines, opening
 from evenhand.report.compose import answered, compose
 from evenhand.report.document import Sentence
 from evenhand.report.facts import Facts
+from evenhand.report.html import overview
 from tests.pipeline.report import lessons, studies
 from tests.pipeline.report.lessons import LEARNERS, climb, duel, lesson, meeting, results
 from tests.pipeline.report.test_sentences import said, sections
@@ -148,3 +149,8 @@ def test_random_play_alone_comes_with_a_command_that_the_game_allows():
     assert first.command == "evenhand report reports/a --out b --bots learned"
     [answer] = answered(Facts(studies.small()), [Sentence("Add a lion.")])
     assert not answer.command and answer.text.endswith("try --bots learned.")
+
+
+def test_the_overview_lists_a_report_from_before_findings_had_commands():
+    headline = {"text": "It is fair.", "basis": "", "tone": "good", "tag": "Fair"}
+    assert b"It is fair." in overview({"old": {"title": "Old", "subtitle": "", "headlines": [headline]}})
