@@ -7,6 +7,13 @@ ORDINARY = {
         see_all([thrown.keys() >= {1}, prices.keys() == {5, 2, 1}, prices.keys() == [1, 2, 5]])
         see_all([thrown.keys() < prices.keys(), len(prices.items() ^ thrown.items())])
     """,
+    "a card's field called number": """
+        class Trial(Table):
+            numbered = [Tile(number=77), Tile(number=5)]
+
+            def play(self):
+                self.see(self.pick(self.numbered).number)
+    """,
     "a generator's source comes before a later argument": """
         see(next((die for die in [roll(6), roll(6)] if die > 3), roll(100)))
         see(max((die for die in range(roll(4) - 1)), default=roll(100)))

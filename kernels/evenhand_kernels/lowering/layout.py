@@ -70,7 +70,7 @@ class Layout:
             self._share([value for name, value in names.items() if not name.startswith("__")])
         for owner in {definition.game_class, definition.player_class, *map(type, kinds)}:
             _check_is_plain(owner)
-        self.column("number", lambda kind: 0)
+        self.column("the kind's number", lambda kind: 0)  # a name that no field can have
         self.column("copies", lambda kind: kind.copies)
         self.player_field("role")
 
