@@ -1,4 +1,4 @@
-"""What each seat knows of the cards. Only a line-up with search has this compiled.
+"""What each seat knows of the cards. Only a line-up with `search` or `learned` has this compiled.
 
 For each seat, a card is known, or it is in a group of cards that the seat could confuse. Seeing a card singles it out.
 A shuffle, or a choice that the seat does not see, merges groups. Merging may make a seat forget, but never tells it
@@ -6,7 +6,7 @@ anything. A seat that does not see where in a pile a card was taken from has los
 """
 
 from evenhand_kernels.core.contract import MAX_SEATS
-from evenhand_kernels.core.memory import arguments_never_overlap
+from evenhand_kernels.core.memory import arguments_never_overlap, loops_are_short
 from evenhand_kernels.core.rule import rule
 from evenhand_kernels.core.toolkit.sets import first, has, members, only
 from evenhand_kernels.lowering.runtime.heap import append, new_list
@@ -230,15 +230,31 @@ def moving(mem: Memory, table: Memory, card: int, target: int) -> None:
     unsure = first(table[PLAYERS]) & ~watchers_of(mem, pile) & ~marks
     if watchers_of(mem, pile) == 0:  # it lies on the table, so everybody sees which place is emptied
         unsure &= jumbled_for(mem, pile)
-    fellows = fellows_of(mem, card)
-    for seat in members(unsure if mem[fellows + LENGTH] > 1 else 0):
-        if has(watchers_of(mem, target), seat):
-            _confuse_with_its_kind(mem, table, seat, card, fellows)
-        else:
-            merge(mem, table, seat, fellows, 0)
-    mem[USED] = used
-    reordered(mem, table, pile, card, unsure)
+    blind = _blind_to(mem, table, card, unsure)  # as is usual; they have nothing to merge, and no order to lose
+    set_jumbled(mem, pile, jumbled_for(mem, pile) & ~blind)
+    if unsure != blind:
+        fellows = fellows_of(mem, card)
+        for seat in members(unsure & ~blind if mem[fellows + LENGTH] > 1 else 0):
+            if has(watchers_of(mem, target), seat):
+                _confuse_with_its_kind(mem, table, seat, card, fellows)
+            else:
+                merge(mem, table, seat, fellows, 0)
+        mem[USED] = used
+        reordered(mem, table, pile, card, unsure & ~blind)
     _arrive(mem, table, card, watchers_of(mem, target))
+
+
+@rule
+def _blind_to(mem: Memory, table: Memory, card: int, seats: int) -> int:
+    """Those of the seats that could confuse the card with every other in its pile."""
+    loops_are_short()
+    start, length, blind = mem[mem[card + PILE] + ITEMS], mem[mem[card + PILE] + LENGTH], 0
+    for seat in members(seats):
+        field, differences = table[CARD_FIELDS_END] + seat, 0
+        for place in range(start, start + length):
+            differences |= mem[mem[place] + field] ^ mem[card + field]
+        blind |= int((differences == 0) & (mem[card + field] != 0)) << seat
+    return blind
 
 
 @rule
