@@ -24,6 +24,7 @@ from evenhand_kernels.lowering.runtime.slots import (
     HEAD,
     HEAP_END,
     ITEMS,
+    KIND_COUNT,
     LENGTH,
     MISSING,
     NONE,
@@ -116,11 +117,13 @@ def _show(mem: Memory, table: Memory, top: int, node: int, value: int, out: int)
     form = table[node]
     if form == FIELDS:
         for field in range(node + 2, node + 2 + 3 * table[node + 1], 3):
-            word = mem[value + table[field]]
-            if table[table[field + 1]] == NUMBER:
-                mem[out + table[field + 2]] = word if word > NONE else 0
+            word, inner, place = mem[value + table[field]], table[field + 1], out + table[field + 2]
+            if table[inner] == NUMBER:
+                mem[place] = word if word > NONE else 0
+            elif table[inner] == LABEL:
+                mem[place] = _key(mem, table, table[inner + 1], table[inner + 2], word) + 1
             else:
-                top = _push(mem, top, table[field + 1], word, out + table[field + 2])
+                top = _push(mem, top, inner, word, place)
     elif MISSING <= value <= NONE:
         pass
     elif form == PILE:
@@ -183,10 +186,26 @@ def _is_anothers_secret(mem: Memory, table: Memory, items: int) -> bool:
 
 
 @rule
-def _count(mem: Memory, out: int, key: int, may_be_full: bool) -> None:
+def _count(mem: Memory, out: int, key: int) -> None:
     place, shift = out + (key >> 3), (key & 7) << 3
-    if not may_be_full or mem[place] >> shift & MOST_COUNT != MOST_COUNT:
+    if mem[place] >> shift & MOST_COUNT != MOST_COUNT:
         mem[place] += 1 << shift
+
+
+@rule
+def _count_all(mem: Memory, table: Memory, start: int, end: int, out: int) -> None:
+    """Too few cards to fill a count. If one word holds every kind, it stays in a register."""
+    loops_are_short()
+    if table[KIND_COUNT] <= 8:
+        counts = 0
+        while start < end:
+            counts += 1 << (table[mem[mem[start] + ROW]] << 3 & 63)
+            start += 1
+        mem[out] = counts
+    while start < end:
+        kind = table[mem[mem[start] + ROW]]
+        mem[out + (kind >> 3)] += 1 << (kind << 3 & 63)
+        start += 1
 
 
 @rule
@@ -200,7 +219,7 @@ def _show_list(mem: Memory, table: Memory, top: int, node: int, items: int, out:
     for place in range(length if keys > 0 else 0):
         key = _key(mem, table, by, keys, mem[start + place])
         if key >= 0:
-            _count(mem, out + 1 + room * size, key, True)
+            _count(mem, out + 1 + room * size, key)
     return top
 
 
@@ -234,11 +253,14 @@ def _show_pile(mem: Memory, table: Memory, node: int, pile: int, out: int) -> No
         mem[out + PILE_TOP] = 2 + table[mem[last + ROW]]
     if watchers == EVERYBODY and length <= table[node + 1]:
         mem[out + PILE_BOTTOM] = 2 + table[mem[mem[start] + ROW]]
-    if not sees and not _can_be_counted(mem, table, pile):
+    if sees and length <= MOST_COUNT:
+        _count_all(mem, table, start, start + length, out + PILE_COUNTS)
+    elif sees or _can_be_counted(mem, table, pile):
+        for place in range(start, start + length):
+            if sees or mem[mem[place] + group] == 0:
+                _count(mem, out + PILE_COUNTS, table[mem[mem[place] + ROW]])
+    else:
         return
-    for place in range(start, start + length):
-        if sees or mem[mem[place] + group] == 0:
-            _count(mem, out + PILE_COUNTS, table[mem[mem[place] + ROW]], length > MOST_COUNT)
     for number in range(sums):
         field, how, total = table[node + 4 + 2 * number], table[node + 5 + 2 * number], 0
         for place in range(start, start + length):
@@ -252,12 +274,13 @@ def _show_pile(mem: Memory, table: Memory, node: int, pile: int, out: int) -> No
 def _can_be_counted(mem: Memory, table: Memory, pile: int) -> bool:
     """Whether the seat knows some card of a pile that it cannot see, and is sure that the card is still there."""
     loops_are_short()
-    seat, start, known, is_waiting = mem[SEAT], mem[pile + ITEMS], 0, False
-    for place in range(start, start + mem[pile + LENGTH]):
-        known += mem[mem[place] + table[CARD_FIELDS_END] + seat] == 0
-    if known == 0 or (watchers_of(mem, pile) == 0 and not has(jumbled_for(mem, pile), seat)):
-        return known > 0
-    for place in range(start, start + mem[pile + LENGTH]):
+    seat, start, is_waiting = mem[SEAT], mem[pile + ITEMS], False
+    place, end, group = start, start + mem[pile + LENGTH], table[CARD_FIELDS_END] + seat
+    while place < end and mem[mem[place] + group] != 0:
+        place += 1
+    if place == end or (watchers_of(mem, pile) == 0 and not has(jumbled_for(mem, pile), seat)):
+        return bool(place < end)
+    for place in range(start, end):
         is_waiting |= is_unseen_choice(mem, seat, mem[place])
     return not is_waiting and not _has_lost_a_card(mem, pile)
 
