@@ -4,6 +4,7 @@ from functools import cached_property
 from textwrap import dedent, indent
 
 from evenhand_kernels.bots.choosing import make_choose, needs_of
+from evenhand_kernels.bots.simple import nothing
 from evenhand_kernels.engine.driver import make_driver
 from evenhand_kernels.engine.match import GameFailure, Match
 from evenhand_kernels.model.loading import load_game
@@ -69,8 +70,11 @@ class Uncompiled(Match):
     """Runs the lowered text as it is, which spares the seconds that Numba takes."""
 
     @cached_property
-    def _call(self):
-        return make_driver(self.game, make_choose(self.game, needs_of(self.line_up)))
+    def _driver(self):
+        return make_driver(self.game, make_choose(self.game, needs_of(self.line_up)), nothing)
+
+    def _ready_to_call(self, arguments):
+        return lambda: self._driver(*arguments)
 
 
 def outcomes(match, games):

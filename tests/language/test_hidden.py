@@ -16,7 +16,7 @@ import numpy as np
 import pytest
 
 from evenhand_kernels import Actions, Chance
-from evenhand_kernels.bots.choosing import make_choose, needs_of, numbers_for
+from evenhand_kernels.bots.choosing import BotsMemory, make_choose, needs_of, numbers_for
 from evenhand_kernels.bots.line_up import read_line_up
 from evenhand_kernels.bots.memory import new_search_memory
 from evenhand_kernels.core.memory import clear, memory_of
@@ -362,7 +362,8 @@ class Table:
 
     def search_move(self, state, sims):
         line_up = read_line_up(f"search:sims={sims}", self.game)
-        memory, bot = new_search_memory(self.game, sims, Stop().flag), np.array(numbers_for(line_up[0], self.game))
+        memory = BotsMemory(new_search_memory(self.game, sims, Stop().flag), None)
+        bot = np.array(numbers_for(line_up[0], self.game))
         choose = make_choose(self.game, needs_of(line_up))
         move = choose(copy_of(state), self.play.rules, Actions(), stream(7), bot, memory)
         return move, [(each.gain, each.squares) for each in memory.trials[: len(self.legal(state))]]

@@ -1,8 +1,9 @@
 """Puts together the function by which the driver asks the bots, from only the parts that the line-up needs."""
 
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
+from evenhand_kernels.bots.learned.network import make_learned
 from evenhand_kernels.bots.line_up import ALL_RANDOM, BOTS, Bot, LineUp, kind_avoided
 from evenhand_kernels.bots.memory import SearchMemory
 from evenhand_kernels.bots.search import make_search
@@ -13,15 +14,26 @@ from evenhand_kernels.core.rule import Rule, rule
 from evenhand_kernels.core.toolkit.chance import Chance
 from evenhand_kernels.model.game import Game
 
-# The numbers that stand for a bot in compiled code. The last is search's sims, or which of the game's strategies it is.
+# The numbers that stand for a bot in compiled code. The last is search's sims, or which strategy or network it is.
 STYLE, WITHOUT, SETTING = range(3)
 RANDOM, HEURISTIC, LEARNED, SEARCH = range(len(BOTS))  # the styles
-Needs = tuple[bool, bool]
+
+
+class Needs(NamedTuple):
+    """Each mix of these compiles apart."""
+
+    more_than_random: bool
+    search: bool
+    network: bool
+
+
+class BotsMemory(NamedTuple):
+    search: SearchMemory
+    learned: Any  # a LearnedMemory, or None in a line-up without that bot
 
 
 def needs_of(line_up: LineUp) -> Needs:
-    """Whether it needs more than plain random play, and whether it needs search. Each compiles apart."""
-    return line_up != ALL_RANDOM, line_up.searches
+    return Needs(line_up != ALL_RANDOM, line_up.searches, line_up.learns)
 
 
 def numbers_for(bot: Bot, game: Game) -> tuple[int, int, int]:
@@ -35,7 +47,7 @@ def make_choose(game: Game, needs: Needs) -> Rule:
 
         @rule
         def all_random(
-            state: GameState, rules: GameRules, actions: Actions, luck: Chance, bot: Ints, memory: SearchMemory
+            state: GameState, rules: GameRules, actions: Actions, luck: Chance, bot: Ints, memory: BotsMemory
         ) -> Any:
             return at_random(state, rules, actions, luck)
 
@@ -43,11 +55,12 @@ def make_choose(game: Game, needs: Needs) -> Rule:
 
     list_moves, restrict = make_list_moves(game), make_restrict(game)
     strategy = make_strategy([*filter(None, game.strategies.values())] or [game.heuristic or any_move])
-    search = make_search(game) if needs[1] else no_search
+    search = make_search(game) if needs.search else no_search
+    learned = make_learned(game) if needs.network else not_learned
 
     @rule
     def choose(
-        state: GameState, rules: GameRules, actions: Actions, luck: Chance, bot: Ints, memory: SearchMemory
+        state: GameState, rules: GameRules, actions: Actions, luck: Chance, bot: Ints, memory: BotsMemory
     ) -> Any:
         if bot[STYLE] == RANDOM and bot[WITHOUT] == NOTHING:
             return at_random(state, rules, actions, luck)
@@ -59,7 +72,9 @@ def make_choose(game: Game, needs: Needs) -> Rule:
         if bot[STYLE] == HEURISTIC:
             return strategy(state, rules, listed, luck, bot[SETTING])
         if bot[STYLE] == SEARCH:
-            return search(state, rules, listed, luck, bot[WITHOUT], bot[SETTING], memory)
+            return search(state, rules, listed, luck, bot[WITHOUT], bot[SETTING], memory.search)
+        if bot[STYLE] == LEARNED:
+            return learned(state, rules, listed, luck, bot[SETTING], memory.learned)
         return any_move(state, rules, listed, luck)
 
     return choose
@@ -88,4 +103,9 @@ def make_strategy(strategies: Sequence[Rule]) -> Rule:
 def no_search(
     state: GameState, rules: GameRules, listed: Ints, luck: Chance, without: int, sims: int, memory: SearchMemory
 ) -> int:
+    return NOTHING
+
+
+@rule
+def not_learned(state: GameState, rules: GameRules, listed: Ints, luck: Chance, network: int, memory: None) -> int:
     return NOTHING

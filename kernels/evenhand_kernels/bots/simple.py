@@ -15,6 +15,11 @@ def nothing(state: GameState, rules: GameRules, unused: object) -> int:
 
 
 @rule
+def nothing_hidden(state: GameState, rules: GameRules, seat: int, chance: Chance) -> None:
+    """Stands in for `resample`."""
+
+
+@rule
 def any_move(state: GameState, rules: GameRules, listed: Ints, luck: Chance) -> int:
     return int(listed[below(luck, len(listed))])
 
@@ -34,14 +39,18 @@ def make_list_moves(game: Game) -> Rule:
     return list_moves
 
 
-def make_restrict(game: Game) -> Rule:
+def make_is_of_kind(game: Game) -> Rule:
     kind = game.kind or nothing
 
     @rule
     def has_kind(state: GameState, rules: GameRules, action: int, wanted: int) -> bool:
         return bool(kind(state, rules, action) == wanted)
 
-    is_of_kind = game.is_of_kind or has_kind
+    return game.is_of_kind or has_kind
+
+
+def make_restrict(game: Game) -> Rule:
+    is_of_kind = make_is_of_kind(game)
 
     @rule
     def restrict(state: GameState, rules: GameRules, actions: Actions, without: int) -> None:

@@ -14,7 +14,7 @@ import llvmlite.binding as llvm
 import numba
 from numba.extending import overload
 
-from evenhand_kernels.compiler import intrinsics  # noqa: F401  (it tells Numba of them)
+from evenhand_kernels.compiler import intrinsics, vectors  # noqa: F401  (they tell Numba of them)
 from evenhand_kernels.compiler.cache import cache_folder
 from evenhand_kernels.compiler.diagnosis import diagnose
 from evenhand_kernels.compiler.inlining import InlinedRule
@@ -25,7 +25,8 @@ from evenhand_kernels.model.fingerprint import digest, fingerprint, reached_from
 
 # Checking every index costs a few per cent at most, and then no mistake in any rule can corrupt memory.
 RULE_OPTIONS = {"pipeline_class": InlinedRule, "boundscheck": True}
-OWN_DIGESTS = [source_digest(Path(__file__).with_name(name)) for name in ("build.py", "inlining.py", "tables.py")]
+OWN_FILES = ("build.py", "inlining.py", "tables.py", "vectors.py")
+OWN_DIGESTS = [source_digest(Path(__file__).with_name(name)) for name in OWN_FILES]
 
 # A helper under the author's own @njit may hold an address. That only costs a compile in each process.
 warnings.filterwarnings("ignore", 'Cannot cache compiled function "entry_')

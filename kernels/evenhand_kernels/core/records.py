@@ -122,6 +122,15 @@ def compiled_view(record: Record) -> np.void:
     return view
 
 
+def for_compiled_code(value: Any) -> Any:
+    """An argument, or a tuple of them, in the form that compiled code takes."""
+    if isinstance(value, tuple):
+        return getattr(type(value), "_make", tuple)(map(for_compiled_code, value))
+    if isinstance(value, np.recarray):
+        return value.view(np.ndarray)
+    return compiled_view(value) if isinstance(value, Record) else value
+
+
 def record_array(record: type[Record], count: int) -> Any:
     """New records side by side, for compiled code or plain Python. They can have no arrays, and no NumPy's names."""
     return np.zeros(count + 2 * MARGIN, dtype_of(record))[MARGIN:-MARGIN].view(np.recarray)

@@ -41,6 +41,9 @@ class Sight:
     form: Literal["number", "float", "label", "counts", "set", "unknown"] = "unknown"
     labels: Sequence[Label] = ()
     group: str = ""  # sights of one group share their labels' traits, as the words of one pile do; else its name
+    # Only where `resample` must show what is open:
+    field: str = ""  # of the state
+    owner: int | None = None  # how many seats onward, if that field has a row for each
 
 
 @dataclass(frozen=True)
@@ -48,6 +51,7 @@ class Senses:
     sights: Sequence[Sight]  # the one named ROLE, if there is one, holds the seat's own role
     label_of_part: Callable[[int], Label]  # for each number that the game's `parts_of` gives
     is_vetted: bool = False  # whether every sight is known to be open to the seat. If not, `resample` must show it
+    hidden_fields: Sequence[str] = ()
 
 
 ROLE = "own role"

@@ -40,7 +40,7 @@ def seed_stream(stream: Chance, seed: int, game_index: int, number: int) -> None
     stream._position = mix(mix(mix(0, seed), game_index), number)
 
 
-def make_driver(game: Game, choose: Rule) -> Rule:
+def make_driver(game: Game, choose: Rule, note_result: Rule) -> Rule:
     setup, apply, update_result = game.setup, game.apply, game.update_result or already_up_to_date
     cap, shared = list(game.ends).index(CAP), len(game.tie_breaks) - 1
     marks_rounds, cooperative = game.marks_rounds, game.about.cooperative
@@ -93,6 +93,7 @@ def make_driver(game: Game, choose: Rule) -> Rule:
                 update_result(state, rules)
                 end_capped(state, rules, cap, cooperative)
             settle_tie_break(state, rules, shared)
+            note_result(state, rules, memory)
             numbers[LEAD_CHANGES, row] = count_lead_changes(history, noted)
             numbers[HALFWAY_LEADER, row] = history[noted // 2]
             store_row(state, number_places, numbers[FIRST_PICKED:, row])

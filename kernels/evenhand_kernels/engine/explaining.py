@@ -52,8 +52,10 @@ def explain(
 ) -> Mistake:
     """`script` holds the moves before the failure. `site` is the line that compiled play noted, for its own limits."""
     is_a_limit = str(error) in LIMITS  # plain Python would go on, perhaps until its memory was full
-    # Without search the bots are asked again, as the mistake may lie in a strategy.
-    game = games.start(index, Narrator, script[:-1] if is_a_limit else script if games.line_up.searches else None)
+    # The simple bots are asked again, as the mistake may lie in a strategy.
+    game = games.start(
+        index, Narrator, script[:-1] if is_a_limit else script if games.line_up.needs_compiling else None
+    )
     assert isinstance(game.referee, Narrator)
     try:
         if script or not is_a_limit:

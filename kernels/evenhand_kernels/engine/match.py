@@ -2,22 +2,27 @@
 
 import functools
 import hashlib
+import math
 from bdb import BdbQuit
-from collections.abc import Mapping
-from dataclasses import asdict, dataclass
+from collections.abc import Callable, Mapping
+from dataclasses import asdict, dataclass, field, replace
 from functools import cached_property
 from typing import Any
 
 import numpy as np
 
-from evenhand_kernels.bots.choosing import Needs, make_choose, needs_of, numbers_for
-from evenhand_kernels.bots.line_up import ALL_RANDOM, LineUp
-from evenhand_kernels.bots.memory import SearchMemory, new_search_memory
+from evenhand_kernels.bots.choosing import SETTING, STYLE, BotsMemory, Needs, make_choose, needs_of, numbers_for
+from evenhand_kernels.bots.learned.memory import LearnedMemory, Networks
+from evenhand_kernels.bots.learned.notes import note_result
+from evenhand_kernels.bots.learned.weights import LEARNERS, UNTAUGHT, Weights
+from evenhand_kernels.bots.line_up import ALL_RANDOM, LEARNED, Bot, LineUp
+from evenhand_kernels.bots.memory import new_search_memory
+from evenhand_kernels.bots.simple import nothing
 from evenhand_kernels.core.contract import MAX_SEATS, Actions, GameRules
 from evenhand_kernels.core.memory import copy_into, used_words
 from evenhand_kernels.core.mistakes import CHANGED_RULES, NEGATIVE_INDEX, RulesMistake
 from evenhand_kernels.core.options import Value
-from evenhand_kernels.core.records import Ints, Record, compiled_view, dtype_of, record_array
+from evenhand_kernels.core.records import Ints, Record, dtype_of, for_compiled_code, record_array
 from evenhand_kernels.core.rule import Rule
 from evenhand_kernels.core.toolkit.chance import Chance
 from evenhand_kernels.engine.columns import ColumnPlan, Columns
@@ -28,9 +33,11 @@ from evenhand_kernels.engine.plain import PlainGames
 from evenhand_kernels.errors import InputError, RunError
 from evenhand_kernels.model.fingerprint import digest, fingerprint
 from evenhand_kernels.model.game import Game
-from evenhand_kernels.model.layout import Layout
+from evenhand_kernels.model.layout import GAMES_A_TURN, Layout
 from evenhand_kernels.model.python_game import PythonGame
 from evenhand_kernels.system.shell import shell_words
+
+MISTAKES = (RulesMistake, ArithmeticError, LookupError, AssertionError, ValueError)  # that rules can make
 
 
 class Stop:
@@ -63,13 +70,20 @@ class GameFailure(RunError):
         self.game_index, self.mistake = game_index, mistake
 
 
+class Slip(Exception):
+    """The rules failed in a rehearsal. Playing that game in earnest will say how."""
+
+    def __init__(self, game_index: int) -> None:
+        self.game_index = game_index
+
+
 class _Driver:
     """The driver for one game and kind of line-up. Every variant shares it."""
 
     def __init__(self, game: Game, needs: Needs) -> None:
-        game = game.for_search() if needs[1] else game
-        self.plain = make_driver(game, make_choose(game, needs))
-        code = fingerprint(self.plain), fingerprint(new_search_memory) if needs[1] else ""
+        game = game.for_search() if needs.search or needs.network else game
+        self.plain = make_driver(game, make_choose(game, needs), note_result if needs.network else nothing)
+        code = fingerprint(self.plain), fingerprint(new_search_memory) if needs.search else ""
         self.fingerprint = digest(code, dtype_of(game.state_class), dtype_of(game.rules_class))
         self.compiled: Rule | None = None
 
@@ -84,6 +98,7 @@ class Match:
     line_up: LineUp = ALL_RANDOM
     seed: int = 1
     debug: bool = False  # play as plain Python; the rows are the same
+    weights: Mapping[Bot, Weights] = field(default_factory=dict)  # for each learned bot, by its `unrestricted`
 
     @cached_property
     def rules(self) -> GameRules:
@@ -92,7 +107,7 @@ class Match:
     @cached_property
     def layout(self) -> Layout:
         bots = tuple(dict.fromkeys(map(str, self.line_up))) if self.line_up.is_mixed else ()
-        return self.game.layout(self.rules.players, bots)
+        return replace(self.game.layout(self.rules.players, bots), learners=LEARNERS * self.line_up.learns)
 
     @property
     def fingerprint(self) -> str:
@@ -104,9 +119,9 @@ class Match:
 
     @property
     def is_plain(self) -> bool:
-        """Whether the designer's own Python plays. Search needs the lowered rules, which `debug` leaves compiled."""
+        """Whether the designer's own Python plays. Some bots need the lowered rules, which `debug` leaves compiled."""
         return isinstance(self.game, PythonGame) and (
-            not self.game.is_compiled or (self.debug and not self.line_up.searches)
+            not self.game.is_compiled or (self.debug and not self.line_up.needs_compiling)
         )
 
     @cached_property
@@ -118,12 +133,13 @@ class Match:
     def id(self) -> str:
         """Names all that decides the rows."""
         rules = hashlib.sha256(used_words(self.rules).astype("<i8").tobytes()).hexdigest()
-        bots = self.line_up, self._seatings.tolist()
+        weights = [self.weights[bot].digest for bot in self._learned_bots if bot in self.weights]
+        bots = self.line_up, self._seatings.tolist(), weights
         return digest(self.fingerprint, rules, dict(self.options), asdict(self.layout), bots, self.seed)[:20]
 
     def compile(self) -> None:
         """Compile or load the code now, which `play` would otherwise do. It can take many seconds."""
-        self.play(0, 0)
+        replace(self, weights=dict.fromkeys(self._learned_bots, UNTAUGHT)).play(0, 0)
 
     def play(self, first_game: int, games: int, stop: Stop | None = None) -> Columns:
         """The columns of these games. Threads may call this at once, and compiled play does not hold the GIL."""
@@ -135,6 +151,27 @@ class Match:
         row = self._run(game_index, 1, stop or Stop(), job, moves)
         return moves[: job.decisions].tolist(), row
 
+    def rehearsal(self, games: int, memory: LearnedMemory, stop: Stop) -> Callable[[int], None]:
+        """A quick way to play so many games again and again, from a given index, for the notes left in `memory`.
+
+        Its networks are one learner's: one for each learned bot of the line-up.
+        """
+        job, seatings = Job(), self._seatings[: len(self.line_up)].copy()
+        seatings[seatings[..., STYLE] == Bot(LEARNED).style, SETTING] //= LEARNERS
+        job.seed, job.games = self.seed, games
+        arguments = self._arguments(job, stop, np.empty(0, np.int64), seatings, memory)
+        call = self._ready_to_call(arguments)
+
+        def play(first_game: int) -> None:
+            job.first_game, job.played = first_game, 0
+            try:
+                call()
+            except MISTAKES as fault:
+                raise Slip(first_game + job.played) from fault
+            stop.check()
+
+        return play
+
     def places_of(self, moves: list[int]) -> list[int]:
         """The moves as plain Python takes them, which differs for a lowered game."""
         bits = self.game.unnamed_bits
@@ -145,28 +182,57 @@ class Match:
         return ColumnPlan(self.game, self.layout, self.line_up)
 
     @cached_property
+    def _learned_bots(self) -> list[Bot]:
+        return list(dict.fromkeys(bot.unrestricted for bot in self.line_up if bot.name == LEARNED))
+
+    @cached_property
+    def _networks(self) -> Networks:
+        if untaught := [bot for bot in self._learned_bots if bot not in self.weights]:
+            raise RunError(f"The bot {untaught[0]} has not learnt {self.game.about.title} yet.")
+        return Networks.of([self.weights[bot] for bot in self._learned_bots])
+
+    @cached_property
     def _seatings(self) -> Ints:
-        """The bot in each seat, for each turn of the line-up."""
+        """The bot in each seat, for each game until the line-up and the learners have both gone round."""
         bots = np.array([numbers_for(bot, self.game) for bot in self.line_up], np.int64)
-        return np.stack([np.resize(np.roll(bots, turn, axis=0), (MAX_SEATS, 3)) for turn in range(len(bots))])
+        for place, bot in enumerate(self.line_up):
+            if bot.name == LEARNED:
+                bots[place, SETTING] = LEARNERS * self._learned_bots.index(bot.unrestricted)
+        seatings = np.stack([np.resize(np.roll(bots, turn, axis=0), (MAX_SEATS, 3)) for turn in range(len(bots))])
+        if self.line_up.learns:
+            games = np.arange(math.lcm(len(bots), LEARNERS * GAMES_A_TURN))
+            seatings = seatings[games % len(bots)]
+            seatings[..., SETTING] += self.layout.learner_of(games)[:, None] * (
+                seatings[..., STYLE] == Bot(LEARNED).style
+            )
+        return seatings
+
+    def new_memory(self, stop: Stop, learned: LearnedMemory | None = None) -> BotsMemory:
+        if self.line_up.learns:
+            learned = learned or LearnedMemory.of(self.game, self._networks)
+        return BotsMemory(new_search_memory(self.game, max(bot.sims for bot in self.line_up), stop.flag), learned)
+
+    def _arguments(
+        self, job: Job, stop: Stop, moves: Ints, seatings: Ints, learned: LearnedMemory | None = None
+    ) -> tuple[Any, ...]:
+        """The driver's."""
+        rules = self.game.rules_class()
+        copy_into(rules, self.rules)
+        rules.card_names = self.rules.card_names
+        history = np.empty((MAX_DECISIONS + 2) * MAX_ROUNDS_AT_ONCE, np.int8)
+        history[0] = 0
+        numbers, tallies = self._plan.empty(job.games)
+        bots = record_array(Chance, MAX_SEATS), seatings, self.new_memory(stop, learned), stop.flag
+        outputs = history, moves, self._plan.number_places, numbers, self._plan.tally_places, tallies
+        return job, self.game.state_class(), rules, Chance(), Actions(), *bots, *outputs
 
     def _run(self, first_game: int, games: int, stop: Stop, job: Job, moves: Ints) -> Columns:
         job.seed, job.first_game, job.games = self.seed, first_game, games
         if self.is_plain:
             return self._run_plain(stop, job, moves)
-        rules = self.game.rules_class()
-        copy_into(rules, self.rules)
-        rules.card_names = self.rules.card_names
-        lucks = record_array(Chance, MAX_SEATS)
-        memory = new_search_memory(self.game, max(bot.sims for bot in self.line_up), stop.flag)
-        history = np.empty((MAX_DECISIONS + 2) * MAX_ROUNDS_AT_ONCE, np.int8)
-        history[0] = 0
-        numbers, tallies = self._plan.empty(games)
-        state = self.game.state_class()
-        arguments = (job, state, rules, Chance(), Actions(), lucks, self._seatings, memory, stop.flag)
-        outputs = (history, moves, self._plan.number_places, numbers, self._plan.tally_places, tallies)
+        _, state, rules, *_, numbers, _, tallies = arguments = self._arguments(job, stop, moves, self._seatings)
         try:
-            self._call(*arguments, *outputs)
+            self._ready_to_call(arguments)()
             if job.played < games:
                 raise Stopped(job.decisions)
             if not np.array_equal(used_words(rules), used_words(self.rules)):
@@ -174,7 +240,7 @@ class Match:
             return self._plan.columns(first_game, numbers, tallies)
         except InputError:
             raise
-        except (RulesMistake, ArithmeticError, LookupError, AssertionError, ValueError) as fault:
+        except MISTAKES as fault:
             if isinstance(self.game, PythonGame) and job.played < games:
                 raise self._lowered_failure(fault, job, state, moves) from fault
             raise self._failure(fault, first_game + min(job.played, games - 1), job.played < games) from fault
@@ -212,18 +278,17 @@ class Match:
         opening = f"The rules of {self.game.about.title} failed in game {index} of seed {self.seed}."
         return GameFailure(f"{opening}\n{mistake}", index, mistake)
 
-    def _call(self, *arguments: Any) -> None:
+    def _ready_to_call(self, arguments: tuple[Any, ...]) -> Callable[[], None]:
         driver = _driver(self.game, needs_of(self.line_up))
         if self.debug and not isinstance(self.game, PythonGame):
             # The guards slow plain play, and the built-in games are known to be sound.
-            (guarded(driver.plain) if self.game.path else driver.plain)(*arguments)
-            return
-        arguments = tuple(map(_for_compiled_code, arguments))
+            return functools.partial(guarded(driver.plain) if self.game.path else driver.plain, *arguments)
+        arguments = for_compiled_code(arguments)
         if driver.compiled is None:
             from evenhand_kernels.compiler.build import compiled
 
             driver.compiled = compiled(driver.plain, arguments)
-        driver.compiled(*arguments)
+        return functools.partial(driver.compiled, *arguments)
 
     def _failure(self, fault: Exception, game_index: int, in_play: bool) -> Exception:
         if not (in_play or isinstance(fault, RulesMistake)):
@@ -234,13 +299,3 @@ class Match:
         where = f" in game {game_index} of seed {self.seed}" if in_play else ""
         advice = f"`evenhand check {shell_words(self.game.target)}` can tell more."
         return GameFailure(f"The rules of {self.game.about.title} failed{where}. {cause} {advice}", game_index)
-
-
-def _for_compiled_code(value: Any) -> Any:
-    if isinstance(value, SearchMemory):
-        return SearchMemory(*map(_for_compiled_code, value))
-    if isinstance(value, tuple):
-        return tuple(map(_for_compiled_code, value))
-    if isinstance(value, np.recarray):
-        return value.view(np.ndarray)
-    return compiled_view(value) if isinstance(value, Record) else value

@@ -1,5 +1,6 @@
 """The pipeline's one door to the kernels. It is internal: what a game is written with is in `evenhand_kernels`."""
 
+from evenhand_kernels.bots.learned.weights import Weights
 from evenhand_kernels.bots.line_up import (
     ALL_RANDOM,
     LEARNED,
@@ -35,6 +36,9 @@ from evenhand_kernels.language.sheets import (
     fields_from,
     keywords_in,
 )
+from evenhand_kernels.learning.course import Course
+from evenhand_kernels.learning.planning import carried
+from evenhand_kernels.learning.record import Checkpoint, DamagedWeights, Habit, Learning
 from evenhand_kernels.model.fingerprint import digest, reached_from
 from evenhand_kernels.model.game import Game
 from evenhand_kernels.model.layout import CAP, GAMES_A_TURN, LEADER_COLUMNS, SHARED, Layout

@@ -87,7 +87,7 @@ class Game:
         """What the learned bot may look at."""
         players = options["players"]
         assert isinstance(players, int)
-        return senses_of_state(self.state_class, players, max(self.player_counts))
+        return senses_of_state(self.state_class, players, max(self.player_counts), self.hidden_fields)
 
     @property
     def rules(self) -> list[Rule]:

@@ -10,14 +10,14 @@ from evenhand_kernels.core.records import Field, fields_of
 from evenhand_kernels.core.senses import ROLE, Label, Senses, Sight
 
 
-def senses_of_state(state: type[GameState], players: int, most_players: int) -> Senses:
+def senses_of_state(state: type[GameState], players: int, most_players: int, hidden_fields: list[str]) -> Senses:
     sights = [
         sight
         for name, field in fields_of(state).items()
         if not (name.startswith("_") or name in ("over", "winners"))
         for sight in _sights_in(name, field, players, most_players)
     ]
-    return Senses(sights, _label_of_move)
+    return Senses(sights, _label_of_move, hidden_fields=hidden_fields)
 
 
 def _sights_in(name: str, field: Field, players: int, most_players: int) -> Iterator[Sight]:
@@ -30,10 +30,18 @@ def _sights_in(name: str, field: Field, players: int, most_players: int) -> Iter
         for onward in range(players):
             for column in range(table.shape[1]):
                 turned = np.roll(table[:players, column], -onward).tolist()
-                yield Sight(ROLE if (name, onward) == ("role", 0) else f"{name}[+{onward}, {column}]", turned, form)
+                yield Sight(
+                    ROLE if (name, onward) == ("role", 0) else f"{name}[+{onward}, {column}]",
+                    turned,
+                    form,
+                    field=name,
+                    owner=onward,
+                )
     # Its length may be a coincidence: Savana has four seats, and four animals.
     if not by_seat or (name not in fields_of(GameState) and rows != MAX_SEATS):
-        yield from (Sight(f"{name}[{each}]", [place] * players, form) for each, place in enumerate(places.tolist()))
+        yield from (
+            Sight(f"{name}[{each}]", [place] * players, form, field=name) for each, place in enumerate(places.tolist())
+        )
 
 
 def _label_of_move(move: int) -> Label:

@@ -9,7 +9,7 @@ import pandas as pd
 import pytest
 
 from evenhand_kernels import NOTHING, Actions, Chance
-from evenhand_kernels.bots.choosing import make_choose, needs_of, numbers_for
+from evenhand_kernels.bots.choosing import BotsMemory, make_choose, needs_of, numbers_for
 from evenhand_kernels.bots.line_up import read_line_up
 from evenhand_kernels.bots.memory import new_search_memory
 from evenhand_kernels.core.memory import copy_into
@@ -220,7 +220,7 @@ def _choice(play, state, bots):
     """A bot's action, and how far it read its random stream."""
     line_up = read_line_up(bots, play.game, play.rules.players)
     bot, luck = line_up[0], stream(7)
-    memory = new_search_memory(play.game, bot.sims, Stop().flag)
+    memory = BotsMemory(new_search_memory(play.game, bot.sims, Stop().flag), None)
     numbers = np.array(numbers_for(bot, play.game))
     action = make_choose(play.game, needs_of(line_up))(copy_of(state), play.rules, Actions(), luck, numbers, memory)
     return action, words_in(luck)[0]

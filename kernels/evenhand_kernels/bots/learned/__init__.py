@@ -1,0 +1,1 @@
+"""The learned bot in play. `learning` teaches it."""

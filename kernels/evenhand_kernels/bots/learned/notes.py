@@ -1,0 +1,135 @@
+"""The notes that the learned bot takes while it learns."""
+
+from typing import Any
+
+from evenhand_kernels.bots.learned.memory import (
+    CHANGES_END,
+    CHOSEN,
+    GAME,
+    LEAD,
+    MARGIN,
+    PARTS_END,
+    RATINGS_END,
+    SEAT,
+    UPSET,
+    WIN,
+    LearnedMemory,
+)
+from evenhand_kernels.bots.learned.weights import NO_ROW
+from evenhand_kernels.bots.reward import is_won_on_score, reward, share_of_win
+from evenhand_kernels.bots.simple import make_is_of_kind, nothing_hidden
+from evenhand_kernels.core.contract import GameRules, GameState
+from evenhand_kernels.core.memory import copy_into, word_at
+from evenhand_kernels.core.records import Ints
+from evenhand_kernels.core.rule import Rule, rule
+from evenhand_kernels.core.senses import MOST_PARTS
+from evenhand_kernels.core.toolkit.chance import Chance, below
+from evenhand_kernels.core.toolkit.outcome import side_of
+from evenhand_kernels.core.toolkit.sets import first, members, set_size
+from evenhand_kernels.core.vectors import row, set_row
+from evenhand_kernels.model.game import Game
+
+REDEALS = 2  # of each position in a survey
+
+
+@rule
+def has_room(memory: LearnedMemory, moves: int) -> bool:
+    """Once a step is left out, so are all later ones, as each builds on the last."""
+    filled, trace = memory.filled, memory.trace
+    return bool(
+        filled.steps == filled.decisions
+        and filled.steps < len(trace.steps)
+        and filled.changes + 2 * memory.networks.wirings.lanes.shape[1] < len(trace.changes)
+        and filled.parts + MOST_PARTS * moves <= len(trace.parts)
+    )
+
+
+@rule
+def note_change(memory: LearnedMemory, gone: int, come: int) -> None:
+    filled, changes = memory.filled, memory.trace.changes
+    changes[filled.changes] = -gone
+    filled.changes += gone != NO_ROW
+    changes[filled.changes] = come
+    filled.changes += come != NO_ROW
+
+
+@rule
+def note_part(memory: LearnedMemory, found: int) -> None:
+    filled = memory.filled
+    memory.trace.parts[filled.parts, 0], memory.trace.parts[filled.parts, 1] = found, filled.ratings
+    filled.parts += 1
+
+
+@rule
+def note_rating(memory: LearnedMemory, rating: int) -> None:
+    memory.trace.ratings[memory.filled.ratings] = rating
+    memory.filled.ratings += 1
+
+
+@rule
+def note_step(memory: LearnedMemory, seat: int, chosen: int) -> None:
+    filled, step = memory.filled, memory.trace.steps[memory.filled.steps]
+    step[SEAT], step[GAME], step[CHOSEN] = seat, filled.games, chosen
+    step[CHANGES_END], step[RATINGS_END], step[PARTS_END] = filled.changes, filled.ratings, filled.parts
+    set_row(memory.trace.sums, 2 * filled.steps, row(memory.sums, 2 * seat))
+    set_row(memory.trace.sums, 2 * filled.steps + 1, row(memory.sums, 2 * seat + 1))
+    filled.steps += 1
+
+
+@rule
+def note_result(state: GameState, rules: GameRules, bots_memory: Any) -> None:
+    memory = bots_memory.learned
+    if memory.filled.games < len(memory.trace.results):
+        for seat in range(rules.players):
+            result = memory.trace.results[memory.filled.games, seat]
+            result[WIN], result[MARGIN] = share_of_win(state, rules, seat), reward(state, rules, seat, 1.0)
+            result[LEAD], result[UPSET] = lead_of(state, rules, seat), not is_won_on_score(state, rules)
+        memory.filled.games += 1
+
+
+@rule
+def lead_of(state: GameState, rules: GameRules, seat: int) -> float:
+    """Over the mean of its rivals."""
+    rivals, theirs = first(rules.players) & ~side_of(state, rules, seat), 0
+    for rival in members(rivals):
+        theirs += state.score[rival]
+    return float((state.score[seat] - theirs / max(set_size(rivals), 1)) * rules._score_sign)
+
+
+def make_survey(game: Game, parts_of: Rule) -> Rule:
+    is_of_kind = make_is_of_kind(game)
+    # A game that writes its own view shows nothing hidden.
+    resample = game.resample if game.resample and not game.look else nothing_hidden
+    redeals = 0 if resample is nothing_hidden else REDEALS
+
+    @rule
+    def survey(
+        state: GameState, rules: GameRules, listed: Ints, chosen: int, luck: Chance, memory: LearnedMemory
+    ) -> None:
+        filled, notes, position = memory.filled, memory.survey, memory.filled.positions
+        if below(luck, notes.stride) != 0 or position == len(notes.seats):
+            return
+        filled.positions += 1
+        notes.seats[position], places = state.seat, notes.places[state.seat]
+        for sight in range(len(places)):
+            notes.values[position, sight] = word_at(state, places[sight])
+        for _ in range(redeals):
+            copy_into(notes.twin, state)
+            resample(notes.twin, rules, state.seat, luck)
+            for sight in range(len(places)):
+                notes.redealt[position, sight] |= word_at(notes.twin, places[sight]) != notes.values[position, sight]
+        for move in listed:
+            for part in range(min(parts_of(state, rules, move, memory.parts), len(notes.keys) - filled.keys)):
+                notes.keys[filled.keys, 0], notes.keys[filled.keys, 1] = memory.parts[part], position
+                filled.keys += 1
+        for kind in range(len(notes.habits)):
+            offered = taken = 0
+            for place in range(len(listed)):
+                if is_of_kind(state, rules, listed[place], kind):
+                    offered, taken = offered + 1, taken + int(place == chosen)
+            if 0 < offered < len(listed):
+                notes.habits[kind, 0] += 1
+                notes.habits[kind, 1] += taken
+                notes.habits[kind, 2] += offered / len(listed)
+
+    return survey

@@ -1,0 +1,1 @@
+"""Teaches the learned bot a game, by having it play itself."""

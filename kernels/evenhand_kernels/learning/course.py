@@ -1,0 +1,54 @@
+"""A course of learning. Each lesson follows from the last and the seed alone, whatever the threads."""
+
+from collections.abc import Callable, Iterator, Mapping
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+
+from evenhand_kernels.bots.line_up import LineUp
+from evenhand_kernels.core.options import Value
+from evenhand_kernels.core.rule import source_digest
+from evenhand_kernels.engine.match import Match, Stop
+from evenhand_kernels.learning.plan import digest_of
+from evenhand_kernels.learning.record import Learning
+from evenhand_kernels.learning.school import PUPIL, School
+from evenhand_kernels.learning.teacher import Teacher
+from evenhand_kernels.model.fingerprint import digest
+from evenhand_kernels.model.game import Game
+
+CODE = [source_digest(each) for each in sorted(Path(__file__).parent.glob("*.py"))]
+
+
+@dataclass(frozen=True, eq=False)
+class Course:
+    game: Game
+    options: Mapping[str, Value]
+    seed: int
+    effort: int = 0  # the games that each learner may practise; 0 leaves it to the size of the game
+    start: Learning | None = None  # to go a little further from
+
+    @cached_property
+    def id(self) -> str:
+        """Names all that decides what is learnt."""
+        match = Match(self.game, self.options, LineUp([PUPIL]), self.seed)
+        senses, start = digest_of(self.game.senses(self.options)), self.start and self.start.weights.digest
+        return digest(CODE, match.id, senses, self.effort, start)[:20]
+
+    def compile(self) -> None:
+        School(self.game, self.options, Stop()).compile()
+
+    def lessons(
+        self, so_far: Learning | None, threads: int, stop: Stop, progress: Callable[[int, int], None]
+    ) -> Iterator[Learning]:
+        """What has been learnt, after each lesson. `progress` is told the games practised, and the most in all."""
+        with ThreadPoolExecutor(threads, thread_name_prefix="evenhand") as pool:
+            school, start = School(self.game, self.options, stop), self.start.weights if self.start else None
+            teacher = Teacher(school, self.seed, self.effort, start, pool, progress)
+            try:
+                learning = so_far or teacher.begin()
+                while not learning.finished:
+                    yield (learning := teacher.teach(learning))
+            except BaseException:
+                stop.set()
+                raise

@@ -1,0 +1,150 @@
+"""The things that a learner does in one variant: look around, practise, and sit a test."""
+
+import math
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
+from functools import cached_property, partial
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from evenhand_kernels.bots.learned.memory import LearnedMemory, Networks, Survey, Trace
+from evenhand_kernels.bots.learned.weights import BIAS, LEARNERS, ONE, UNTAUGHT, Weights
+from evenhand_kernels.bots.line_up import LEARNED, Bot, LineUp
+from evenhand_kernels.core.options import Value
+from evenhand_kernels.core.records import for_compiled_code
+from evenhand_kernels.core.senses import MOST_PARTS, Senses
+from evenhand_kernels.core.vectors import WIDTH, Rows
+from evenhand_kernels.engine.match import Match, Slip, Stop
+from evenhand_kernels.errors import RunError
+from evenhand_kernels.learning.improvement import OF_INPUTS, Pace, Traits, Workings, improve
+from evenhand_kernels.learning.plan import Plan
+from evenhand_kernels.learning.sample import Sample
+from evenhand_kernels.model.game import Game
+
+PUPIL, RIVAL = Bot(LEARNED), Bot(LEARNED, stage=1)
+GAMES_GLANCED_AT = 16
+MOST_STEPS, MOST_CHANGES, MOST_MOVES = 1 << 16, 1 << 22, 1 << 21  # in the notes for one step of learning
+PARTS_A_POSITION = 100
+# About the nanoseconds that each takes to play and to learn from. They are fixed, so that a seed gives the same bot.
+GAME_WORK, DECISION_WORK, WORD_WORK, CHANGE_WORK, PART_WORK, ROW_WORK = 20_000, 400, 2, 25, 30, 0.1
+
+
+class Size(NamedTuple):
+    decisions: float  # that have more than one move
+    work: float
+
+
+@dataclass(frozen=True)
+class School:
+    """Each method takes the weights of one learner, and a seed for its games. Threads may call them at once."""
+
+    game: Game
+    options: Mapping[str, Value]
+    stop: Stop
+
+    @property
+    def players(self) -> int:
+        return int(str(self.options["players"]))
+
+    @cached_property
+    def senses(self) -> Senses:
+        return self.game.senses(self.options)
+
+    def compile(self) -> None:
+        self._match(LineUp([PUPIL]), 0).compile()
+        _improver(Pace(), self._memory(UNTAUGHT), _NO_TRAITS, Workings.of(UNTAUGHT.rows[0], _NO_TRAITS, 0))
+
+    def size_of_a_game(self, weights: Weights, seed: int) -> Size:
+        memory = self._memory(weights)._replace(trace=Trace.with_room(0, MOST_STEPS, MOST_CHANGES, MOST_MOVES))
+        self._play(LineUp([PUPIL]), [weights], memory, seed, GAMES_GLANCED_AT)
+        filled, words, rows = memory.filled, len(weights.wiring.words), weights.rows.shape[1]
+        noted = (CHANGE_WORK * filled.changes + PART_WORK * filled.parts) / max(filled.steps, 1)
+        work = DECISION_WORK * (2 if self.game.for_search().look else 1) + WORD_WORK * words + ROW_WORK * rows + noted
+        decisions = filled.decisions / GAMES_GLANCED_AT
+        return Size(decisions, GAME_WORK + decisions * work)
+
+    def survey(self, weights: Weights, seed: int, positions: int, games: int) -> Sample:
+        """About so many positions, from at least so many games."""
+        length = self.size_of_a_game(weights, seed).decisions
+        stride = max(1, int(games * length / positions))
+        places = np.array([each.places for each in self.senses.sights], np.int64).T.copy()
+        notes = Survey.with_room(self.game, places, positions, positions * PARTS_A_POSITION + MOST_PARTS, stride)
+        memory = self._memory(weights)._replace(survey=notes)
+        self._play(LineUp([PUPIL]), [weights], memory, seed, math.ceil(positions * stride / max(length, 1)))
+        return Sample.in_memory(memory)
+
+    def test(self, weights: Weights, rival: Weights | Bot | None, seed: int, games: int) -> Any:
+        """The results of one seat against a table of the rival, by game. Without a rival, it takes every seat."""
+        others = [] if rival is None else [rival if isinstance(rival, Bot) else RIVAL] * (self.players - 1)
+        networks = [weights, rival] if isinstance(rival, Weights) else [weights]
+        memory = self._memory(*networks)._replace(trace=Trace.with_room(games))
+        self._play(LineUp([PUPIL, *others]), networks, memory, seed, games)
+        return memory.trace.results[np.arange(games), np.arange(games) % self.players]
+
+    def practise(
+        self, weights: Weights, traits: Traits, seed: int, steps: int, games: int, pacing: Callable[[Pace, int], None]
+    ) -> Rows:
+        """Its rows after so many steps of learning, each from so many games against itself."""
+        trace = Trace.with_room(games, MOST_STEPS, MOST_CHANGES, MOST_MOVES)
+        memory = self._memory(replace(weights, sharpness=1))._replace(trace=trace)
+        rows, pace = memory.networks.rows, Pace()
+        pace.players = self.players
+        step_forward = _improver(pace, memory, traits, Workings.of(rows, traits, games))
+        match = self._match(LineUp([PUPIL]), seed)
+        play = match.rehearsal(games, memory, self.stop)
+        with _explaining(match, lambda: [replace(weights, rows=rows[None], sharpness=1)]):
+            for step in range(steps):
+                pacing(pace, step)
+                memory.seated[:] = -1
+                play(step * games)
+                step_forward()
+        return rows
+
+    def _match(self, line_up: LineUp, seed: int) -> Match:
+        return Match(self.game, self.options, line_up, seed)
+
+    def _memory(self, *weights: Weights) -> LearnedMemory:
+        return LearnedMemory.of(self.game, Networks.of(weights))
+
+    def _play(self, line_up: LineUp, weights: list[Weights], memory: LearnedMemory, seed: int, games: int) -> None:
+        match = self._match(line_up, seed)
+        with _explaining(match, lambda: weights):
+            match.rehearsal(games, memory, self.stop)(0)
+
+
+def first_rows(plan: Plan, seed: int, spread: float = 0.5) -> Rows:
+    """Each input's trait gets a random effect on the sums. Moves all start level, so that it plays at random."""
+    traits, luck = plan.traits, np.random.Generator(np.random.PCG64(seed))
+    rows = np.zeros((plan.rows, WIDTH))
+    inputs = np.flatnonzero(traits.kinds == OF_INPUTS)
+    of_share = np.repeat(inputs, np.diff(traits.starts)[inputs])
+    variance = np.minimum(np.abs(traits.means[inputs]), 1).sum() + 1
+    for half in range(2):
+        effects = (luck.random((len(inputs), WIDTH)) - 0.5) * spread / math.sqrt(variance / 12)
+        np.add.at(rows, traits.rows[: len(of_share)] + half, effects[of_share] * traits.amounts[: len(of_share), None])
+        rows[BIAS + half] -= (effects * traits.means[inputs, None]).sum(axis=0)
+        rows[BIAS + half] += (luck.random(WIDTH) - 0.5) * 2 * spread
+    return np.rint(rows * ONE).astype(np.int16)
+
+
+_NO_TRAITS = Traits._make(np.zeros(0, kind) for kind in (np.int64, np.float32, np.int64, np.int64, np.float32))
+
+
+def _improver(pace: Pace, memory: LearnedMemory, traits: Traits, workings: Workings) -> Callable[[], None]:
+    from evenhand_kernels.compiler.build import compiled
+
+    arguments = for_compiled_code((pace, memory.filled, memory.trace, traits, workings, memory.networks.rows))
+    return partial(compiled(improve, arguments), *arguments)
+
+
+@contextmanager
+def _explaining(match: Match, weights: Callable[[], list[Weights]]) -> Iterator[None]:
+    """A game in which the rules fail is played again in earnest, which says how."""
+    try:
+        yield
+    except Slip as slip:
+        alike = [replace(each, rows=each.rows[:1].repeat(LEARNERS, axis=0)) for each in weights()]
+        replace(match, weights=dict(zip((PUPIL, RIVAL), alike, strict=False))).play(slip.game_index, 1)
+        raise RunError(f"The rules of {match.game.about.title} failed while the bot was learning.") from slip

@@ -1,0 +1,41 @@
+"""The lessons of a course: how long each is, and at what pace it goes. They are the same for every game."""
+
+from dataclasses import dataclass
+
+from evenhand_kernels.learning.improvement import Pace
+
+PARTS = 128  # of the budget
+FIRST_RATE, LAST_RATE = 0.001, 0.00002
+FIRST_VARIETY, LAST_VARIETY = 0.15, 0.05
+FIRST_MARGIN_WEIGHT, LAST_MARGIN_WEIGHT = 0.5, 0.3
+
+
+@dataclass(frozen=True)
+class Lesson:
+    parts: int
+    start: float  # how far along learning is, from 0 to 1, at its first step and at its last
+    end: float
+    looks_around: bool = False  # whether the network is first planned afresh, for the positions that it now reaches
+    is_a_stage: bool = False
+
+    def set_pace(self, pace: Pace, done: float) -> None:
+        along = self.start + (self.end - self.start) * done
+        pace.patience, pace.moves_rate, pace.critic_rate, pace.critic_weight = 0.7, 1, 1, 1
+        pace.floor, pace.lead_weight, pace.own_rate = 0.01, 1, 1
+        pace.rate = FIRST_RATE + (LAST_RATE - FIRST_RATE) * along
+        pace.variety = FIRST_VARIETY + (LAST_VARIETY - FIRST_VARIETY) * along
+        pace.margin_weight = FIRST_MARGIN_WEIGHT + (LAST_MARGIN_WEIGHT - FIRST_MARGIN_WEIGHT) * along
+
+
+def _lessons(*ends: int) -> list[Lesson]:
+    return [
+        Lesson(end - start, start / PARTS, end / PARTS, start in (2, 8, 32, 112), end in (2, 8, 32))
+        for start, end in zip((0, *ends), ends, strict=False)
+    ]
+
+
+FROM_NOTHING = _lessons(2, 4, 8, *range(16, PARTS + 1, 8))
+BRIEF = [Lesson(2, 0, 0, False, True), Lesson(6, 0, 0.1, False, True), Lesson(24, 0.1, 0.3, False, True)]
+BRIEF += [Lesson(96, 0.3, 1, True)]  # for a budget so small that tests and plans would take longer than the lessons
+COOLING = 2  # the last lessons, which are taken even if it has stopped improving
+FURTHER = [Lesson(4, 0.8, 1), Lesson(8, 0.6, 1, True), Lesson(16, 0.4, 1, True), Lesson(32, 0.2, 1, True)]
