@@ -54,8 +54,8 @@ def ensure_checked(matches: Sequence[Match]) -> None:
 
 
 def ready_to_tell(match: Match) -> Match:
-    """The checked match, for a replay. A game in the language is played as plain Python, unless search needs more."""
-    if not isinstance(match.game, PythonGame) or match.line_up.searches or match.debug:
+    """The checked match, for a replay. A game in the language is played as plain Python, unless a bot needs more."""
+    if not isinstance(match.game, PythonGame) or match.line_up.needs_compiling or match.debug:
         ensure_checked([match])
         return match
     if not _mark(match).exists():
@@ -142,8 +142,8 @@ def _wait_for(process: "subprocess.Popen[bytes]", seconds: float, said: TextIO |
 
 
 def _mark(match: Match) -> Path:
-    """A file that stands for all that decides a match's games, but for its seed."""
-    return cache_root() / "checked" / replace(match, seed=0).id
+    """A file that stands for all that decides a match's games, but for its seed and what its bots have learnt."""
+    return cache_root() / "checked" / replace(match, seed=0, weights={}).id
 
 
 def _remember(matches: Sequence[Match]) -> None:

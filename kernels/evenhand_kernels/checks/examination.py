@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from time import monotonic, process_time
 
-from evenhand_kernels.bots.line_up import ALL_RANDOM, DEFAULT_SIMS, RANDOM, SEARCH, Bot, LineUp, kind_name
+from evenhand_kernels.bots.line_up import ALL_RANDOM, DEFAULT_SIMS, LEARNED, RANDOM, SEARCH, Bot, LineUp, kind_name
 from evenhand_kernels.checks.compiled_play import check_agreement, play_many, stalls_under_search
 from evenhand_kernels.checks.fault import Scene
 from evenhand_kernels.checks.inspection import InspectedGame, Inspects
@@ -77,7 +77,8 @@ class _Progress:
 
 def quick_check(matches: Sequence[Match]) -> Summary:
     """What a run needs: that these very matches stay in bounds, end, and follow from their seed."""
-    inspector = _inspector(matches[0].game, thorough=False, searching=any(each.line_up.searches for each in matches))
+    redealing = any(each.line_up.needs_compiling for each in matches)
+    inspector, matches = _inspector(matches[0].game, thorough=False, searching=redealing), _before_learning(matches)
     return _examine(inspector, [(match, QUICK.shared_by(len(matches))) for match in matches], matches)
 
 
@@ -89,7 +90,7 @@ def first_look(matches: Sequence[Match]) -> Summary:
 
 def full_check(matches: Sequence[Match], games: int, seconds: float) -> Summary:
     """The whole contract, with every bot: half the effort goes to these matches, and half to the options' ranges."""
-    game = matches[0].game
+    game, matches = matches[0].game, _before_learning(matches)
     if not isinstance(game, PythonGame):
         with as_fault(matches[0]):
             check_resample_exists(game)
@@ -187,8 +188,17 @@ def _distinct(matches: list[Match]) -> list[Match]:
     return list({(repr(match.options), match.line_up): match for match in matches}.values())
 
 
+def _before_learning(matches: Sequence[Match]) -> list[Match]:
+    """A game is checked before it is learnt, and a bot that has learnt nothing plays at random."""
+    return [_with_stand_in(Bot(RANDOM), LEARNED, match) for match in matches]
+
+
 def _with_search_as(stand_in: Bot, match: Match) -> Match:
-    if not match.line_up.searches:
+    return _with_stand_in(stand_in, SEARCH, match)
+
+
+def _with_stand_in(stand_in: Bot, name: str, match: Match) -> Match:
+    if all(bot.name != name for bot in match.line_up):
         return match
-    bots = (stand_in._replace(without=bot.without) if bot.name == SEARCH else bot for bot in match.line_up)
+    bots = (stand_in._replace(without=bot.without) if bot.name == name else bot for bot in match.line_up)
     return replace(match, line_up=LineUp(bots))

@@ -22,7 +22,7 @@ NOT_THE_SAME = (
 
 @dataclass(frozen=True)
 class Case:
-    """A match, without its game."""
+    """A match, without its game or any weights."""
 
     id: str
     cards: Mapping[str, Mapping[str, Value]]
@@ -33,6 +33,7 @@ class Case:
 
     @classmethod
     def of(cls, match: Match) -> "Case":
+        match = replace(match, weights={})
         return cls(match.id, match.game.cards, match.game.deck_flags, dict(match.options), match.line_up, match.seed)
 
 

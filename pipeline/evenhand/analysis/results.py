@@ -8,7 +8,7 @@ from typing import Any, NamedTuple, TypeVar
 import pandas as pd
 
 from evenhand.study.model import Study
-from evenhand_kernels.facade import Bot, LineUp
+from evenhand_kernels.facade import Bot, Learning, LineUp, Weights
 
 
 class Finding(NamedTuple):
@@ -54,7 +54,8 @@ class Results:
     study: Study
     findings: Sequence[Finding]
     differences: Sequence[Difference]  # none if the study has one variant
-    lessons: Mapping[Bot, Any] = field(default_factory=dict)  # the root `Learning` of each effort
+    lessons: Mapping[Bot, Learning] = field(default_factory=dict)  # the root of each effort
+    weights: Mapping[Bot, Weights] = field(default_factory=dict)  # those that played the baseline
 
     @cached_property
     def findings_frame(self) -> pd.DataFrame:

@@ -4,9 +4,10 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from itertools import combinations
 
-from evenhand.analysis.intervals import UNFAIR, critical
+from evenhand.analysis.intervals import UNFAIR, critical, student
 from evenhand.analysis.metrics import BALANCE_METRICS, RELATIVE_GAP
-from evenhand.analysis.results import Finding
+from evenhand.analysis.results import Difference, Finding
+from evenhand_kernels.facade import GAMES_A_TURN, LEARNERS
 
 
 def ranking(findings: Iterable[Finding]) -> list[Finding]:
@@ -30,8 +31,16 @@ def ranking(findings: Iterable[Finding]) -> list[Finding]:
 
 def widened(row: Finding, claims: int) -> tuple[float, float]:
     """A row's interval, stretched so that this many such hold at once."""
-    stretch = critical(claims) / critical()
+    stretch = widening(row, claims)
     return row.estimate - (row.estimate - row.low) * stretch, row.estimate + (row.high - row.estimate) * stretch
+
+
+def widening(row: Finding | Difference, claims: int) -> float:
+    """By what factor. An interval that rests on a few learners needs more."""
+    if not row.bots.learns:
+        return critical(claims) / critical()
+    freedom = min(LEARNERS, max(2, row.games // GAMES_A_TURN)) - 1
+    return float(student(freedom, claims) / student(freedom))
 
 
 def disagreements(findings: Iterable[Finding]) -> list[tuple[Finding, Finding]]:
@@ -41,12 +50,11 @@ def disagreements(findings: Iterable[Finding]) -> list[tuple[Finding, Finding]]:
         if row.metric in BALANCE_METRICS and not row.bots.is_mixed:
             rates[row.variant, row.metric, row.subject].append(row)
     pairs = [pair for rows in rates.values() for pair in combinations(rows, 2)]
-    widening = critical(len(pairs)) / critical()
 
     def are_apart(pair: tuple[Finding, Finding]) -> bool:
         # Two errors added make at least the error of the gap, however the runs share their luck.
         lower, upper = sorted(pair, key=lambda row: row.estimate)
-        return upper.estimate - lower.estimate > (lower.high - lower.estimate + upper.estimate - upper.low) * widening
+        return widened(upper, len(pairs))[0] > widened(lower, len(pairs))[1]
 
     return sorted(filter(are_apart, pairs), key=lambda pair: -abs(pair[1].estimate - pair[0].estimate))
 

@@ -55,8 +55,8 @@ def replay(
 
     if games is not None and game_index >= games:
         raise InputError(f"There is no game {game_index} among {games:,} games. They are counted from 0.")
-    with output_kept_clean(as_json):
-        story, row = tell_game(study, variant, game_index, data, debug)
+    with output_kept_clean(as_json), MachineFlags(data=data).working() as workers:
+        story, row = tell_game(study, variant, game_index, data, workers, debug)
     if as_json:
         print_json({"story": story, "row": row})
     else:

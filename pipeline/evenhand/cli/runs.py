@@ -36,7 +36,10 @@ def runs(
     removed = _prune(useless, ask=not yes) if prune else []
     if as_json:
         kept = [run for run in stored if run not in removed]
-        print_json({"runs": list(map(_described, kept)), "removed": list(map(_described, removed))})
+        listed = {"runs": [_described(run) for run in kept if not run.is_weights]}
+        if weights := [_described(run) for run in kept if run.is_weights]:
+            listed["weights"] = weights
+        print_json(listed | {"removed": list(map(_described, removed))})
     elif prune:
         print(f"Removed {_amount(removed)}." if removed else "Nothing was removed.")
     elif stored:
@@ -73,7 +76,7 @@ def _prune(useless: Sequence["StoredRun"], ask: bool) -> list["StoredRun"]:
 
 def _described(run: "StoredRun") -> dict[str, Any]:
     return (
-        {"game": run.path.parent.name}
+        {"game": run.game}
         | {name: run.manifest.get(name) for name in ("bots", "options", "seed")}
         | {"games": run.games, "bytes": run.size, "status": run.status, "path": str(run.path.resolve())}
     )
@@ -81,10 +84,19 @@ def _described(run: "StoredRun") -> dict[str, Any]:
 
 def _print_runs(stored: Sequence["StoredRun"]) -> None:
     rows = []
-    for run in sorted(stored, key=lambda run: (run.path.parent.name, run.status, _changes(run))):
-        played = _changes(run), run.manifest.get("bots", ""), run.manifest.get("seed", "")
-        rows.append((run.path.parent.name, run.path.name, *played, f"{run.games:,}", decimal(run.size), run.status))
+    for run in sorted(stored, key=lambda run: (run.game, run.is_weights, run.status, _changes(run))):
+        played = _changes(run), _bots(run), run.manifest.get("seed", "")
+        name = run.path.relative_to(run.path.parents[run.is_weights]).as_posix()
+        rows.append((run.game, name, *played, f"{run.games:,}", decimal(run.size), run.status))
     print_table(("game", "run", "changed options", "bots", "seed", "games", "size", "status"), rows)
+
+
+def _bots(run: "StoredRun") -> str:
+    bots: str = run.manifest.get("bots", "")
+    if not (run.is_weights and bots):
+        return bots
+    course = run.manifest["learned"]
+    return f"{bots}: {'further' if course['start'] else 'first'} weights{'' if course['finished'] else ', unfinished'}"
 
 
 def _changes(run: "StoredRun") -> str:
@@ -94,4 +106,7 @@ def _changes(run: "StoredRun") -> str:
 
 
 def _amount(stored: Sequence["StoredRun"]) -> str:
-    return f"{len(stored)} run{'s' * (len(stored) != 1)} ({decimal(sum(run.size for run in stored))})"
+    weights = sum(run.is_weights for run in stored)
+    runs = len(stored) - weights
+    also = f" and {weights} set{'s' * (weights != 1)} of weights" if weights else ""
+    return f"{runs} run{'s' * (runs != 1)}{also} ({decimal(sum(run.size for run in stored))})"

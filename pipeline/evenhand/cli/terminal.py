@@ -156,6 +156,8 @@ class _Pace:
         self._last = now, progress
         if progress.doing in ACTIVITIES:
             return ACTIVITIES[progress.doing]
+        if progress.doing == "learning":
+            return f"Learning {progress.about}: {progress.done:,} of at most {progress.total:,} games"
         count = f"{progress.done:,} of {progress.total:,} games"
         if not self.games:
             return count

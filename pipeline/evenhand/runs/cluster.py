@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+import pickle
 import pkgutil
 import time
 from collections.abc import Callable, Mapping
@@ -23,6 +24,7 @@ COUNT_EVERY_SECONDS = 1
 PATIENCE_SECONDS = 60  # with a cluster that has no workers
 ANSWER_SECONDS = 60  # for a scheduler that does not answer
 SILENCE_SECONDS = 20  # a worker reports to its scheduler every few seconds at the least
+MOST_WEIGHTS_KEPT = 16  # on the cluster: `tune` goes through hundreds
 
 GO_ON = "Finished games are kept, and the same command goes on from there."
 
@@ -38,6 +40,7 @@ class Cluster:
         self._client = _connect(address)
         dask_log.addFilter(_without_traceback)
         self._games: WeakKeyDictionary[Game, bytes] = WeakKeyDictionary()
+        self._sent: dict[str, distributed.Future] = {}  # weights, by their digest
         self._slots, self._counted_at = -1, float("-inf")
         self._staffed_at = time.monotonic()
         # Each worker's last report: by its scheduler's clock, and by ours.
@@ -65,11 +68,12 @@ class Cluster:
 
     def compile(self, match: Match) -> list[Future[None]]:
         self._require_evenhand()
-        return [self._send(self._pack(match).compile) for _ in range(max(1, self.slots()))]
+        return [self._send(self._pack(match).compile, *self._weights(match)) for _ in range(max(1, self.slots()))]
 
     def submit(self, chunk: Chunk, stop: Stop) -> Future[ChunkResult]:
         """`stop` cannot reach another machine, where a chunk that has begun runs to its end."""
-        return self._send(self._pack(chunk.order.match).play, chunk.games, chunk.part_of)
+        match = chunk.order.match
+        return self._send(self._pack(match).play, chunk.games, chunk.part_of, *self._weights(match))
 
     def explain(self, error: Exception) -> Exception:
         if isinstance(error, InputError | RunError):
@@ -119,16 +123,29 @@ class Cluster:
 
     def _send(self, work: Callable[..., Result], *arguments: object) -> Future[Result]:
         """The result is fetched as soon as it is ready. Dask's own executor fails if its worker dies just then."""
-        try:
-            remote = self._client.submit(work, *arguments, pure=False)
-        except Exception as error:
-            raise self._lost() from error
+        remote = self._submit(work, *arguments)
 
         async def fetch() -> Result:
             result: Result = await remote
             return result
 
         return asyncio.run_coroutine_threadsafe(fetch(), self._client.loop.asyncio_loop)
+
+    def _submit(self, work: Callable[..., object], *arguments: object) -> distributed.Future:
+        try:
+            return self._client.submit(work, *arguments, pure=False)
+        except Exception as error:
+            raise self._lost() from error
+
+    def _weights(self, match: Match) -> list[distributed.Future]:
+        """Each is sent once. As the result of a task, unlike scattered data, it outlives the workers that hold it."""
+        found = []
+        for weights in match.weights.values():
+            sent = self._sent.pop(weights.digest, None) or self._submit(pickle.loads, pickle.dumps(weights))
+            self._sent[weights.digest] = sent
+            found.append(sent)
+        self._sent = dict(list(self._sent.items())[-MOST_WEIGHTS_KEPT:])
+        return found
 
     def _pack(self, match: Match) -> RemoteMatch:
         if match.game not in self._games:

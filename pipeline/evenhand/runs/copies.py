@@ -6,11 +6,19 @@ from contextlib import suppress
 from pathlib import Path
 
 from evenhand.runs.folder import RunFolder
+from evenhand.runs.manifest import Manifest, game_file
+from evenhand_kernels.facade import Game
 
 NOTE = re.compile(r"\.used-by-[0-9a-f]{16}")
 
 
-def note_copy(folder: RunFolder, game_file: str | None) -> None:
+def note_copies(folder: RunFolder, manifest: Manifest, game: Game) -> None:
+    if manifest["game_file"] != (ours := game_file(game, folder.path)):
+        _note_copy(folder, manifest["game_file"])
+        _note_copy(folder, ours)
+
+
+def _note_copy(folder: RunFolder, game_file: str | None) -> None:
     """Each has a file of its own, which needs no lock. None is the built-in game."""
     content = (game_file or "").encode(errors="surrogateescape")
     note = folder.path / f".used-by-{hashlib.sha256(content).hexdigest()[:16]}"

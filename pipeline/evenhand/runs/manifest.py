@@ -3,12 +3,13 @@
 import hashlib
 import json
 import os
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 from evenhand.runs.parts import FORMAT
 from evenhand_kernels.errors import InputError
-from evenhand_kernels.facade import Game, Match
+from evenhand_kernels.facade import Course, Game, Match, digest
 
 MANIFEST = "_run.json"
 
@@ -26,7 +27,7 @@ class NewerFormat(InputError):
 def describe(match: Match, folder: Path) -> Manifest:
     game = match.game
     words = {"ends": game.ends, "tie_breaks": game.tie_breaks, "counters": game.counters, "tallies": game.tallies}
-    return {
+    description: Manifest = {
         "format": FORMAT,
         "run": folder.name,
         "game": game.id,
@@ -38,6 +39,15 @@ def describe(match: Match, folder: Path) -> Manifest:
         "columns": vars(match.layout),
         "words": words,
     }
+    if match.line_up.learns:
+        weights = {str(bot): each.digest for bot, each in match.weights.items()}
+        description["learned"] = {"code": learning_code(match), "weights": weights}
+    return description
+
+
+def learning_code(match: Match) -> str:
+    """Names the rules, and the code that learns and plays them. So it tells without any weights what is outdated."""
+    return digest(replace(match, weights={}).id, Course(match.game, match.options, match.seed).id)[:20]
 
 
 def manifest_bytes(description: Manifest, games: int) -> bytes:

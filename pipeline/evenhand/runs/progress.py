@@ -4,7 +4,9 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Literal
 
-Doing = Literal["checking", "waiting", "compiling", "playing"]
+Doing = Literal["checking", "waiting", "compiling", "learning", "playing"]
+
+PAUSE_SECONDS = 0.25  # between looks, while waiting for another command
 
 
 @dataclass(frozen=True)
@@ -14,6 +16,7 @@ class Progress:
     done: int
     total: int
     doing: Doing
+    about: str = ""  # what is being learnt. The games are then those of its lessons, and `total` is the most
 
 
 @dataclass
@@ -21,7 +24,8 @@ class Meter:
     listener: Callable[[Progress], None] | None
     total: int = 0
     done: int = 0
+    about: str = ""
 
     def show(self, doing: Doing) -> None:
         if self.listener:
-            self.listener(Progress(self.done, self.total, doing))
+            self.listener(Progress(self.done, self.total, doing, self.about))

@@ -10,7 +10,7 @@ import pandas as pd
 
 from evenhand.runs.chunks import Order
 from evenhand.runs.folder import RunFolder
-from evenhand.runs.progress import Meter
+from evenhand.runs.progress import PAUSE_SECONDS, Meter
 from evenhand.runs.rows import to_frame
 from evenhand.runs.run import Run
 from evenhand.runs.space import check_space
@@ -20,7 +20,6 @@ from evenhand_kernels.errors import InputError, RunError
 from evenhand_kernels.facade import Match
 
 MOST_LOCKS = 128  # each is an open file
-PAUSE_SECONDS = 0.25
 
 
 def simulate(requests: Sequence[tuple[Match, int]], data: Path, workers: Workers) -> list[Run]:

@@ -7,11 +7,16 @@ from concurrent.futures import BrokenExecutor, Future, ThreadPoolExecutor
 from evenhand.runs.chunks import Chunk, ChunkResult, play
 from evenhand.runs.processes import Processes
 from evenhand_kernels.errors import RunError
-from evenhand_kernels.facade import Match, Stop
+from evenhand_kernels.facade import Course, Match, Stop, in_background
 
 
 def usable_cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+def compiling(code: Match | Course) -> Future[None]:
+    """The compiler is deaf to Ctrl-C for seconds on end, so it gets a thread that nobody need wait for."""
+    return in_background(code.compile)[0]
 
 
 class Threads:
@@ -24,18 +29,7 @@ class Threads:
         return self._count
 
     def compile(self, match: Match) -> list[Future[None]]:
-        """The compiler is deaf to Ctrl-C for seconds on end, so it gets a thread that nobody need wait for."""
-        future: Future[None] = Future()
-
-        def work() -> None:
-            try:
-                match.compile()
-                future.set_result(None)
-            except BaseException as error:
-                future.set_exception(error)
-
-        threading.Thread(target=work, name="evenhand-compiler", daemon=True).start()
-        return [future]
+        return [compiling(match)]
 
     def submit(self, chunk: Chunk, stop: Stop) -> Future[ChunkResult]:
         if chunk.order.match.is_plain:

@@ -6,7 +6,7 @@ from pathlib import Path
 from filelock import BaseFileLock
 
 from evenhand.runs.chunks import Chunk, ChunkResult
-from evenhand.runs.copies import note_copy
+from evenhand.runs.copies import note_copies
 from evenhand.runs.folder import RunFolder, Survey
 from evenhand.runs.manifest import MANIFEST, describe, game_file, manifest_bytes, read_manifest
 from evenhand.runs.parts import part_name
@@ -35,9 +35,8 @@ class TopUp:
 
     def look(self) -> None:
         self._manifest = read_manifest(self.folder.path)
-        if self._manifest and self._manifest["game_file"] != (ours := game_file(self.match.game, self.folder.path)):
-            note_copy(self.folder, self._manifest["game_file"])
-            note_copy(self.folder, ours)
+        if self._manifest:
+            note_copies(self.folder, self._manifest, self.match.game)
         if self.match.debug and not self._claims:
             everything = dict.fromkeys(self.folder.part_paths().values(), "is from an earlier command")
             self.survey = Survey(gaps=[range(self.games)], unusable=everything)

@@ -9,9 +9,9 @@ from weakref import WeakSet
 
 from evenhand.runs.chunks import Chunk, ChunkResult, Order, Pace, Pool, play
 from evenhand.runs.progress import Doing, Meter, Progress
-from evenhand.runs.threads import Threads, usable_cores
+from evenhand.runs.threads import Threads, compiling, usable_cores
 from evenhand_kernels.errors import InputError
-from evenhand_kernels.facade import Match, Stop
+from evenhand_kernels.facade import Course, Learning, Match, Stop
 
 CHUNKS_A_SLOT = 3  # in flight: enough that one slow chunk leaves no slot idle
 HEARTBEAT_SECONDS = 0.1  # on Windows, Ctrl-C does not break a wait
@@ -68,6 +68,23 @@ class Workers:
                     yield self._land(*flying.popleft(), meter)
             while flying:
                 yield self._land(*flying.popleft(), meter)
+        finally:
+            stop.set()
+
+    def learn(self, course: Course, so_far: Learning | None, meter: Meter) -> Generator[Learning, None, None]:
+        """What has been learnt after each lesson. Lessons are too short to send out, so a cluster has no part."""
+
+        def show(done: int, most: int) -> None:
+            meter.done, meter.total = done, most
+            meter.show("learning")
+
+        compiled = compiling(course)
+        while not wait([compiled], HEARTBEAT_SECONDS).done:
+            meter.show("compiling")
+        compiled.result()
+        self._stops.add(stop := Stop())
+        try:
+            yield from course.lessons(so_far, self.count, stop, show)
         finally:
             stop.set()
 
