@@ -11,13 +11,13 @@ from evenhand.analysis.balance import precision_of
 from evenhand.analysis.metrics import FRESH_GAP
 from evenhand.analysis.repeats import repeats
 from evenhand.runs import Run, School, Workers, simulate, stored_row
-from evenhand.runs.school import FRESH
 from evenhand.study.model import Study, Variant
 from evenhand.study.schema import LARGEST_SEED
 from evenhand_kernels.errors import InputError, RunError, suggestion
 from evenhand_kernels.facade import GameRow, LineUp, Match, ensure_checked, ready_to_tell, replay, shell_words
 
 Runs = dict[tuple[str, LineUp], Run]  # by the variant's name and the line-up
+FRESH = 1_000_000  # added to the seed for games that confirm advice
 EXAMPLE_GAMES = {"typical": "A typical game", "longest": "The longest game", "tie": "A tied game"}
 
 
@@ -29,15 +29,20 @@ def match_of(study: Study, variant: Variant, bots: LineUp, debug: bool = False) 
     return Match(variant.game, variant.options, bots, study.seed, debug)
 
 
+def school_for(study: Study, data: Path, workers: Workers) -> School:
+    """A fresh seed has the learners of the seed that it came from, also when its report is made again."""
+    return School(Match(study.game, study.baseline.options, seed=study.seed % FRESH), data, workers)
+
+
 def ready_match(study: Study, variant: Variant, bots: LineUp, data: Path, workers: Workers) -> Match:
     """Checked, and with all that its bots must learn. For many matches, one `School` reads less from the disk."""
     ensure_checked([match := match_of(study, variant, bots)])
-    return School(study, data, workers).ready(match)
+    return school_for(study, data, workers).ready(match)
 
 
 def play(study: Study, data: Path, workers: Workers, debug: bool = False) -> Runs:
     """Play and store the study's games that are not stored yet."""
-    return play_with(School(study, data, workers), study, debug)
+    return play_with(school_for(study, data, workers), study, debug)
 
 
 def play_with(school: School, study: Study, debug: bool = False) -> Runs:
@@ -76,7 +81,7 @@ def play_with(school: School, study: Study, debug: bool = False) -> Runs:
 
 def results_of(study: Study, data: Path, workers: Workers, debug: bool = False) -> Results:
     """With every lead that would be given as advice played again, on a fresh seed."""
-    school = School(study, data, workers)
+    school = school_for(study, data, workers)
     results = analyse_runs(study, play_with(school, study, debug), school, debug)
     fresh = [_played_again(lead, study, school, debug) for lead in Standings(results).to_confirm]
     return replace(results, differences=[*results.differences, *fresh])
@@ -136,13 +141,15 @@ def example_games(results: Results) -> Mapping[str, str]:
     }
 
 
-def tell_game(study: Study, variant_name: str | None, game_index: int, data: Path, workers: Workers, debug: bool) -> tuple[str, GameRow]:
+def tell_game(
+    study: Study, variant_name: str | None, game_index: int, data: Path, workers: Workers, debug: bool
+) -> tuple[str, GameRow]:
     """A game's story and its row. The seed decides the game, so it need not be stored; if it is, the two must agree."""
     variants = {variant.name: variant for variant in study.variants}
     if variant_name is not None and variant_name not in variants:
         raise InputError(f"There is no variant '{variant_name}'. {suggestion(variant_name, variants)}")
     variant = variants[variant_name] if variant_name else study.baseline
-    match = School(study, data, workers).ready(match_of(study, variant, next(iter(variant.games)), debug))
+    match = school_for(study, data, workers).ready(match_of(study, variant, next(iter(variant.games)), debug))
     story, row = replay(ready_to_tell(match), game_index)
     stored = stored_row(match, game_index, data)
     if stored is not None and any(stored[name] != row[name] for name in ("turns", *match.layout.by_seat("score"))):

@@ -151,13 +151,14 @@ class _Pace:
 
     def words(self, progress: "Progress") -> str:
         now = time.monotonic()
+        if progress.doing == "learning":
+            self._last = None
+            return f"Learning {progress.about}: {progress.done:,} of at most {progress.total:,} games"
         if self._last and self._last[1].doing == "playing" and self._last[1].done < self._last[1].total:
             self._add(max(progress.done - self._last[1].done, 0), now - self._last[0])
         self._last = now, progress
         if progress.doing in ACTIVITIES:
             return ACTIVITIES[progress.doing]
-        if progress.doing == "learning":
-            return f"Learning {progress.about}: {progress.done:,} of at most {progress.total:,} games"
         count = f"{progress.done:,} of {progress.total:,} games"
         if not self.games:
             return count

@@ -96,7 +96,9 @@ def _inspect(folder: RunFolder, is_weights: bool, load: Callable[[str | Path], G
     game = copies[statuses.index(status)]
     changes = game.changes_in(manifest["options"]) if game else {}  # a card list is not loaded, and so is left out
     status = "debug" if folder.path.name.endswith(DEBUG) else status
-    return replace(found, games=manifest["games"] if is_weights else games, status=status, manifest=manifest, changes=changes)
+    return replace(
+        found, games=manifest["games"] if is_weights else games, status=status, manifest=manifest, changes=changes
+    )
 
 
 def _try_to_load(target: str | Path) -> Game | None:

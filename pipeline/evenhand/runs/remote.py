@@ -44,7 +44,9 @@ class RemoteMatch:
             raise refusal(worker, f"it has {SOFTWARE}, not {self.software}")
         try:
             game = unpack_game(self.game)
-            match = Match(game, self.options, self.line_up, self.seed, weights=dict(zip(self.learned, weights, strict=True)))
+            match = Match(
+                game, self.options, self.line_up, self.seed, weights=dict(zip(self.learned, weights, strict=True))
+            )
             found = match.id
         except Exception as error:
             raise refusal(worker, f"it cannot load the game ({type(error).__name__}: {error})") from error

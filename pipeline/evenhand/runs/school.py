@@ -12,10 +12,8 @@ from pathlib import Path
 
 from evenhand.runs.courses import StoredCourse
 from evenhand.runs.workers import Workers
-from evenhand.study.model import Study
 from evenhand_kernels.facade import LEARNED, Bot, Course, Learning, Match, Value, Weights, assignments, ensure_checked
 
-FRESH = 1_000_000  # added to a seed for games that confirm advice, which the same learners play
 LONGEST_ABOUT = 40
 
 log = logging.getLogger("evenhand")
@@ -24,10 +22,11 @@ log = logging.getLogger("evenhand")
 class School:
     """Nothing is learnt until a match needs it, and nothing that is stored is learnt again."""
 
-    def __init__(self, study: Study, data: Path, workers: Workers) -> None:
+    def __init__(self, baseline: Match, data: Path, workers: Workers) -> None:
+        """`baseline` gives the rules and the seed of the root."""
         self.data, self.workers = data, workers
         self.roots: dict[Bot, Learning] = {}  # one for each effort that was needed
-        self._baseline, self._seed = study.baseline, study.seed % FRESH
+        self._baseline, self._seed = baseline, baseline.seed
         self._further: dict[str, Learning] = {}
 
     def ready(self, match: Match) -> Match:

@@ -1,7 +1,6 @@
 """Playing on this machine's cores."""
 
 import os
-import threading
 from concurrent.futures import BrokenExecutor, Future, ThreadPoolExecutor
 
 from evenhand.runs.chunks import Chunk, ChunkResult, play

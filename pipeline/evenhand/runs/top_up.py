@@ -8,7 +8,7 @@ from filelock import BaseFileLock
 from evenhand.runs.chunks import Chunk, ChunkResult
 from evenhand.runs.copies import note_copies
 from evenhand.runs.folder import RunFolder, Survey
-from evenhand.runs.manifest import MANIFEST, describe, game_file, manifest_bytes, read_manifest
+from evenhand.runs.manifest import MANIFEST, describe, manifest_bytes, read_manifest
 from evenhand.runs.parts import part_name
 from evenhand.runs.writer import PartWriter
 from evenhand_kernels.errors import RunError

@@ -3,7 +3,7 @@
 import math
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -20,6 +20,7 @@ RATE_GOALS = {"tie_rate": ("tie_rate", ""), "win_rate": ("win_rate_team", ONE_SI
 EXAMPLES = 'Write a goal as fair:role, "tie_rate<=0.05" or "turns=45..60".'
 BOUNDED = re.compile(r"(?P<name>\w+)\s*(?P<sign><=|>=|≤|≥|<|>|=)\s*(?P<limits>.+)")
 
+MOST_NARROWING = 0.7
 NOTICEABLE = 0.02  # misses are added up in these units: two points of a rate, or 2% of a mean's bound
 
 
@@ -28,6 +29,7 @@ class Reading:
     """What a run shows of the quantities that a goal bounds. The intervals hold all at once."""
 
     keys: list[Key]
+    sums: Sums  # which move as the values do
     value: Floats
     low: Floats
     high: Floats
@@ -38,6 +40,12 @@ class Reading:
     def error(self) -> Floats:
         """The standard error of each value."""
         return (self.high - self.low) / 2 / critical(self.claims)
+
+    @property
+    def lasting_reach(self) -> Floats:
+        """What no number of games would take off each interval, since the learners differ."""
+        learners = self.sums.learners
+        return learners.lasting_reach(self.sums.variance, self.claims) if learners else np.zeros(len(self.keys))
 
 
 @dataclass(frozen=True)
@@ -54,6 +62,11 @@ class Goal:
     def unit(self) -> float:
         bounds = [abs(bound) for bound in (self.least, self.most) if math.isfinite(bound)]
         return NOTICEABLE * (max(1, *bounds) if self.metric == "mean" else 1)
+
+    def narrowed(self, margin: float) -> "Goal":
+        """With each bound moved inwards, though never so far that nothing could be shown to lie between them."""
+        margin = min(margin, MOST_NARROWING * (self.most - self.least) / 2)
+        return replace(self, least=self.least + margin, most=self.most - margin)
 
     def applies_to(self, layout: Layout) -> bool:
         if self.metric == "mean":
@@ -78,14 +91,19 @@ class Goal:
             won = max(distances.decided, 1e-9)
             low, high = np.maximum(np.minimum(low, low / won), -1), np.minimum(np.maximum(high, high / won), 1)
             drawn = float(sums[[("draw_rate", "")]].estimate[0])
-            return Reading(distances.keys, distances.distance, low, high, claims, max(1 - drawn, 1e-9))
+            return Reading(distances.keys, distances.sums, distances.distance, low, high, claims, max(1 - drawn, 1e-9))
         one = sums[[(self.metric, self.subject)]]
         low, high = one.mean_interval(claims) if self.metric == "mean" else one.rate_interval(claims)
-        return Reading(one.keys, one.estimate, low, high, claims)
+        return Reading(one.keys, one, one.estimate, low, high, claims)
 
     def overshoot(self, above: Floats, below: Floats) -> Floats:
         """In units, how far `above` is over the upper bound or `below` under the lower; negative if neither is."""
         return np.maximum(above - self.most, self.least - below) / self.unit
+
+    def hangs_on_habits(self, reading: Reading) -> bool:
+        """Whether the spread between learners would leave it in doubt after any number of games."""
+        above, below = reading.value + reading.lasting_reach, reading.value - reading.lasting_reach
+        return bool(self.overshoot(below, above).max() <= 0 < self.overshoot(above, below).max())
 
 
 def read_goals(texts: Sequence[str], layouts: Sequence[Layout], tolerance: float) -> list[Goal]:

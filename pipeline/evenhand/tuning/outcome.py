@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from evenhand.analysis import Results
-from evenhand.analysis.intervals import UNDECIDED
+from evenhand.analysis.intervals import HABITS, UNDECIDED
 from evenhand.tuning.goals import Goal
 from evenhand.tuning.trials import AT_BEST, AT_WORST, ESTIMATED, Evidence
 from evenhand_kernels.facade import LineUp, Value
@@ -84,8 +84,8 @@ class Tuned:
 def _checks(goal: Goal, evidence: Sequence[tuple[str, Evidence]]) -> Iterator[GoalCheck]:
     def standing(each: Evidence) -> tuple[bool, bool, float]:
         overshoot = each.overshoot[each.goals.index(goal)]
-        missed = overshoot[AT_BEST] > 0 and not each.repeats
-        return missed, each.repeats or not overshoot[AT_WORST] <= 0, overshoot[ESTIMATED]
+        missed = overshoot[AT_BEST] > 0 and not each.unjudged
+        return missed, each.unjudged or not overshoot[AT_WORST] <= 0, overshoot[ESTIMATED]
 
     judged = [(variant, each) for variant, each in evidence if goal in each.readings]
     for variant, each in sorted(judged, key=lambda setting: standing(setting[1]), reverse=True):
@@ -93,7 +93,8 @@ def _checks(goal: Goal, evidence: Sequence[tuple[str, Evidence]]) -> Iterator[Go
         read = each.readings[goal]
         worst = goal.overshoot(read.value, read.value).argmax()
         figures = (float(read.value[worst]), float(read.low[worst]), float(read.high[worst]))
-        verdict = MISSED if missed else UNDECIDED if in_doubt else MET
-        if each.repeats:
+        doubt = HABITS if goal.hangs_on_habits(read) else UNDECIDED
+        verdict = MISSED if missed else doubt if in_doubt else MET
+        if each.unjudged:
             figures, verdict = (figures[0], math.nan, math.nan), UNDECIDED
         yield GoalCheck(goal.text, variant, each.match.line_up, *read.keys[worst], *figures, each.games, verdict)

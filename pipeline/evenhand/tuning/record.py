@@ -19,7 +19,7 @@ COUNTS = [each.name for each in fields(Tuned) if each.type in (int, bool) and ea
 def record_of(found: Tuned | Sensitivity) -> bytes:
     record: dict[str, object] = {"format": FORMAT, "figures": _figures(found.results)}
     if isinstance(found, Sensitivity):
-        record |= {"steps": found.steps, "untried": found.untried}
+        record |= {"steps": found.steps, "untried": found.untried, "screened_out": found.screened_out}
     else:
         record |= {name: getattr(found, name) for name in COUNTS}
         record["rules"] = [
@@ -36,9 +36,8 @@ def recalled(folder: Path, results: Results) -> Tuned | Sensitivity | None:
         if (record["format"], record["figures"]) != (FORMAT, _figures(results)):
             return None
         if "steps" in record:
-            return Sensitivity(
-                results, {name: Step(*step) for name, step in record["steps"].items()}, record["untried"]
-            )
+            steps = {name: Step(*step) for name, step in record["steps"].items()}
+            return Sensitivity(results, steps, record["untried"], record.get("screened_out", ()))
         before, *finalists = (_confirmed(each, results) for each in record["rules"])
         return Tuned(before, finalists, results, simulated=0, **{name: record[name] for name in COUNTS})
     return None

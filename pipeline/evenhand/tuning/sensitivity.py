@@ -11,16 +11,18 @@ import pandas as pd
 
 from evenhand.analysis import Difference, Results, frame, workflow
 from evenhand.analysis.metrics import ONE_SIDE
-from evenhand.runs import Workers
+from evenhand.runs import School, Workers
 from evenhand.study import Study, with_variants
 from evenhand.study.changes import check_size
 from evenhand.study.decks import card_groups, count_options
 from evenhand.tuning.levers import all_values, options_named
+from evenhand.tuning.screening import by_effect
 from evenhand.tuning.settings import options_with, refuse_varied, unchanged
 from evenhand_kernels.errors import InputError
 from evenhand_kernels.facade import Game, Option, Value, assignments, shell_words
 
 MEASURES = (("win_rate_team", ONE_SIDE), ("imbalance", ""), ("tie_rate", ""), ("mean", "turns"))
+MOST_STEPS_LEARNT = 16
 
 log = logging.getLogger("evenhand")
 
@@ -38,6 +40,7 @@ class Sensitivity:
     results: Results
     steps: Mapping[str, Step]  # by the variant that takes it
     untried: Sequence[str] = ()  # the other levers, where none was named
+    screened_out: Sequence[str] = ()  # the steps that did too little to be learnt
 
     @cached_property
     def effects(self) -> list[Difference]:
@@ -61,13 +64,21 @@ def sensitivity(study: Study, levers: Sequence[str], data: Path, workers: Worker
     if not steps:
         raise InputError("None of these levers can be moved a step. Name others with --lever.")
     check_size((1 + len(steps)) * len(plain.variants))
+    screened_out = _not_worth_learning(steps, plain, workflow.school_for(plain, data, workers))
+    steps = [step for step in steps if step not in screened_out]
     stepped = with_variants(plain, {str(step): {step.lever: step.value} for step in steps})
     # Named variants follow the unchanged ones, each at every [vary] value in turn.
     names = (each.name for each in stepped.variants[len(plain.variants) :])
     taken = dict(zip(names, (step for step in steps for _ in plain.variants), strict=True))
-    return Sensitivity(
-        workflow.results_of(stepped, data, workers), taken, [] if levers else _other_levers(options, plain)
-    )
+    untried = [] if levers else _other_levers(options, plain)
+    return Sensitivity(workflow.results_of(stepped, data, workers), taken, untried, list(map(str, screened_out)))
+
+
+def _not_worth_learning(steps: Sequence[Step], plain: Study, school: School) -> list[Step]:
+    if len(steps) <= MOST_STEPS_LEARNT or not any(bots.learns for each in plain.variants for bots in each.games):
+        return []
+    order = by_effect([{step.lever: step.value} for step in steps], plain, school)
+    return [steps[place] for place in order[MOST_STEPS_LEARNT:]]
 
 
 def _other_levers(tried: Collection[str], plain: Study) -> list[str]:

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from evenhand.study import Study, with_variants
 from evenhand_kernels.errors import InputError
-from evenhand_kernels.facade import Value
+from evenhand_kernels.facade import Match, Value
 
 log = logging.getLogger("evenhand")
 
@@ -33,6 +33,12 @@ def refuse_varied(levers: Sequence[str], plain: Study) -> None:
 def options_with(changes: Mapping[str, Value], plain: Study) -> list[dict[str, Value]]:
     """Every option of each variant, with these changes. Raises InputError if one of them cannot be played."""
     return [each.game.resolve({**each.options, **changes}) for each in plain.variants]
+
+
+def matches_with(changes: Mapping[str, Value], plain: Study) -> list[Match]:
+    """One for each setting. They hold no weights, which are too large to keep for every candidate."""
+    changed = zip(plain.variants, options_with(changes, plain), strict=True)
+    return [Match(each.game, options, bots, plain.seed) for each, options in changed for bots in each.games]
 
 
 def sized(study: Study, games: int) -> Study:

@@ -1,7 +1,7 @@
 """Candidates on trial: the games that each has played in every setting, and where that leaves it."""
 
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import groupby
 
@@ -28,7 +28,7 @@ class Evidence:
     goals: Sequence[Goal]
     games: int
     sums: Sums
-    repeats: bool = False  # only a few games, over and over
+    unjudged: bool = False  # only a few games, over and over; or a bot that failed to learn
 
     @cached_property
     def readings(self) -> dict[Goal, Reading]:
@@ -87,7 +87,7 @@ def is_shown_better(trial: Trial, other: Trial, rivals: int) -> bool:
 
 def _gains(new: Evidence, old: Evidence) -> Iterator[tuple[float, float]]:
     """For each quantity that `old` leaves in doubt: how much nearer `new` is, and the standard error of that."""
-    for goal, before in () if new.repeats or old.repeats else old.readings.items():
+    for goal, before in () if new.unjudged or old.unjudged else old.readings.items():
         after = new.readings[goal]
         undiluted = max(1, before.decided / after.decided)  # more draws shrink every gap, but help nobody
         was, now = (goal.overshoot(value, value) for value in (before.value, after.value * undiluted))
@@ -113,8 +113,10 @@ class Sampler:
     workers: Workers
     journal: Journal
     simulated: int = 0  # games played, and not found in the journal
+    ready: Callable[[Match], Match] = lambda match: match  # gives any learned bots their weights
 
     def sums(self, requests: Sequence[tuple[Match, range]]) -> list[Sums]:
+        requests = [(self.ready(match), games) for match, games in requests]
         names = [f"{match.id}:{games.start}-{games.stop}" for match, games in requests]
         missing = [place for place, name in enumerate(names) if name not in self.journal.entries]
         if not self.simulated:  # a check takes a second, so the first candidates, spread widely, stand for all
@@ -122,11 +124,16 @@ class Sampler:
         played = play_unstored([requests[place] for place in missing], self.workers)
         for number, batches in groupby(played, key=lambda batch: batch[0]):
             match, games = requests[missing[number]]
-            sums = add_up(_Unstored(match.layout, len(games), (frame for _, frame in batches))).sums
+            sums = sums_of(match, len(games), (frame for _, frame in batches))
             needed = [key for key in sums.keys if any(goal.needs(key) for goal in self.goals)]
             self.journal.record(names[missing[number]], sums[needed])
         self.simulated += sum(len(requests[place][1]) for place in missing)
         return [self.journal.entries[name] for name in names]
+
+
+def sums_of(match: Match, games: int, frames: Iterable[pd.DataFrame]) -> Sums:
+    """Any learners are pooled: every candidate has the same ones, and more games could not narrow their spread."""
+    return add_up(_Unstored(replace(match.layout, learners=0), games, frames)).sums
 
 
 @dataclass(frozen=True)

@@ -9,22 +9,25 @@ from typing import NamedTuple
 
 from evenhand.analysis import add_up, workflow
 from evenhand.analysis.repeats import repeats
-from evenhand.runs import Progress, Workers
+from evenhand.runs import Progress, School, Workers
 from evenhand.study import Study, with_variants
 from evenhand.tuning.confirmation import FINALISTS, confirming_games
 from evenhand.tuning.goals import Goal, read_goals
 from evenhand.tuning.journal import open_journal
 from evenhand.tuning.levers import read_kept, read_levers
 from evenhand.tuning.outcome import CHANGED, Confirmed, Tuned
+from evenhand.tuning.recentring import search_and_learn, search_once, with_room_for_habits
 from evenhand.tuning.search import Search
-from evenhand.tuning.settings import options_with, refuse_varied, sized, unchanged
+from evenhand.tuning.settings import matches_with, options_with, refuse_varied, sized, unchanged
 from evenhand.tuning.space import Candidate, Space
 from evenhand.tuning.trials import Evidence, Sampler, Trial, is_shown_better
 from evenhand.tuning.trimming import Trimmer
-from evenhand_kernels.errors import InputError
+from evenhand_kernels.errors import InputError, RunError
 from evenhand_kernels.facade import Match, Value
 
-BUDGET, BUDGET_WITH_SEARCH_BOTS = 50_000_000, 200_000
+BUDGET, BUDGET_WITH_LEARNED_BOTS, BUDGET_WITH_SEARCH_BOTS = 50_000_000, 10_000_000, 200_000
+GAMES_FOR_HABITS, SHARE_FOR_HABITS = 40_000, 0.1  # the most to measure the learners' spread with; of the search's games
+MOST_CONFIRMING_WITH_LEARNERS = 1_600_000  # in each setting: beyond this, their spread is nearly all of the doubt
 SEARCH_SHARE = 0.6
 TRIMMING_SHARE = 0.5  # the most that it may take of what the search leaves
 LEAST_BUDGET = 500  # for each setting
@@ -38,29 +41,38 @@ def tune(study: Study, data: Path, workers: Workers, games: int | None = None) -
     levers = read_levers(study.tune.levers, plain.baseline)
     refuse_varied([lever.name for lever in levers], plain)
     space = Space(levers, read_kept(study.tune.keep_total, levers, plain.game))
-    settings = _matches({}, plain)
+    settings = matches_with({}, plain)
     goals = read_goals(study.tune.goals, [match.layout for match in settings], study.tolerance)
     budget, for_search = _budgets(study.tune.budget, games, settings)
 
-    sampler = Sampler(goals, workers, open_journal(data, settings[0], goals))
-    search = Search(space, lambda c: _matches(space.values(c), plain), len(settings), sampler, for_search, study.seed)
+    fresh = workflow.on_fresh_seed(plain)
+    school = workflow.school_for(fresh, data, workers)
+    learns = any(match.line_up.learns for match in settings)
+    pilot = _Confirmer(plain, space, goals, school)
+    aims = _aims(pilot, settings, for_search) if learns else goals
+    piloted = sum(pilot.games.values())
+
+    sampler = Sampler(aims, workers, open_journal(data, settings[0], goals))
+    search = Search(
+        space, lambda c: matches_with(space.values(c), plain), len(settings), sampler, for_search - piloted, study.seed
+    )
     log.info("Searching with up to %s games, though it usually needs far fewer.", f"{for_search:,}")
     with _counting_on(sampler, for_search):
-        search.run()
-    finalists = search.finalists(FINALISTS)
-    log.info("Tried %s candidates. Confirming the best on fresh games.", f"{len(search.trials):,}")
+        searched = search_and_learn(search, school) if learns else search_once(search)
+    finalists = searched.finalists
+    log.info("Tried %s candidates. Confirming the best on fresh games.", f"{searched.candidates:,}")
 
-    fresh = workflow.on_fresh_seed(plain)
     # A seed of its own, so that the confirming games have had no say in what they confirm.
     apart = workflow.on_fresh_seed(fresh)
-    trimmer = Trimmer(space, lambda c: _matches(space.values(c), apart), sampler)
-    left = budget - search.games
-    wanted = 2 * (games or max(confirming_games(finalists, left // len(settings))))
+    trimmer = Trimmer(space, lambda c: matches_with(space.values(c), apart), sampler)
+    left = budget - piloted - searched.games
+    most = MOST_CONFIRMING_WITH_LEARNERS if learns else left
+    wanted = 2 * (games or max(confirming_games(finalists, min(most, left // len(settings)))))
     finalists = trimmer.trimmed(finalists, wanted, int((left - _reserved(games, settings)) * TRIMMING_SHARE))
     left -= trimmer.games
 
-    sizes = [games] * len(finalists) if games else confirming_games(finalists, left // len(settings))
-    confirmer = _Confirmer(fresh, space, goals, data, workers)
+    sizes = [games] * len(finalists) if games else confirming_games(finalists, min(most, left // len(settings)))
+    confirmer = _Confirmer(fresh, space, goals, school)
     tried = sorted(map(confirmer.confirm, finalists, sizes), key=lambda each: each.trial.rank)
     size = tried[0].games
     before = confirmer.unchanged(size)
@@ -70,16 +82,16 @@ def tune(study: Study, data: Path, workers: Workers, games: int | None = None) -
 
     changes = best.confirmed.changes
     compared = with_variants(sized(fresh, best.games), {CHANGED: changes} if changes else {})
-    results = workflow.analyse_runs(compared, confirmer.play(compared), workers)
+    results = workflow.analyse_runs(compared, confirmer.play(compared), school)
     return Tuned(
         before=before.confirmed,
         finalists=[best.confirmed, *(each.confirmed for each in tried if each.confirmed.changes != changes)],
         results=results,
-        candidates=len(search.trials),
-        search_games=search.games + trimmer.games,
+        candidates=searched.candidates,
+        search_games=piloted + searched.games + trimmer.games,
         confirming_games=sum(confirmer.games.values()),
-        simulated=sampler.simulated + confirmer.simulated,
-        out_of_budget=search.out_of_budget,
+        simulated=pilot.simulated + sampler.simulated + confirmer.simulated,
+        out_of_budget=searched.out_of_budget,
     )
 
 
@@ -87,6 +99,17 @@ class _Tried(NamedTuple):
     trial: Trial
     confirmed: Confirmed
     games: int
+
+
+def _aims(pilot: "_Confirmer", settings: Sequence[Match], for_search: int) -> list[Goal]:
+    """The goals, less the room that the learners' habits take up in the rules as they are."""
+    if failed := [match for match in settings if not pilot.school.has_learnt(match)]:
+        raise RunError(
+            f"The learned bot is not shown to beat random play at {failed[0].game.about.title}, so it can confirm "
+            "nothing. Give it more practice, with --bots learned:effort=N, or tune with other bots."
+        )
+    games = min(GAMES_FOR_HABITS, int(SHARE_FOR_HABITS * for_search / len(settings)))
+    return with_room_for_habits(pilot.goals, [each for _, each in pilot.evidence({}, games)])
 
 
 def _is_worth_advising(finalist: _Tried, before: _Tried, space: Space, rivals: int) -> bool:
@@ -97,15 +120,11 @@ def _is_worth_advising(finalist: _Tried, before: _Tried, space: Space, rivals: i
     return forced or is_shown_better(finalist.trial, before.trial, rivals)
 
 
-def _matches(changes: Mapping[str, Value], plain: Study) -> list[Match]:
-    changed = zip(plain.variants, options_with(changes, plain), strict=True)
-    return [Match(each.game, options, bots, plain.seed) for each, options in changed for bots in each.games]
-
-
 def _budgets(given: int | None, games: int | None, settings: Sequence[Match]) -> tuple[int, int]:
     """The games in all, and those that the search may take."""
     slow = any(match.line_up.searches for match in settings)
-    usual = BUDGET_WITH_SEARCH_BOTS if slow else BUDGET
+    learns = any(match.line_up.learns for match in settings)
+    usual = BUDGET_WITH_SEARCH_BOTS if slow else BUDGET_WITH_LEARNED_BOTS if learns else BUDGET
     reserved = _reserved(games, settings)
     budget = usual + reserved if given is None else given
     if budget < (least := LEAST_BUDGET * len(settings) + reserved):
@@ -123,8 +142,12 @@ def _reserved(games: int | None, settings: Sequence[Match]) -> int:
 def _counting_on(sampler: Sampler, total: int) -> Iterator[None]:
     """A search plays in many small steps, which should fill one progress bar."""
     workers = sampler.workers
+
+    def counted_on(step: Progress) -> Progress:
+        return step if step.about else Progress(sampler.simulated + step.done, total, step.doing)
+
     if show := workers.progress:
-        workers.progress = lambda step: show(Progress(sampler.simulated + step.done, total, step.doing))
+        workers.progress = lambda step: show(counted_on(step))
     try:
         yield
     finally:
@@ -134,8 +157,8 @@ def _counting_on(sampler: Sampler, total: int) -> Iterator[None]:
 class _Confirmer:
     """Plays finalists as any study is played, so their games are stored, and the report can be made again."""
 
-    def __init__(self, fresh: Study, space: Space, goals: Sequence[Goal], data: Path, workers: Workers) -> None:
-        self.fresh, self.space, self.goals, self.data, self.workers = fresh, space, goals, data, workers
+    def __init__(self, fresh: Study, space: Space, goals: Sequence[Goal], school: School) -> None:
+        self.fresh, self.space, self.goals, self.school = fresh, space, goals, school
         self.games: dict[Path, int] = {}
         self.simulated = 0
 
@@ -155,16 +178,16 @@ class _Confirmer:
         study = sized(self.fresh, games)
         changed = zip(study.variants, options_with(changes, study), strict=True)
         study = replace(study, variants=tuple(replace(each, options=options) for each, options in changed))
-        runs = zip(self.play(study).items(), _matches({}, study), strict=True)
+        runs = zip(self.play(study).items(), matches_with({}, study), strict=True)
         found = []
         for ((name, _), run), match in runs:
-            totals = add_up(run, self.workers.count)
-            repeated = bool(repeats(match, totals.rows, games))
-            found.append((name, Evidence(match, self.goals, games, totals.sums, repeated)))
+            totals = add_up(run, self.school.workers.count)
+            unjudged = bool(repeats(self.school.ready(match), totals.rows, games)) or not self.school.has_learnt(match)
+            found.append((name, Evidence(match, self.goals, games, totals.sums, unjudged)))
         return found
 
     def play(self, study: Study) -> workflow.Runs:
-        runs = workflow.play(study, self.data, self.workers)
+        runs = workflow.play_with(self.school, study)
         for run in runs.values():
             self.games[run.path] = max(run.games, self.games.get(run.path, 0))
             self.simulated += run.simulated

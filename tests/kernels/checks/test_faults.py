@@ -264,3 +264,7 @@ def test_a_resample_that_spares_one_rival_is_noted(tmp_path):
         inspector.play(match, index, lambda _: False)
     (note,) = inspector.secrets.notes()
     assert "never changed `hand[(seat + 2) % 3]`" in note
+
+
+def test_the_learned_bot_is_checked_without_weights_and_needs_a_sound_resample(broken):
+    assert quick_check([match_of(broken, "learned")]).bots == ["random"]

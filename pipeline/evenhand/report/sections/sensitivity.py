@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from evenhand.analysis import Difference, frame
-from evenhand.analysis.intervals import critical
+from evenhand.analysis.summaries import widening
 from evenhand.report import words
 from evenhand.report.document import Answer, Chart, Section, Sentence, Table
 from evenhand.report.drawing.rows import Cell, Dots, Mark, PlotRow
@@ -17,6 +17,8 @@ STEPS_IN_CHART, STEPS_IN_TABLE = 24, 8
 NAMES = {"win_rate_team": "Win rate", "imbalance": "Imbalance", "tie_rate": "Tie rate", "mean": "Length"}
 
 Steps = dict[str, list[Difference]]  # by the step's name, each the largest first
+
+MOST_STEPS_NAMED = 6
 
 
 class Levers:
@@ -32,6 +34,12 @@ class Levers:
         if self.untried:
             left_out = f"Only the deck's counts were moved, and not {words.listed(self.untried, joint='or')}."
             found.append(Sentence(f'{left_out} Name those to try, as in --lever "{self.untried[0]}".', tag="Not tried"))
+        if small := self.found.screened_out:
+            text = (
+                f"The bot learnt only the {len(set(self.found.steps.values()))} steps that did most in a first look. "
+                f"It left out {words.listed(small, MOST_STEPS_NAMED)}. To see those, name fewer levers with --lever."
+            )
+            found.append(Sentence(text, tag="Left out"))
         return found
 
     def table(self) -> Table:
@@ -60,8 +68,8 @@ class Levers:
         """Of the largest change that stands clear of chance, given how many were tried."""
         rows = [(step, row) for step, found in steps.items() for row in found]
         # The interval of a change in imbalance already allows for every step.
-        widening = 1 if rows[0][1].metric == "imbalance" else critical(len(self.found.effects)) / critical()
-        clear = [(step, row) for step, row in rows if _clearance(row) > widening]
+        claims = 1 if rows[0][1].metric == "imbalance" else len(self.found.effects)
+        clear = [(step, row) for step, row in rows if _clearance(row) > widening(row, claims)]
         step, row = max(clear or rows, key=lambda each: abs(each[1].difference))
         measure = changes.name(self.facts, row.metric, row.subject)
         if not clear:
@@ -72,7 +80,7 @@ class Levers:
         where = f" at {row.baseline}" * (len(self.settings) > 1)
         larger = any(abs(other.difference) > abs(row.difference) for _, other in rows)
         among = "any step" + " that stands clear of chance" * larger
-        close = [name for name, other in clear if name != step and _may_be_as_large(other, row, widening)]
+        close = [name for name, other in clear if name != step and _may_be_as_large(other, row, widening(row, claims))]
         doubt = f", though these games cannot tell it from {words.listed(list(dict.fromkeys(close)), 2, 'or')}" * bool(
             close
         )

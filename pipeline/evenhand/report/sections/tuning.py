@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from evenhand.analysis import BALANCE_METRICS, frame
+from evenhand.analysis.intervals import HABITS
 from evenhand.analysis.metrics import ONE_SIDE
 from evenhand.report import words
 from evenhand.report.document import Answer, Block, Chart, Links, Section, Sentence, Table
@@ -40,6 +41,12 @@ def headlines(tuned: Tuned) -> list[Sentence]:
         figure = _figure(check) + _where(check, tuned)
         if check.verdict == MISSED:
             found.append(Sentence(f"That misses {check.goal}: {figure}.", "", "bad", "Missed"))
+        elif check.verdict == HABITS:
+            text = (
+                f"The learners differ too much to confirm {check.goal}, and more games would not help: {figure}. "
+                "It depends on the table's habits. A wider --tolerance or bound may be confirmed."
+            )
+            found.append(Sentence(text, "", "unsure", "Habits"))
         elif check.verdict != MET and not no_verdict:
             found.append(Sentence(f"{check.goal} needs more --games to tell: {figure}.", "", "unsure", "Undecided"))
     if tuned.out_of_budget:
