@@ -115,6 +115,12 @@ def test_the_quick_check_looks_only_at_what_the_table_needs(broken):
         assert SUBTLER[name] in fault_of(quick_check, [match_of(broken, bots, fault=name)]).problem
 
 
+def test_the_learned_bot_is_checked_without_weights_and_needs_a_sound_resample(broken):
+    assert quick_check([match_of(broken, "learned")]).bots == ["random"]
+    fault = fault_of(quick_check, [match_of(broken, "learned", fault="choices_changed")])
+    assert (SUBTLER["choices_changed"] in fault.problem, fault.scene.bots) == (True, "random")
+
+
 def test_a_rare_endless_game_does_not_bar_a_run(broken):
     assert quick_check([match_of(broken, fault="rarely_endless")]).games > 0
 
@@ -264,7 +270,3 @@ def test_a_resample_that_spares_one_rival_is_noted(tmp_path):
         inspector.play(match, index, lambda _: False)
     (note,) = inspector.secrets.notes()
     assert "never changed `hand[(seat + 2) % 3]`" in note
-
-
-def test_the_learned_bot_is_checked_without_weights_and_needs_a_sound_resample(broken):
-    assert quick_check([match_of(broken, "learned")]).bots == ["random"]

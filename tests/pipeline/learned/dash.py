@@ -1,6 +1,6 @@
 """Three moves each, of which running is plainly the best. The first seat has a head start."""
 
-from evenhand.rules import *
+from evenhand.rules import Game, Player, option, seats
 
 
 class Dash(Game):
