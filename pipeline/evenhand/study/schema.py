@@ -70,7 +70,7 @@ class DeepKeys(Keys):
     bot: str = _key('a bot, such as "search:sims=500"', "search")
     games: Count | None = _key(COUNT)
     always: bool = _key("true or false", False)
-    learned: bool = _key("true or false", False)
+    learned: bool = _key("true or false", True)
     effort: Count | None = _key(COUNT)
 
 

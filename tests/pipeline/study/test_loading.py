@@ -148,7 +148,7 @@ def test_skill_and_deep_tables_play_the_baseline_only(load):
         set.players = 2
         variants.Three.players = 3
         skill.games = 7
-        deep = {bot = "search:sims=5", games = 3}
+        deep = {bot = "search:sims=5", games = 3, learned = false}
     """
     quick = {"random": 9, "heuristic,random": 7, "heuristic:without=face_down,heuristic": 7}
     deep = {"search:sims=5": 3, "search:sims=5,random": 3, "search:sims=5,heuristic": 3}
@@ -159,12 +159,46 @@ def test_skill_and_deep_tables_play_the_baseline_only(load):
     assert games_of(load(text, bots=["heuristic"]).baseline) == {"heuristic": 9}
 
 
+def stages(bot, games):
+    return {f"{bot}:stage={stage}": games for stage in (1, 2, 3)}
+
+
+def test_deep_seats_the_learned_bot_alone_and_against_each_other_bot(load):
+    found = games_of(load("set.players = 2", deep=True).baseline)
+    assert {bots: games for bots, games in found.items() if "learned" in bots} == {
+        "learned": 100_000,
+        "learned,random": 10_000,
+        "learned,heuristic": 10_000,
+        "learned,search": 2000,
+        **stages("learned", 40_000),
+    }
+    assert set(load("", deep=True, games=2).baseline.games.values()) == {2}
+
+
+@pytest.mark.parametrize("text", ["deep.effort = 50", "bots = 'learned:effort=50'", "deep.bot = 'learned:effort=50'"])
+def test_deep_learns_only_once_and_as_much_as_the_study_says(load, text):
+    seated = {bot for bots in load(text, deep=True).baseline.games for bot in bots}
+    assert {bot.effort for bot in seated if bot.name == "learned"} == {50}
+
+
+def test_a_learned_baseline_is_also_played_at_each_stage_and_at_random(load, tmp_path):
+    study = load("bots = 'learned:effort=50'\ngames = 9\nvariants.Three.players = 3")
+    asked, charted = {"learned:effort=50": 9}, {"random": 9, **stages("learned:effort=50", 9)}
+    assert [games_of(each) for each in study.variants] == [asked | charted, asked]
+    assert set(map(str, study.baseline.only_charted)) == set(charted)
+    assert list(games_of(load("", bots=["learned:without=face_down"]).baseline)) == ["learned:without=face_down"]
+    tuned = with_variants(study, {})
+    again = load_study(write(tmp_path / "again.toml", study_files(tuned, tmp_path)["study.toml"]))
+    assert games_of(tuned.baseline) == games_of(again.baseline) == asked
+
+
 def test_a_game_with_one_side_has_no_mixed_line_ups(tmp_path):
     two_deck_game(tmp_path, about="cooperative=True")
     study = load_study(
         write(tmp_path / "s.toml", 'game = "isles.py"\ntarget_win_rate = 0.4\n[skill]'), Overrides(deep=True)
     )
-    assert (list(games_of(study.baseline)), study.target_win_rate) == (["random", "random:without=wait", "search"], 0.4)
+    line_ups = ["random", "random:without=wait", "search", "learned", *stages("learned", 0)]
+    assert (list(games_of(study.baseline)), study.target_win_rate) == (line_ups, 0.4)
 
 
 def test_tune(load):
@@ -293,6 +327,7 @@ def test_every_built_in_game_ships_a_study():
     for study in studies:
         assert {variant.players for variant in study.variants} == set(study.game.player_counts)
         assert games_of(study.baseline)["random"] >= 1_000_000
+        assert games_of(study.baseline)["learned"] >= 100_000
         assert all(
             games_of(variant)["random"] >= 100_000 and "heuristic" in games_of(variant) for variant in study.variants
         )
