@@ -1,6 +1,6 @@
 """The pipeline's one door to the kernels. It is internal: what a game is written with is in `evenhand_kernels`."""
 
-from evenhand_kernels.bots.learned.weights import Weights
+from evenhand_kernels.bots.learned.weights import LEARNERS, Weights
 from evenhand_kernels.bots.line_up import (
     ALL_RANDOM,
     LEARNED,
@@ -16,6 +16,7 @@ from evenhand_kernels.checks.client import check, ensure_checked, fault_in_words
 from evenhand_kernels.checks.examination import Summary
 from evenhand_kernels.checks.fault import Fault
 from evenhand_kernels.core.options import ANY_NUMBER, Option, Value, assignments, loosely, written
+from evenhand_kernels.engine.background import in_background
 from evenhand_kernels.engine.columns import Columns
 from evenhand_kernels.engine.match import Match, Stop
 from evenhand_kernels.engine.replay import GameRow, replay

@@ -12,7 +12,18 @@ from pathlib import Path
 
 from evenhand.runs.courses import StoredCourse
 from evenhand.runs.workers import Workers
-from evenhand_kernels.facade import LEARNED, Bot, Course, Learning, Match, Value, Weights, assignments, ensure_checked
+from evenhand_kernels.facade import (
+    LEARNED,
+    Bot,
+    Course,
+    Learning,
+    Match,
+    Value,
+    Weights,
+    assignments,
+    carried,
+    ensure_checked,
+)
 
 LONGEST_ABOUT = 40
 
@@ -36,7 +47,7 @@ class School:
     def carried(self, match: Match, learnt_for: Mapping[str, Value]) -> Match:
         """The match, with weights that were learnt for other options. That takes no time, but favours those options."""
         learnt = self.ready(replace(match, options=learnt_for)).weights
-        return _with_weights(match, {bot: each.carried_to(match.game, match.options) for bot, each in learnt.items()})
+        return _with_weights(match, {bot: carried(each, match.game, match.options) for bot, each in learnt.items()})
 
     def has_learnt(self, match: Match) -> bool:
         """Whether each of its learned bots is shown to beat random play. A stage goes by the end of its learning."""
@@ -47,7 +58,7 @@ class School:
 
     def _weights(self, bot: Bot, match: Match) -> Weights:
         if bot.stage:
-            return self._root(bot).stages[bot.stage - 1].carried_to(match.game, match.options)
+            return carried(self._root(bot).stages[bot.stage - 1], match.game, match.options)
         return self._learnt_further(bot, match).weights
 
     def _root(self, bot: Bot) -> Learning:

@@ -3,7 +3,6 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from statistics import fmean
-from typing import Any
 
 import pandas as pd
 
@@ -17,10 +16,8 @@ from evenhand.report.drawing.scale import Scale
 from evenhand.report.drawing.style import BLUE, GREY, MUTED, Key
 from evenhand.report.facts import Facts
 from evenhand.report.sections.course import MEANS
-from evenhand_kernels.facade import RANDOM, Bot, LineUp
+from evenhand_kernels.facade import RANDOM, Bot, Habit, Learning, LineUp
 
-Learning = Any
-Habit = Any
 EACH, AVERAGE = Key("each learner", GREY), Key("their average", BLUE)
 AT_RANDOM, LEARNT = Key("random play", MUTED, "s", hollow=True), Key("the learned bot", BLUE)
 FEWEST_OFFERS = 400  # decisions: luck then seldom moves a share by as much as is told of
