@@ -1,5 +1,6 @@
 """The compiled form of `core.vectors`. Each is one LLVM vector, which becomes AVX or NEON as the machine allows."""
 
+import functools
 import operator
 from collections.abc import Callable
 from typing import Any
@@ -7,13 +8,15 @@ from typing import Any
 from llvmlite import ir
 from numba import types
 from numba.core import cgutils
+from numba.core.registry import cpu_target
 from numba.core.typing.templates import AbstractTemplate, infer_global
-from numba.extending import lower_builtin, models, register_model
+from numba.extending import lower_builtin, models, register_model, type_callable
 
+from evenhand_kernels.compiler import intrinsics
 from evenhand_kernels.compiler.lowering import OUT_OF_BOUNDS
 from evenhand_kernels.core import vectors
 from evenhand_kernels.core.rule import Rule
-from evenhand_kernels.core.vectors import WIDTH
+from evenhand_kernels.core.vectors import BLOCK, WIDTH
 
 LANE = ir.IntType(32)
 WIDENED = ir.VectorType(LANE, WIDTH)
@@ -124,14 +127,31 @@ def shifted_product(builder: Any, one: Any, other: Any, shift: Any) -> Any:
 @compiles(vectors.dot, [Vector, Vector], lambda kind: types.int32 if kind == WHOLE else types.float32)
 def dot(builder: Any, one: Any, other: Any) -> Any:
     if _is_whole(one):
-        kind = ir.FunctionType(LANE, [WIDENED])
-        total = cgutils.get_or_insert_function(builder.module, kind, f"llvm.vector.reduce.add.v{WIDTH}i32")
-        return builder.call(total, [builder.mul(builder.sext(one, WIDENED), builder.sext(other, WIDENED))])
+        terms = _products(builder, one, other)
+        return _call(builder, f"llvm.vector.reduce.add.v{terms.type.count}i32", LANE, terms)
     terms = builder.fmul(one, other)
     while half := terms.type.count // 2:
-        halves = (ir.VectorType(LANE, half)(list(range(start, start + half))) for start in (0, half))
-        terms = builder.fadd(*(builder.shuffle_vector(terms, terms, each) for each in halves))
+        terms = builder.fadd(*_pieces(builder, terms, half))
     return builder.extract_element(terms, LANE(0))
+
+
+def _products(builder: Any, one: Any, other: Any) -> Any:
+    """Some may be added together. LLVM does not find AVX2's instruction for that when one side is used in a loop."""
+    if "+avx2" not in cpu_target.target_context.codegen().magic_tuple()[2]:
+        return builder.mul(builder.sext(one, WIDENED), builder.sext(other, WIDENED))
+    pairs = zip(_pieces(builder, one, 16), _pieces(builder, other, 16), strict=True)
+    sums = (_call(builder, "llvm.x86.avx2.pmadd.wd", ir.VectorType(LANE, 8), *pair) for pair in pairs)
+    return functools.reduce(builder.add, sums)
+
+
+def _pieces(builder: Any, vector: Any, size: int) -> list[Any]:
+    places = (ir.VectorType(LANE, size)([*range(start, start + size)]) for start in range(0, vector.type.count, size))
+    return [builder.shuffle_vector(vector, vector, each) for each in places]
+
+
+def _call(builder: Any, name: str, gives: Any, *given: Any) -> Any:
+    kind = ir.FunctionType(gives, [each.type for each in given])
+    return builder.call(cgutils.get_or_insert_function(builder.module, kind, name), given)
 
 
 @compiles(vectors.as_fractions, [Vector], lambda kind: FRACTIONS)
@@ -141,6 +161,23 @@ def as_fractions(builder: Any, vector: Any) -> Any:
 
 @compiles(vectors.as_whole, [Vector], lambda kind: WHOLE)
 def as_whole(builder: Any, vector: Any) -> Any:
-    kind = ir.FunctionType(vector.type, [vector.type])
-    rounded = builder.call(cgutils.get_or_insert_function(builder.module, kind, f"llvm.rint.v{WIDTH}f32"), [vector])
+    rounded = _call(builder, f"llvm.rint.v{WIDTH}f32", vector.type, vector)
     return builder.trunc(builder.fptosi(rounded, WIDENED), ir.VectorType(ir.IntType(16), WIDTH))
+
+
+@type_callable(vectors.unchecked)  # type: ignore[untyped-decorator]
+def type_of_unchecked(context: Any) -> Any:
+    return lambda array: types.CPointer(array.dtype) if array.layout == "C" else None
+
+
+@lower_builtin(vectors.unchecked, types.Array)  # type: ignore[untyped-decorator]
+def unchecked(context: Any, builder: Any, signature: Any, given: Any) -> Any:
+    return context.make_array(signature.args[0])(context, builder, given[0]).data
+
+
+@intrinsics.compiles(vectors.differences, [types.Record, types.Integer, types.CPointer, types.Integer], types.int64)
+def differences(context: Any, builder: Any, record: Any, start: Any, others: Any, other_start: Any) -> Any:
+    starts = builder.gep(intrinsics.words(builder, record), [start]), builder.gep(others, [other_start])
+    block = ir.VectorType(intrinsics.WORD, BLOCK).as_pointer()
+    differ = builder.icmp_signed("!=", *(builder.load(builder.bitcast(each, block), align=8) for each in starts))
+    return builder.zext(builder.bitcast(differ, ir.IntType(BLOCK)), intrinsics.WORD)

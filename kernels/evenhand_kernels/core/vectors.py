@@ -8,7 +8,10 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
-WIDTH = 64
+from evenhand_kernels.core.records import Record, words_in
+
+WIDTH = 32
+BLOCK = 8  # words that are compared at once
 Vector: TypeAlias = Any
 Rows: TypeAlias = Any  # an array of the shape (rows, WIDTH)
 
@@ -56,3 +59,14 @@ def as_fractions(vector: Vector) -> Vector:
 def as_whole(vector: Vector) -> Vector:
     """Rounded to the nearest. It must fit."""
     return np.rint(vector).astype(np.int16)
+
+
+def unchecked(array: Any) -> Any:
+    """A contiguous array's numbers in one line. Compiled, an index into it is not checked."""
+    return array.reshape(-1)
+
+
+def differences(record: Record, start: int, others: Any, other_start: int) -> int:
+    """The set of the places in which a block of the record's words differs from one of an `unchecked` array."""
+    differ = words_in(record)[start : start + BLOCK] != others[other_start : other_start + BLOCK]
+    return int(np.packbits(differ, bitorder="little")[0])

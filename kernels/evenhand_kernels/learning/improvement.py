@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from evenhand_kernels.bots.learned.memory import (
+    ADVICE,
     CHANGES_END,
     CHOSEN,
     GAME,
@@ -72,6 +73,7 @@ class Pace(Record):
     decay: float
     lead_weight: float
     own_rate: float
+    imitation: float
 
     # Running measures.
     steps: int
@@ -167,7 +169,9 @@ def find_slopes(pace: Pace, steps: int, trace: Trace, workings: Workings) -> Non
         critics_slope = critics_slope + picture * surprise
 
         first_move = before[RATINGS_END] * is_later
-        push_moves(pace, trace.ratings[first_move : step[RATINGS_END]], step[CHOSEN], surprise, workings.pushes)
+        push_moves(
+            pace, trace.ratings[first_move : step[RATINGS_END]], step[CHOSEN], step[ADVICE], surprise, workings.pushes
+        )
         slope = critic * (surprise * pace.critic_weight)
         for part in range(before[PARTS_END] * is_later, step[PARTS_END]):
             found, push = trace.parts[part, 0], workings.pushes[trace.parts[part, 1] - first_move]
@@ -193,7 +197,7 @@ def add_to(rows: Rows, place: int, one: Vector, other: Vector, amount: float) ->
 
 
 @rule
-def push_moves(pace: Pace, ratings: Any, chosen: int, surprise: float, pushes: Any) -> None:
+def push_moves(pace: Pace, ratings: Any, chosen: int, advice: int, surprise: float, pushes: Any) -> None:
     """The slope of each rating."""
     best, total, mean = ratings[0], 0.0, 0.0
     for rating in ratings:
@@ -202,10 +206,12 @@ def push_moves(pace: Pace, ratings: Any, chosen: int, surprise: float, pushes: A
         pushes[place] = odds = ODDS[min(best - ratings[place] >> ODDS_SHIFT, len(ODDS) - 1)]
         total, mean = total + odds, mean + odds * ratings[place]
     share, bonus = 1 / total, pace.variety * math.sqrt(pace.surprise) / ONE
+    imitation = pace.imitation * math.sqrt(pace.surprise) * (advice >= 0)
     for place in range(len(ratings)):
-        pushes[place] *= -share * (surprise + bonus * (ratings[place] - mean * share))
+        pushes[place] *= -share * (surprise + imitation + bonus * (ratings[place] - mean * share))
     pace.entropy += (pushes[0] * 0 + share - pace.entropy) * 1e-5
     pushes[chosen] += surprise
+    pushes[max(advice, 0)] += imitation
 
 
 @rule

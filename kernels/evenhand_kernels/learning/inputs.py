@@ -5,11 +5,11 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
+from evenhand_kernels.bots.learned.weights import BIT, BYTE, WHOLE
 from evenhand_kernels.core.records import Ints
 from evenhand_kernels.core.senses import Label
 from evenhand_kernels.learning.vetting import Seen
 
-BIT, BYTE, WHOLE = 0, 3, 6  # the widths of lanes, as powers of 2
 MOST_VALUES = 112  # of a lane, each with an input. Any other takes the nearest's
 WIDEST_RANGE = 1 << 14
 FLOAT_DROPS = 50  # bits, which leaves the sign, the exponent and two more

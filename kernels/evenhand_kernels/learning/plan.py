@@ -8,14 +8,14 @@ from typing import Any
 
 import numpy as np
 
-from evenhand_kernels.bots.learned.weights import BIAS, CRITIC, FIRST_INPUT, NO_ROW, Wiring
-from evenhand_kernels.core.records import Ints
+from evenhand_kernels.bots.learned.weights import BIAS, CRITIC, FIRST_INPUT, Wiring
 from evenhand_kernels.core.senses import Senses
 from evenhand_kernels.learning.improvement import OF_INPUTS, OF_MOVES, OF_RESULT, Traits
-from evenhand_kernels.learning.inputs import NOTHING, Lane, Word, words_for
-from evenhand_kernels.learning.moves import MoveRow, Moves, plan_moves
+from evenhand_kernels.learning.inputs import Lane, words_for
+from evenhand_kernels.learning.moves import MoveRow, plan_moves
 from evenhand_kernels.learning.sample import Sample
 from evenhand_kernels.learning.vetting import what_is_seen
+from evenhand_kernels.learning.wiring import wiring_for
 from evenhand_kernels.model.fingerprint import digest
 
 Shares = list[tuple[int, float]]  # the rows that have a trait, each with its amount
@@ -42,58 +42,11 @@ def plan_for(senses: Senses, sample: Sample, players: int, phase: str | None) ->
         "moves": [[each.part, *each.name] for each in moves.rows],
     }
     traits = _traits(_of_inputs(lanes, first_rows), _of_moves(moves.rows, first_move))
-    return Plan(
-        _wiring(words, lanes, first_rows, moves, first_move, players), names, traits, first_move + len(moves.rows)
-    )
+    return Plan(wiring_for(words, first_rows, moves, first_move, players), names, traits, first_move + len(moves.rows))
 
 
 def digest_of(senses: Senses) -> str:
     return digest([(each.name, list(each.places), [label.name for label in each.labels]) for each in senses.sights])
-
-
-def _wiring(
-    words: Sequence[Word], lanes: Sequence[Lane], first_rows: list[int], moves: Moves, first_move: int, players: int
-) -> Wiring:
-    guarded, table = [word.seen.guards for word in words if word.seen.guards], _hash_table(moves.rows, first_move)
-    contexts = [each.sight.places if each else [-1] * players for each in (moves.role, moves.phase)]
-    first_lanes = itertools.accumulate((len(word.lanes) for word in words), initial=0)
-    starts = itertools.accumulate((lane.chooses.shape[1] for lane in lanes), initial=0)
-    inputs = [
-        np.where(lane.chooses == NOTHING, NO_ROW, first + 2 * lane.chooses).repeat(players // len(lane.chooses), axis=0)
-        for lane, first in zip(lanes, first_rows, strict=True)
-    ]
-    return Wiring(
-        _array([(*places, len(words), len(guarded), len(table) - 1) for places in zip(*contexts, strict=True)], 5),
-        _array([word.seen.sight.places for word in words], players).T.copy(),
-        _array(guarded, players, 4).transpose(1, 0, 2).copy(),
-        _array(
-            [(each.dropped, each.power, first, each.blank) for each, first in zip(words, first_lanes, strict=False)], 4
-        ),
-        _array(
-            [
-                (each.low, each.low + each.chooses.shape[1] - 1, start - each.low)
-                for each, start in zip(lanes, starts, strict=False)
-            ],
-            3,
-        ),
-        np.hstack([np.zeros((players, 0)), *inputs]).astype(np.int32),
-        table,
-    )
-
-
-def _array(rows: Sequence[Any], *shape: int) -> Ints:
-    return np.array(rows, np.int64).reshape(len(rows), *shape)
-
-
-def _hash_table(rows: Sequence[MoveRow], first_row: int) -> Ints:
-    """It is mostly empty, so that a key is nearly always in its own slot."""
-    table = [(0, NO_ROW)] * (8 << len(rows).bit_length())
-    for place, each in enumerate(rows):
-        slot = each.key % len(table)
-        while table[slot][1] != NO_ROW:
-            slot = (slot + 1) % len(table)
-        table[slot] = each.key, first_row + place
-    return _array(table, 2)
 
 
 def _of_inputs(lanes: Sequence[Lane], first_rows: list[int]) -> list[tuple[Shares, float]]:

@@ -10,11 +10,12 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from evenhand_kernels.bots.learned.memory import LearnedMemory, Networks, Survey, Trace
+from evenhand_kernels.bots.learned.network import ADVISED
 from evenhand_kernels.bots.learned.weights import BIAS, LEARNERS, ONE, UNTAUGHT, Weights
 from evenhand_kernels.bots.line_up import LEARNED, Bot, LineUp
 from evenhand_kernels.core.options import Value
 from evenhand_kernels.core.records import for_compiled_code
-from evenhand_kernels.core.senses import MOST_PARTS, Senses
+from evenhand_kernels.core.senses import MOST_PARTS, Label, Senses
 from evenhand_kernels.core.vectors import WIDTH, Rows
 from evenhand_kernels.engine.match import Match, Slip, Stop
 from evenhand_kernels.errors import RunError
@@ -24,6 +25,7 @@ from evenhand_kernels.learning.sample import Sample
 from evenhand_kernels.model.game import Game
 
 PUPIL, RIVAL = Bot(LEARNED), Bot(LEARNED, stage=1)
+ADVICE = Label("the heuristic's choice")
 GAMES_GLANCED_AT = 16
 MOST_STEPS, MOST_CHANGES, MOST_MOVES = 1 << 16, 1 << 22, 1 << 21  # in the notes for one step of learning
 PARTS_A_POSITION = 100
@@ -50,7 +52,8 @@ class School:
 
     @cached_property
     def senses(self) -> Senses:
-        return self.game.senses(self.options)
+        own = self.game.senses(self.options)
+        return replace(own, label_of_part=lambda part: ADVICE if part == ADVISED else own.label_of_part(part))
 
     def compile(self) -> None:
         self._match(LineUp([PUPIL]), 0).compile()
@@ -59,7 +62,7 @@ class School:
     def size_of_a_game(self, weights: Weights, seed: int) -> Size:
         memory = self._memory(weights)._replace(trace=Trace.with_room(0, MOST_STEPS, MOST_CHANGES, MOST_MOVES))
         self._play(LineUp([PUPIL]), [weights], memory, seed, GAMES_GLANCED_AT)
-        filled, words, rows = memory.filled, len(weights.wiring.words), weights.rows.shape[1]
+        filled, words, rows = memory.filled, weights.wiring.slots.shape[1], weights.rows.shape[1]
         noted = (CHANGE_WORK * filled.changes + PART_WORK * filled.parts) / max(filled.steps, 1)
         work = DECISION_WORK * (2 if self.game.for_search().look else 1) + WORD_WORK * words + ROW_WORK * rows + noted
         decisions = filled.decisions / GAMES_GLANCED_AT

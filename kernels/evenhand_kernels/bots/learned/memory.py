@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from evenhand_kernels.bots.learned.weights import Weights, Wiring
+from evenhand_kernels.bots.learned.weights import POWER, Weights, Wiring
 from evenhand_kernels.core.contract import MAX_SEATS, GameState
 from evenhand_kernels.core.records import Ints, Record
 from evenhand_kernels.core.senses import MOST_PARTS
@@ -13,7 +13,7 @@ from evenhand_kernels.core.vectors import WIDTH, Rows, new_rows
 from evenhand_kernels.model.game import Game
 
 WIRING, FIRST_ROW, SHARPNESS = range(3)  # the columns of `Networks.listed`
-SEAT, GAME, CHOSEN, CHANGES_END, RATINGS_END, PARTS_END = range(6)  # of `Trace.steps`
+SEAT, GAME, CHOSEN, ADVICE, CHANGES_END, RATINGS_END, PARTS_END = range(7)  # of `Trace.steps`
 WIN, MARGIN, LEAD, UPSET = range(4)  # of `Trace.results`
 
 
@@ -55,6 +55,8 @@ class Filled(Record):
     decisions: int  # with a choice, noted or not
     positions: int
     keys: int
+    comes: int  # at the last look
+    goes: int
 
 
 class Trace(NamedTuple):
@@ -99,9 +101,10 @@ class LearnedMemory(NamedTuple):
 
     networks: Networks
     seated: Ints  # by seat: the network that its sums are of, or -1
-    views: Ints  # by seat and word
+    views: Ints  # by seat and slot
     sums: Rows  # two for each seat
-    now: Ints  # the view of the seat to move
+    comes: Any  # the rows that came into view at the last look
+    goes: Any
     parts: Ints
     filled: Filled
     trace: Trace
@@ -109,14 +112,16 @@ class LearnedMemory(NamedTuple):
 
     @classmethod
     def of(cls, game: Game, networks: Networks) -> "LearnedMemory":
-        words = networks.wirings.words.shape[1]
+        slots = networks.wirings.slots.shape[2]
+        lanes = int((64 >> networks.wirings.slots[..., POWER]).sum(axis=-1).max())
         return cls(
             networks,
             np.full(MAX_SEATS, -1, np.int64),
-            np.zeros((MAX_SEATS, words), np.int64),
+            np.zeros((MAX_SEATS, slots), np.int64),
             new_rows(2 * MAX_SEATS, np.int16),
-            np.zeros(words, np.int64),
-            np.zeros(MOST_PARTS, np.int64),
+            np.zeros(lanes + 1, np.int32),
+            np.zeros(lanes + 1, np.int32),
+            np.zeros(MOST_PARTS + 1, np.int64),
             Filled(),
             Trace.with_room(),
             Survey.with_room(game, np.zeros((0, 0), np.int64)),

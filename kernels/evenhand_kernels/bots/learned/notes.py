@@ -3,6 +3,7 @@
 from typing import Any
 
 from evenhand_kernels.bots.learned.memory import (
+    ADVICE,
     CHANGES_END,
     CHOSEN,
     GAME,
@@ -15,14 +16,12 @@ from evenhand_kernels.bots.learned.memory import (
     WIN,
     LearnedMemory,
 )
-from evenhand_kernels.bots.learned.weights import NO_ROW
 from evenhand_kernels.bots.reward import is_won_on_score, reward, share_of_win
 from evenhand_kernels.bots.simple import make_is_of_kind, nothing_hidden
 from evenhand_kernels.core.contract import GameRules, GameState
 from evenhand_kernels.core.memory import copy_into, word_at
 from evenhand_kernels.core.records import Ints
 from evenhand_kernels.core.rule import Rule, rule
-from evenhand_kernels.core.senses import MOST_PARTS
 from evenhand_kernels.core.toolkit.chance import Chance, below
 from evenhand_kernels.core.toolkit.outcome import side_of
 from evenhand_kernels.core.toolkit.sets import first, members, set_size
@@ -39,18 +38,9 @@ def has_room(memory: LearnedMemory, moves: int) -> bool:
     return bool(
         filled.steps == filled.decisions
         and filled.steps < len(trace.steps)
-        and filled.changes + 2 * memory.networks.wirings.lanes.shape[1] < len(trace.changes)
-        and filled.parts + MOST_PARTS * moves <= len(trace.parts)
+        and filled.changes + 2 * len(memory.comes) < len(trace.changes)
+        and filled.parts + len(memory.parts) * moves <= len(trace.parts)
     )
-
-
-@rule
-def note_change(memory: LearnedMemory, gone: int, come: int) -> None:
-    filled, changes = memory.filled, memory.trace.changes
-    changes[filled.changes] = -gone
-    filled.changes += gone != NO_ROW
-    changes[filled.changes] = come
-    filled.changes += come != NO_ROW
 
 
 @rule
@@ -67,9 +57,15 @@ def note_rating(memory: LearnedMemory, rating: int) -> None:
 
 
 @rule
-def note_step(memory: LearnedMemory, seat: int, chosen: int) -> None:
-    filled, step = memory.filled, memory.trace.steps[memory.filled.steps]
-    step[SEAT], step[GAME], step[CHOSEN] = seat, filled.games, chosen
+def note_step(memory: LearnedMemory, seat: int, chosen: int, advice: int) -> None:
+    filled, step, changes = memory.filled, memory.trace.steps[memory.filled.steps], memory.trace.changes
+    start, comes, goes = filled.changes, filled.comes, filled.goes
+    for place in range(comes):
+        changes[start + place] = memory.comes[place]
+    for place in range(goes):
+        changes[start + comes + place] = -memory.goes[place]
+    filled.changes = start + comes + goes
+    step[SEAT], step[GAME], step[CHOSEN], step[ADVICE] = seat, filled.games, chosen, advice
     step[CHANGES_END], step[RATINGS_END], step[PARTS_END] = filled.changes, filled.ratings, filled.parts
     set_row(memory.trace.sums, 2 * filled.steps, row(memory.sums, 2 * seat))
     set_row(memory.trace.sums, 2 * filled.steps + 1, row(memory.sums, 2 * seat + 1))
@@ -104,7 +100,7 @@ def make_survey(game: Game, parts_of: Rule) -> Rule:
 
     @rule
     def survey(
-        state: GameState, rules: GameRules, listed: Ints, chosen: int, luck: Chance, memory: LearnedMemory
+        state: GameState, rules: GameRules, listed: Ints, chosen: int, advice: int, luck: Chance, memory: LearnedMemory
     ) -> None:
         filled, notes, position = memory.filled, memory.survey, memory.filled.positions
         if below(luck, notes.stride) != 0 or position == len(notes.seats):
@@ -119,7 +115,7 @@ def make_survey(game: Game, parts_of: Rule) -> Rule:
             for sight in range(len(places)):
                 notes.redealt[position, sight] |= word_at(notes.twin, places[sight]) != notes.values[position, sight]
         for move in listed:
-            for part in range(min(parts_of(state, rules, move, memory.parts), len(notes.keys) - filled.keys)):
+            for part in range(min(parts_of(state, rules, move, advice, memory.parts), len(notes.keys) - filled.keys)):
                 notes.keys[filled.keys, 0], notes.keys[filled.keys, 1] = memory.parts[part], position
                 filled.keys += 1
         for kind in range(len(notes.habits)):

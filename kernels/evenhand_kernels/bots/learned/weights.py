@@ -16,26 +16,50 @@ from numpy.typing import NDArray
 
 from evenhand_kernels.core.contract import MAX_SEATS
 from evenhand_kernels.core.records import Ints
-from evenhand_kernels.core.vectors import WIDTH
+from evenhand_kernels.core.vectors import BLOCK, WIDTH
 
 LEARNERS = 8
 PRECISION = 10  # bits after the point
 ONE = 1 << PRECISION
 LIMIT = 4 * ONE - 1  # of each sum, so that their product fits
 NO_ROW, BIAS, CRITIC, FIRST_INPUT = 0, 2, 4, 6  # places among the rows; the critic's foretells the result
-ROLE_PLACE, PHASE_PLACE, WORDS, GUARDS, KEY_MASK = range(5)  # the columns of `Wiring.seats`
+ROLE_PLACE, PHASE_PLACE, BLOCKS, GUARDS, KEY_MASK = range(5)  # the columns of `Wiring.seats`
+DROPPED, LOW, POWER, TOP, FIRST, BLANK, SLOT = range(7)  # the columns of `Wiring.slots`, and their number
+BIT, BYTE, WHOLE = 0, 3, 6  # the widths of lanes, as powers of 2
 
 
 class Wiring(NamedTuple):
-    """Which rows go with which position and move. A word is cut into lanes, of 1, 8 or 64 bits, each with a value."""
+    """Which rows go with which position and move.
+
+    Each word that a seat looks at has a slot: first those of the blocks, and then the guarded ones. A word loses its
+    DROPPED low bits, is raised to LOW, and is cut into lanes of 2 ** POWER bits. A lane's value is at most TOP, and
+    the first lane's value 0 lies at FIRST in `inputs`. A word that is BLANK has no rows.
+    """
 
     seats: Ints  # by seat: the places of the two words that choose among a move's rows, and the sizes of the rest
-    places: Ints  # by seat and word: where it lies in the state
-    guards: Ints  # by seat, for the first words: the place, shift and mask of a lane, and the values that reveal them
-    words: Ints  # by word: low bits to drop, its lanes' width as a power of 2, its first lane, and a value with no rows
-    lanes: Ints  # by lane: its least and greatest value, and where its value 0 would lie in `inputs`
-    inputs: NDArray[np.int32]  # by seat and value: the first of its two rows
+    blocks: Ints  # by seat and block: where it starts in the state, and the set of its words that are looked at
+    guards: Ints  # by seat and word: its place; the place, shift and mask of a lane; and the values that reveal it
+    slots: Ints  # by seat and slot
+    inputs: NDArray[np.int32]  # the first of each value's two rows
     moves: Ints  # a hash table of each move part's key, and its row
+
+    def fits_in(self, words: int) -> bool:
+        """Whether it points only within its own tables, and within a state of so many words."""
+        seats, (_, low, power, top, first, _) = self.seats, np.moveaxis(self.slots, 2, 0).astype(object)
+        least, most = np.where(power == WHOLE, low, 0), (64 >> power % 7) * (top + 1) - 1
+        ranges = [
+            (seats[:, :BLOCKS], -1, words - 1),
+            (seats[:, BLOCKS], 0, self.blocks.shape[1]),
+            (seats[:, GUARDS], 0, self.guards.shape[1]),
+            (seats[:, BLOCKS] * BLOCK + seats[:, GUARDS], 0, self.slots.shape[1]),
+            (seats[:, KEY_MASK], 0, len(self.moves) - 1),
+            (self.blocks[..., 0], 0, words - BLOCK),
+            (self.blocks[..., 1], 0, (1 << BLOCK) - 1),
+            (self.guards[..., :2], 0, words - 1),
+            (power, BIT, WHOLE),
+            (np.stack([first + least, first + most, top - least]), 0, len(self.inputs) - 1),
+        ]
+        return all(bool(((low <= each) & (each <= high)).all()) for each, low, high in ranges)
 
 
 @dataclass(frozen=True, eq=False)
@@ -61,11 +85,10 @@ class Weights:
 UNTAUGHT = Weights(
     Wiring(
         np.array([[-1, -1, 0, 0, 0]] * MAX_SEATS, np.int64),
-        np.zeros((MAX_SEATS, 0), np.int64),
-        np.zeros((MAX_SEATS, 0, 4), np.int64),
-        np.zeros((0, 4), np.int64),
-        np.zeros((0, 3), np.int64),
-        np.zeros((MAX_SEATS, 0), np.int32),
+        np.zeros((MAX_SEATS, 0, 2), np.int64),
+        np.zeros((MAX_SEATS, 0, 5), np.int64),
+        np.zeros((MAX_SEATS, 0, SLOT), np.int64),
+        np.zeros(1, np.int32),
         np.zeros((1, 2), np.int64),
     ),
     np.zeros((LEARNERS, FIRST_INPUT, WIDTH), np.int16),

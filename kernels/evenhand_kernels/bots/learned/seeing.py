@@ -1,0 +1,119 @@
+"""How the learned bot takes in a position: it finds what has changed since the seat last looked, and adds up the rows.
+
+This is where its time goes, so the tables are read unchecked. `Wiring.fits_in` checks them beforehand.
+"""
+
+from typing import Any
+
+from evenhand_kernels.bots.learned.memory import LearnedMemory
+from evenhand_kernels.bots.learned.weights import (
+    BIAS,
+    BLANK,
+    BLOCKS,
+    DROPPED,
+    FIRST,
+    GUARDS,
+    LIMIT,
+    LOW,
+    NO_ROW,
+    POWER,
+    PRECISION,
+    SLOT,
+    TOP,
+)
+from evenhand_kernels.core.contract import GameState
+from evenhand_kernels.core.memory import loops_are_short, word_at
+from evenhand_kernels.core.records import Ints
+from evenhand_kernels.core.rule import rule
+from evenhand_kernels.core.toolkit.sets import lowest, members
+from evenhand_kernels.core.vectors import (
+    BLOCK,
+    Rows,
+    Vector,
+    clipped,
+    differences,
+    row,
+    set_row,
+    shifted_product,
+    unchecked,
+)
+
+BLOCKS_AT_ONCE = 7  # so that their words make a set
+
+
+@rule
+def picture_of(state: GameState, network: int, wiring: int, rows: Rows, memory: LearnedMemory) -> Vector:
+    loops_are_short()
+    seat = state.seat
+    if memory.seated[seat] != network:
+        forget(seat, network, wiring, rows, memory)
+    comes, goes = find_changes(state, wiring, memory)
+    memory.filled.comes, memory.filled.goes = comes, goes
+    gate, value = row(memory.sums, 2 * seat), row(memory.sums, 2 * seat + 1)
+    come, gone = unchecked(memory.comes), unchecked(memory.goes)
+    for place in range(comes):
+        gate, value = gate + row(rows, come[place]), value + row(rows, come[place] + 1)
+    for place in range(goes):
+        gate, value = gate - row(rows, gone[place]), value - row(rows, gone[place] + 1)
+    set_row(memory.sums, 2 * seat, gate)
+    set_row(memory.sums, 2 * seat + 1, value)
+    return shifted_product(clipped(gate, 0, LIMIT), clipped(value, -LIMIT, LIMIT), PRECISION)
+
+
+@rule
+def forget(seat: int, network: int, wiring: int, rows: Rows, memory: LearnedMemory) -> None:
+    """Go back to a view that has no rows."""
+    memory.seated[seat] = network
+    for slot in range(memory.views.shape[1]):
+        memory.views[seat, slot] = memory.networks.wirings.slots[wiring, seat, slot, BLANK]
+    set_row(memory.sums, 2 * seat, row(rows, BIAS))
+    set_row(memory.sums, 2 * seat + 1, row(rows, BIAS + 1))
+
+
+@rule
+def find_changes(state: GameState, wiring: int, memory: LearnedMemory) -> tuple[int, int]:
+    """Lists the rows that come into view and those that go, and returns how many there are of each."""
+    seat, wirings = state.seat, memory.networks.wirings
+    blocks, view = unchecked(wirings.blocks[wiring, seat]), unchecked(memory.views[seat])
+    tables = unchecked(wirings.slots[wiring, seat]), unchecked(wirings.inputs[wiring])
+    lists = unchecked(memory.comes), unchecked(memory.goes)
+    count, listed = wirings.seats[wiring, seat, BLOCKS], (0, 0)
+    for first in range(0, count, BLOCKS_AT_ONCE):
+        changed = 0
+        for block in range(first, min(first + BLOCKS_AT_ONCE, count)):
+            found = differences(state, blocks[2 * block], view, BLOCK * block) & blocks[2 * block + 1]
+            changed |= found << (BLOCK * (block - first) & 63)
+        for member in members(changed):
+            slot = BLOCK * first + member
+            word = word_at(state, blocks[2 * (slot // BLOCK)] + slot % BLOCK)
+            listed = list_changes(word, slot, view, tables, lists, listed)
+    for guard in range(wirings.seats[wiring, seat, GUARDS]):
+        word, slot = if_revealed(state, wirings.guards[wiring, seat, guard]), BLOCK * count + guard
+        if word != view[slot]:
+            listed = list_changes(word, slot, view, tables, lists, listed)
+    return listed
+
+
+@rule
+def list_changes(word: int, slot: int, view: Any, tables: Any, lists: Any, listed: tuple[int, int]) -> tuple[int, int]:
+    (slots, inputs), (come, gone), (comes, goes), about = tables, lists, listed, SLOT * slot
+    dropped, low, power = slots[about + DROPPED] & 63, slots[about + LOW], slots[about + POWER] & 7
+    top, first, mask = slots[about + TOP], slots[about + FIRST], ~(-2 << ((1 << power) - 1 & 63))
+    old, view[slot] = max(view[slot] >> dropped, low), word
+    new = max(view[slot] >> dropped, low)
+    left = old ^ new
+    while left != 0:
+        lane = lowest(left) >> power
+        shift, zero = lane << power & 63, first + lane * (top + 1)
+        coming, going = inputs[zero + min(new >> shift & mask, top)], inputs[zero + min(old >> shift & mask, top)]
+        come[comes], gone[goes] = coming, going
+        comes, goes = comes + int(coming != NO_ROW), goes + int(going != NO_ROW)
+        left &= ~(mask << shift)
+    return comes, goes
+
+
+@rule
+def if_revealed(state: GameState, guard: Ints) -> int:
+    """A word that is hidden at times; then it reads as 0."""
+    value = word_at(state, guard[1]) >> (guard[2] & 63) & guard[3]
+    return word_at(state, guard[0]) * int(guard[4] >> (value & 63) & int(value >> 6 == 0))
