@@ -10,15 +10,14 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from evenhand_kernels.bots.learned.memory import (
-    ADVICE,
     CHANGES_END,
     CHOSEN,
     GAME,
     LEAD,
-    MARGIN,
     PARTS_END,
     RATINGS_END,
     SEAT,
+    UPSET,
     WIN,
     Filled,
     Trace,
@@ -47,6 +46,11 @@ ODDS = np.array([math.exp(-(each << ODDS_SHIFT) / ONE) for each in range(2048)],
 TOP, HEAVIEST = LIMIT / ONE, 30.0
 MEMORY = 200  # steps, over which sizes are averaged
 WARM_UP = 10  # steps
+PATIENCE = 0.9  # the λ of TD(λ): how far a move is judged by what really followed, and not by the critic
+FLOOR = 0.01  # under a trait's mean square, as a share of the usual one
+LEAD_WORTH, WIDEST_LEAD = 0.4, 3.0  # of a usual lead, in wins; and in usual leads
+MOST_UPSETS = 0.25  # with more, the score is no guide to the win
+LEAST_TRUST = 0.05  # in the score, which is all that there is to go by where every game ends alike
 
 
 class Traits(NamedTuple):
@@ -63,17 +67,7 @@ class Pace(Record):
     players: int
     rate: float
     variety: float  # the bonus for it, as a share of a typical surprise
-    margin_weight: float  # how much of a reward comes from the score, and not from the win
-    patience: float  # the λ of TD(λ): how far a move is judged by what really followed, and not by the critic
-
-    moves_rate: float
-    critic_rate: float
-    critic_weight: float
-    floor: float
-    decay: float
-    lead_weight: float
-    own_rate: float
-    imitation: float
+    lead_weight: float  # how much of a reward comes from the score, and not from the win
 
     # Running measures.
     steps: int
@@ -83,7 +77,7 @@ class Pace(Record):
     surprise: float  # the mean square
     input_square: float
     move_square: float
-    entropy: float
+    upsets: float  # the share of games that the best score did not win
 
 
 class Workings(NamedTuple):
@@ -110,7 +104,7 @@ def improve(pace: Pace, filled: Filled, trace: Trace, traits: Traits, workings: 
     find_slopes(pace, filled.steps, trace, workings)
     follow_slopes(pace, traits, workings)
     for place in range(BIAS, len(whole)):
-        weights = clipped(row(workings.weights, place) * (1 - pace.decay * pace.rate), -HEAVIEST, HEAVIEST)
+        weights = clipped(row(workings.weights, place), -HEAVIEST, HEAVIEST)
         set_row(workings.weights, place, weights)
         set_row(whole, place, as_whole(weights * ONE))
         set_row(workings.slopes, place, weights * 0)
@@ -125,17 +119,19 @@ def averaged(mean: float, latest: float, steps: int) -> float:
 @rule
 def settle_rewards(pace: Pace, results: Any, rewards: Any) -> None:
     """They are brought to a mean of 0 and a variance of 1, so that one pace suits every game."""
-    count, total, squares, leads = len(results) * pace.players, 0.0, 0.0, 0.0
+    count, total, squares, leads, upsets = len(results) * pace.players, 0.0, 0.0, 0.0, 0.0
     for game in range(len(results)):
         for seat in range(pace.players):
             leads += results[game, seat, LEAD] * results[game, seat, LEAD]
+            upsets += results[game, seat, UPSET]
     pace.lead_variance = averaged(pace.lead_variance, leads / count, pace.steps)
+    pace.upsets = averaged(pace.upsets, upsets / count, pace.steps)
+    lead_weight = pace.lead_weight * max(1 - pace.upsets / MOST_UPSETS, LEAST_TRUST)
     for game in range(len(results)):
         for seat in range(pace.players):
             result = results[game, seat]
-            lead = min(max(result[LEAD] / math.sqrt(pace.lead_variance + 1e-9), -3.0), 3.0) * 0.4
-            margin = result[MARGIN] + pace.lead_weight * (lead - result[MARGIN])
-            rewards[game, seat] = reward = result[WIN] + pace.margin_weight * (margin - result[WIN])
+            lead = min(max(result[LEAD] / math.sqrt(pace.lead_variance + 1e-9), -WIDEST_LEAD), WIDEST_LEAD)
+            rewards[game, seat] = reward = result[WIN] + lead_weight * (lead * LEAD_WORTH - result[WIN])
             total += reward
     pace.mean_reward = averaged(pace.mean_reward, total / count, pace.steps)
     for game in range(len(results)):
@@ -164,15 +160,13 @@ def find_slopes(pace: Pace, steps: int, trace: Trace, workings: Workings) -> Non
         picture = gate * value
         foretold = dot(picture, critic)
         surprise = expected[game, seat] - foretold
-        expected[game, seat] = foretold + pace.patience * surprise
+        expected[game, seat] = foretold + PATIENCE * surprise
         surprises += surprise * surprise
         critics_slope = critics_slope + picture * surprise
 
         first_move = before[RATINGS_END] * is_later
-        push_moves(
-            pace, trace.ratings[first_move : step[RATINGS_END]], step[CHOSEN], step[ADVICE], surprise, workings.pushes
-        )
-        slope = critic * (surprise * pace.critic_weight)
+        push_moves(pace, trace.ratings[first_move : step[RATINGS_END]], step[CHOSEN], surprise, workings.pushes)
+        slope = critic * surprise
         for part in range(before[PARTS_END] * is_later, step[PARTS_END]):
             found, push = trace.parts[part, 0], workings.pushes[trace.parts[part, 1] - first_move]
             slope = slope + row(weights, found) * push
@@ -197,7 +191,7 @@ def add_to(rows: Rows, place: int, one: Vector, other: Vector, amount: float) ->
 
 
 @rule
-def push_moves(pace: Pace, ratings: Any, chosen: int, advice: int, surprise: float, pushes: Any) -> None:
+def push_moves(pace: Pace, ratings: Any, chosen: int, surprise: float, pushes: Any) -> None:
     """The slope of each rating."""
     best, total, mean = ratings[0], 0.0, 0.0
     for rating in ratings:
@@ -206,12 +200,9 @@ def push_moves(pace: Pace, ratings: Any, chosen: int, advice: int, surprise: flo
         pushes[place] = odds = ODDS[min(best - ratings[place] >> ODDS_SHIFT, len(ODDS) - 1)]
         total, mean = total + odds, mean + odds * ratings[place]
     share, bonus = 1 / total, pace.variety * math.sqrt(pace.surprise) / ONE
-    imitation = pace.imitation * math.sqrt(pace.surprise) * (advice >= 0)
     for place in range(len(ratings)):
-        pushes[place] *= -share * (surprise + imitation + bonus * (ratings[place] - mean * share))
-    pace.entropy += (pushes[0] * 0 + share - pace.entropy) * 1e-5
+        pushes[place] *= -share * (surprise + bonus * (ratings[place] - mean * share))
     pushes[chosen] += surprise
-    pushes[max(advice, 0)] += imitation
 
 
 @rule
@@ -238,18 +229,16 @@ def follow_slopes(pace: Pace, traits: Traits, workings: Workings) -> None:
                 other = other + row(slopes, traits.rows[share] + 1) * traits.amounts[share]
         square = (dot(one, one) + dot(other, other)) / (2 * WIDTH if kind == OF_INPUTS else WIDTH)
         workings.squares[trait] = usual = averaged(workings.squares[trait], square, pace.steps)
-        own = pace.own_rate if end - first == 1 else 1.0
         if kind == OF_INPUTS:
             input_squares, inputs = input_squares + usual, inputs + 1
-            length = own * rate / math.sqrt(max(usual, square / 4) + pace.floor * pace.input_square + 1e-20)
+            length = rate / math.sqrt(max(usual, square / 4) + FLOOR * pace.input_square + 1e-20)
             for share in range(first, end):
                 add_to(weights, traits.rows[share], one, other, length * traits.amounts[share])
             add_to(weights, BIAS, one, other, -length * mean)
         else:
             move_squares, moves = move_squares + usual * (kind == OF_MOVES), moves + 1
-            floor = pace.floor * pace.move_square if kind == OF_MOVES else 0.0
+            floor = FLOOR * pace.move_square if kind == OF_MOVES else 0.0
             length = rate / math.sqrt(max(usual, square / 4) + floor + 1e-20)
-            length *= own * pace.moves_rate if kind == OF_MOVES else pace.critic_rate
             for share in range(first, end):
                 place = traits.rows[share]
                 set_row(weights, place, row(weights, place) + one * (length * traits.amounts[share]))

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
+from itertools import cycle
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -12,7 +13,7 @@ import numpy as np
 from evenhand_kernels.bots.learned.memory import LearnedMemory, Networks, Survey, Trace
 from evenhand_kernels.bots.learned.network import ADVISED
 from evenhand_kernels.bots.learned.weights import BIAS, LEARNERS, ONE, UNTAUGHT, Weights
-from evenhand_kernels.bots.line_up import LEARNED, Bot, LineUp
+from evenhand_kernels.bots.line_up import LEARNED, RANDOM, Bot, LineUp
 from evenhand_kernels.core.options import Value
 from evenhand_kernels.core.records import for_compiled_code
 from evenhand_kernels.core.senses import MOST_PARTS, Label, Senses
@@ -51,6 +52,10 @@ class School:
         return int(str(self.options["players"]))
 
     @cached_property
+    def has_rivals(self) -> bool:
+        return not self.game.layout(self.players).one_side
+
+    @cached_property
     def senses(self) -> Senses:
         own = self.game.senses(self.options)
         return replace(own, label_of_part=lambda part: ADVICE if part == ADVISED else own.label_of_part(part))
@@ -87,22 +92,32 @@ class School:
         return memory.trace.results[np.arange(games), np.arange(games) % self.players]
 
     def practise(
-        self, weights: Weights, traits: Traits, seed: int, steps: int, games: int, pacing: Callable[[Pace, int], None]
+        self,
+        weights: Weights,
+        traits: Traits,
+        seed: int,
+        steps: int,
+        games: int,
+        pacing: Callable[[Pace, int], None],
+        spars: bool,
     ) -> Rows:
-        """Its rows after so many steps of learning, each from so many games against itself."""
+        """Its rows after so many steps of learning, each from so many games."""
         trace = Trace.with_room(games, MOST_STEPS, MOST_CHANGES, MOST_MOVES)
         memory = self._memory(replace(weights, sharpness=1))._replace(trace=trace)
         rows, pace = memory.networks.rows, Pace()
         pace.players = self.players
         step_forward = _improver(pace, memory, traits, Workings.of(rows, traits, games))
-        match = self._match(LineUp([PUPIL]), seed)
-        play = match.rehearsal(games, memory, self.stop)
-        with _explaining(match, lambda: [replace(weights, rows=rows[None], sharpness=1)]):
-            for step in range(steps):
-                pacing(pace, step)
-                memory.seated[:] = -1
+        line_ups, best_other = [LineUp([PUPIL])], Bot(self.game.quick_bots[-1])
+        if spars and best_other.name != RANDOM and self.has_rivals:
+            line_ups.append(LineUp([PUPIL, *[best_other] * (self.players - 1)]))
+        matches = [self._match(each, seed) for each in line_ups]
+        tables = [(match, match.rehearsal(games, memory, self.stop)) for match in matches]
+        for step, (match, play) in zip(range(steps), cycle(tables)):
+            pacing(pace, step)
+            memory.seated[:] = -1
+            with _explaining(match, lambda: [replace(weights, rows=rows[None], sharpness=1)]):
                 play(step * games)
-                step_forward()
+            step_forward()
         return rows
 
     def _match(self, line_up: LineUp, seed: int) -> Match:

@@ -9,7 +9,7 @@ from typing import Any, TypeVar
 
 import numpy as np
 
-from evenhand_kernels.bots.learned.memory import MARGIN, WIN
+from evenhand_kernels.bots.learned.memory import LEAD, WIN
 from evenhand_kernels.bots.learned.weights import LEARNERS, UNTAUGHT, Weights
 from evenhand_kernels.bots.line_up import Bot
 from evenhand_kernels.core.toolkit.chance import mix
@@ -131,7 +131,7 @@ class Teacher:
             self._practised.append(games)
 
         def practise(own: Weights, seed: int) -> Any:
-            return self.school.practise(own, traits, seed, steps, games, before_step)
+            return self.school.practise(own, traits, seed, steps, games, before_step, lesson.spars)
 
         return replace(weights, rows=np.stack(self._each_learner(practise, weights, seed)))
 
@@ -139,7 +139,7 @@ class Teacher:
         """By learner and game: how much better a seat does with these weights than with its rivals' own."""
 
         def gains(own: Weights, seed: int, earlier: Weights) -> Any:
-            new = self.school.test(own, earlier if self._has_rivals else None, seed, games)
+            new = self.school.test(own, earlier if self.school.has_rivals else None, seed, games)
             return _rewards(new) - _rewards(self.school.test(earlier, None, seed, games))
 
         return np.stack(self._each_learner(gains, weights, seed, rival))
@@ -149,13 +149,9 @@ class Teacher:
             results = self._each_learner(lambda own, seed: self.school.test(own, rival, seed, games), weights, seed)
             return tuple(round(float(each[:, WIN].mean()), 6) for each in results)
 
-        if not self._has_rivals:
+        if not self.school.has_rivals:
             return Checkpoint(played, {"": win_rates(None)})
         return Checkpoint(played, {name: win_rates(Bot(name)) for name in self.school.game.quick_bots})
-
-    @cached_property
-    def _has_rivals(self) -> bool:
-        return not self.school.game.layout(self.school.players).one_side
 
     def _seed(self, lesson: int, purpose: int) -> int:
         """None of these is a seed that a run can have, so no result is of games that were practised."""
@@ -177,7 +173,7 @@ class Teacher:
 
 def _rewards(results: Any) -> Any:
     """The score counts a little, so that progress shows in a solo game that is always won."""
-    return results[:, WIN] + 0.01 * results[:, MARGIN]
+    return results[:, WIN] + 0.01 * results[:, LEAD] / (np.abs(results[:, LEAD]) + 10)
 
 
 def _sureness(gains: Any) -> float:

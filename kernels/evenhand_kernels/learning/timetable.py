@@ -6,8 +6,9 @@ from evenhand_kernels.learning.improvement import Pace
 
 PARTS = 128  # of the budget
 FIRST_RATE, LAST_RATE = 0.001, 0.00002
-FIRST_VARIETY, LAST_VARIETY = 0.15, 0.05
-FIRST_MARGIN_WEIGHT, LAST_MARGIN_WEIGHT = 0.5, 0.3
+FIRST_VARIETY, LAST_VARIETY = 0.15, 0.03
+FIRST_LEAD_WEIGHT, LAST_LEAD_WEIGHT = 0.9, 0.6
+SPARRING = 0.375  # until so far along, half the steps are against the game's heuristic, if it has one
 
 
 @dataclass(frozen=True)
@@ -20,11 +21,13 @@ class Lesson:
 
     def set_pace(self, pace: Pace, done: float) -> None:
         along = self.start + (self.end - self.start) * done
-        pace.patience, pace.moves_rate, pace.critic_rate, pace.critic_weight = 0.7, 1, 1, 1
-        pace.floor, pace.lead_weight, pace.own_rate = 0.01, 1, 1
         pace.rate = FIRST_RATE + (LAST_RATE - FIRST_RATE) * along
         pace.variety = FIRST_VARIETY + (LAST_VARIETY - FIRST_VARIETY) * along
-        pace.margin_weight = FIRST_MARGIN_WEIGHT + (LAST_MARGIN_WEIGHT - FIRST_MARGIN_WEIGHT) * along
+        pace.lead_weight = FIRST_LEAD_WEIGHT + (LAST_LEAD_WEIGHT - FIRST_LEAD_WEIGHT) * along
+
+    @property
+    def spars(self) -> bool:
+        return self.end <= SPARRING
 
 
 def _lessons(*ends: int) -> list[Lesson]:

@@ -13,8 +13,8 @@ from evenhand_kernels.core.vectors import WIDTH, Rows, new_rows
 from evenhand_kernels.model.game import Game
 
 WIRING, FIRST_ROW, SHARPNESS = range(3)  # the columns of `Networks.listed`
-SEAT, GAME, CHOSEN, ADVICE, CHANGES_END, RATINGS_END, PARTS_END = range(7)  # of `Trace.steps`
-WIN, MARGIN, LEAD, UPSET = range(4)  # of `Trace.results`
+SEAT, GAME, CHOSEN, CHANGES_END, RATINGS_END, PARTS_END = range(6)  # of `Trace.steps`
+WIN, LEAD, UPSET = range(3)  # of `Trace.results`
 
 
 class Networks(NamedTuple):

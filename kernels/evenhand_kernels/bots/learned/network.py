@@ -48,9 +48,8 @@ def make_learned(game: Game) -> Rule:
         about, moves = networks.wirings.seats[wiring, seat], unchecked(networks.wirings.moves[wiring])
         mask = about[KEY_MASK]
         context = context_of(word_or_0(state, about[ROLE_PLACE]), word_or_0(state, about[PHASE_PLACE]))
-        best, advised, sharpness = -(1 << 62), -1, networks.listed[network, SHARPNESS]
+        best, sharpness = -(1 << 62), networks.listed[network, SHARPNESS]
         for place in range(len(listed)):
-            advised = place if listed[place] == advice else advised
             rating = 0
             for part in range(parts_of(state, rules, listed[place], advice, memory.parts)):
                 found = row_of_part(moves, mask, context, memory.parts[part])
@@ -61,7 +60,7 @@ def make_learned(game: Game) -> Rule:
                 note_rating(memory, rating)
             best = max(best, rating * sharpness + int(GUMBEL[below(luck, DRAWS)]) << 12 | place)
         if noting:
-            note_step(memory, seat, best & 4095, advised)
+            note_step(memory, seat, best & 4095)
         memory.filled.decisions += 1
         if len(memory.survey.seats) > 0:
             survey(state, rules, listed, best & 4095, advice, luck, memory)

@@ -3,12 +3,10 @@
 from typing import Any
 
 from evenhand_kernels.bots.learned.memory import (
-    ADVICE,
     CHANGES_END,
     CHOSEN,
     GAME,
     LEAD,
-    MARGIN,
     PARTS_END,
     RATINGS_END,
     SEAT,
@@ -16,7 +14,7 @@ from evenhand_kernels.bots.learned.memory import (
     WIN,
     LearnedMemory,
 )
-from evenhand_kernels.bots.reward import is_won_on_score, reward, share_of_win
+from evenhand_kernels.bots.reward import is_won_on_score, share_of_win
 from evenhand_kernels.bots.simple import make_is_of_kind, nothing_hidden
 from evenhand_kernels.core.contract import GameRules, GameState
 from evenhand_kernels.core.memory import copy_into, word_at
@@ -57,7 +55,7 @@ def note_rating(memory: LearnedMemory, rating: int) -> None:
 
 
 @rule
-def note_step(memory: LearnedMemory, seat: int, chosen: int, advice: int) -> None:
+def note_step(memory: LearnedMemory, seat: int, chosen: int) -> None:
     filled, step, changes = memory.filled, memory.trace.steps[memory.filled.steps], memory.trace.changes
     start, comes, goes = filled.changes, filled.comes, filled.goes
     for place in range(comes):
@@ -65,7 +63,7 @@ def note_step(memory: LearnedMemory, seat: int, chosen: int, advice: int) -> Non
     for place in range(goes):
         changes[start + comes + place] = -memory.goes[place]
     filled.changes = start + comes + goes
-    step[SEAT], step[GAME], step[CHOSEN], step[ADVICE] = seat, filled.games, chosen, advice
+    step[SEAT], step[GAME], step[CHOSEN] = seat, filled.games, chosen
     step[CHANGES_END], step[RATINGS_END], step[PARTS_END] = filled.changes, filled.ratings, filled.parts
     set_row(memory.trace.sums, 2 * filled.steps, row(memory.sums, 2 * seat))
     set_row(memory.trace.sums, 2 * filled.steps + 1, row(memory.sums, 2 * seat + 1))
@@ -78,7 +76,7 @@ def note_result(state: GameState, rules: GameRules, bots_memory: Any) -> None:
     if memory.filled.games < len(memory.trace.results):
         for seat in range(rules.players):
             result = memory.trace.results[memory.filled.games, seat]
-            result[WIN], result[MARGIN] = share_of_win(state, rules, seat), reward(state, rules, seat, 1.0)
+            result[WIN] = share_of_win(state, rules, seat)
             result[LEAD], result[UPSET] = lead_of(state, rules, seat), not is_won_on_score(state, rules)
         memory.filled.games += 1
 
