@@ -3,7 +3,7 @@
 import importlib
 import sys
 
-BENCHMARKS = ("kernels", "throughput", "bots", "hearts", "language", "cluster", "tuning", "commands")
+BENCHMARKS = ("kernels", "throughput", "bots", "learned", "hearts", "language", "cluster", "tuning", "commands")
 
 chosen = sys.argv[1:] or BENCHMARKS
 if unknown := set(chosen) - set(BENCHMARKS):

@@ -10,6 +10,7 @@ from evenhand.runs import Workers, play_unstored
 from evenhand_kernels.bots.memory import new_search_memory
 from tests.benchmarks.figures import on_one_core, show
 from tests.benchmarks.kernels import TURNS, games_for_a_turn, timed
+from tests.kernels.bots.learning import taught
 from tests.kernels.games.harness import match_of
 from tests.pipeline.analysis.tables import findings_in
 
@@ -25,10 +26,11 @@ QUICK_GAMES = 60_000
 LADDER = ("search:sims=25", "search", "search:sims=400")
 
 
-def strength(game_id, bot, others, games, workers):
+def strength(game_id, bot, others, games, workers, learning=None):
     """The bot's wins as a multiple of a fair share: the estimate and its 95% interval."""
     players = match_of(game_id).layout.players
     match = match_of(game_id, bots=",".join([bot, *[others] * (players - 1)]))
+    match = taught(match, learning) if learning else match
     first, *rest = (Totals.of(rows, match.layout) for _, rows in play_unstored([(match, range(games))], workers))
     rows = findings_in(sum(rest, first))
     (row,) = (row for row in rows if (row.metric, row.subject) == ("win_rate_bot", str(match.line_up[0])))

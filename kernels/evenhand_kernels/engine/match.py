@@ -22,7 +22,7 @@ from evenhand_kernels.core.contract import MAX_SEATS, Actions, GameRules
 from evenhand_kernels.core.memory import copy_into, used_words
 from evenhand_kernels.core.mistakes import CHANGED_RULES, NEGATIVE_INDEX, RulesMistake
 from evenhand_kernels.core.options import Value
-from evenhand_kernels.core.records import Ints, Record, dtype_of, for_compiled_code, record_array
+from evenhand_kernels.core.records import Ints, Record, dtype_of, for_compiled_code, record_array, words_in
 from evenhand_kernels.core.rule import Rule
 from evenhand_kernels.core.toolkit.chance import Chance
 from evenhand_kernels.engine.columns import ColumnPlan, Columns
@@ -189,6 +189,9 @@ class Match:
     def _networks(self) -> Networks:
         if untaught := [bot for bot in self._learned_bots if bot not in self.weights]:
             raise RunError(f"The bot {untaught[0]} has not learnt {self.game.about.title} yet.")
+        words = len(words_in(self.game.state_class()))
+        if misfits := [bot for bot in self._learned_bots if not self.weights[bot].fits_in(words)]:
+            raise RunError(f"The weights of {misfits[0]} are not for this game. Delete them, and it will learn again.")
         return Networks.of([self.weights[bot] for bot in self._learned_bots])
 
     @cached_property

@@ -39,6 +39,13 @@ class Size(NamedTuple):
     work: float
 
 
+class Drill(NamedTuple):
+    steps: int  # of learning
+    games: int  # for each step
+    spars: bool  # whether every other step is against the game's heuristic
+    set_pace: Callable[[Pace, float], None]  # before each step, from the share of them that is done
+
+
 @dataclass(frozen=True)
 class School:
     """Each method takes the weights of one learner, and a seed for its games. Threads may call them at once."""
@@ -91,17 +98,9 @@ class School:
         self._play(LineUp([PUPIL, *others]), networks, memory, seed, games)
         return memory.trace.results[np.arange(games), np.arange(games) % self.players]
 
-    def practise(
-        self,
-        weights: Weights,
-        traits: Traits,
-        seed: int,
-        steps: int,
-        games: int,
-        pacing: Callable[[Pace, int], None],
-        spars: bool,
-    ) -> Rows:
-        """Its rows after so many steps of learning, each from so many games."""
+    def practise(self, weights: Weights, traits: Traits, drill: Drill, seed: int) -> Rows:
+        """Its rows afterwards."""
+        steps, games, spars, set_pace = drill
         trace = Trace.with_room(games, MOST_STEPS, MOST_CHANGES, MOST_MOVES)
         memory = self._memory(replace(weights, sharpness=1))._replace(trace=trace)
         rows, pace = memory.networks.rows, Pace()
@@ -113,7 +112,7 @@ class School:
         matches = [self._match(each, seed) for each in line_ups]
         tables = [(match, match.rehearsal(games, memory, self.stop)) for match in matches]
         for step, (match, play) in zip(range(steps), cycle(tables)):
-            pacing(pace, step)
+            set_pace(pace, step / steps)
             memory.seated[:] = -1
             with _explaining(match, lambda: [replace(weights, rows=rows[None], sharpness=1)]):
                 play(step * games)

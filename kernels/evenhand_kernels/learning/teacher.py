@@ -4,7 +4,7 @@ import math
 from collections.abc import Callable
 from concurrent.futures import FIRST_EXCEPTION, Executor, wait
 from dataclasses import dataclass, field, replace
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any, TypeVar
 
 import numpy as np
@@ -17,16 +17,16 @@ from evenhand_kernels.learning.carrying import carry
 from evenhand_kernels.learning.improvement import Pace, Traits
 from evenhand_kernels.learning.planning import plan_around, survey
 from evenhand_kernels.learning.record import Checkpoint, Habit, Learning
-from evenhand_kernels.learning.school import School, first_rows
+from evenhand_kernels.learning.school import Drill, School, first_rows
 from evenhand_kernels.learning.timetable import BRIEF, COOLING, FROM_NOTHING, FURTHER, PARTS, Lesson
 
-DEFAULT_WORK = 30e9  # for each learner, in the units of `School.size_of_a_game`
+DEFAULT_WORK = 70e9  # for each learner, in the units of `School.size_of_a_game`
 BRIEF_DECISIONS = 1_500_000  # a budget of fewer has few lessons
 STEP_DECISIONS, LEAST_STEPS, LEAST_STEP_GAMES = 4096, 400, 4
 TEST_SHARE, LEAST_TEST_GAMES, MOST_TEST_GAMES = 0.002, 120, 2400
 SURE, COLLAPSED = 3, -4  # standard errors
 WORTH_GOING_ON = 0.03  # a variant's gain, as a share of what a seat wins
-SHARPNESS = 2
+SHARPNESS = 4
 HEARTBEAT_SECONDS = 0.1  # on Windows, Ctrl-C does not break a wait
 PLANNING, PRACTICE, TESTING = range(3)  # each has games of its own
 
@@ -67,7 +67,9 @@ class Teacher:
         to_come = 0 if self.start else budget * sum(each.parts for each in self._timetable[number + 1 :]) // PARTS
         self._practised, self._most = [played * LEARNERS], (played + games + to_come) * LEARNERS
         at_once = max(LEAST_STEP_GAMES, min(round(STEP_DECISIONS / max(decisions, 1)), budget // LEAST_STEPS))
-        weights = self._practise(weights, traits, lesson, self._seed(number, PRACTICE), games // at_once, at_once)
+        pacing = partial(lesson.set_pace, decisions=decisions / self.school.players, steps=budget // at_once)
+        drill = Drill(games // at_once, at_once, lesson.spars, pacing)
+        weights = self._practise(weights, traits, drill, self._seed(number, PRACTICE))
         played += games // at_once * at_once
 
         seed, test_games = self._seed(number, TESTING), self._test_games(budget)
@@ -125,13 +127,13 @@ class Teacher:
         games = min(max(int(budget * TEST_SHARE), LEAST_TEST_GAMES), MOST_TEST_GAMES)
         return games - games % self.school.players
 
-    def _practise(self, weights: Weights, traits: Traits, lesson: Lesson, seed: int, steps: int, games: int) -> Weights:
-        def before_step(pace: Pace, step: int) -> None:
-            lesson.set_pace(pace, step / steps)
-            self._practised.append(games)
+    def _practise(self, weights: Weights, traits: Traits, drill: Drill, seed: int) -> Weights:
+        def before_step(pace: Pace, done: float) -> None:
+            drill.set_pace(pace, done)
+            self._practised.append(drill.games)
 
         def practise(own: Weights, seed: int) -> Any:
-            return self.school.practise(own, traits, seed, steps, games, before_step, lesson.spars)
+            return self.school.practise(own, traits, drill._replace(set_pace=before_step), seed)
 
         return replace(weights, rows=np.stack(self._each_learner(practise, weights, seed)))
 

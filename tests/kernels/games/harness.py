@@ -1,6 +1,7 @@
 """The checks that every built-in game shares. A game's test module subclasses `SharedChecks`."""
 
 import os
+from dataclasses import replace
 from itertools import pairwise
 from pathlib import Path
 
@@ -10,6 +11,7 @@ import pytest
 
 from evenhand_kernels import NOTHING, Actions, Chance
 from evenhand_kernels.bots.choosing import BotsMemory, make_choose, needs_of, numbers_for
+from evenhand_kernels.bots.learned.memory import LearnedMemory, Networks
 from evenhand_kernels.bots.line_up import read_line_up
 from evenhand_kernels.bots.memory import new_search_memory
 from evenhand_kernels.core.memory import copy_into
@@ -19,6 +21,7 @@ from evenhand_kernels.engine.match import Match, Stop
 from evenhand_kernels.engine.playthrough import Playthrough
 from evenhand_kernels.engine.replay import replay, watched_state
 from evenhand_kernels.model.loading import load_game
+from tests.kernels.bots.learning import learnt
 from tests.reference.programs import COMPILER, furthest_apart, reference_rows
 
 
@@ -191,6 +194,22 @@ class SharedChecks:
             pairs += 1
         assert pairs > 0
 
+    def test_the_learned_bot_sees_only_what_its_seat_does(self):
+        """Its sums are all that it takes in, and every input has a random effect on them from the start."""
+        match = match_of(self.game_id, bots="learned")
+        weights = learnt(match, effort=200).weights
+        for play, twin in self.hidden_pairs():
+            if repr(play.rules) == repr(start(self.game_id).rules):
+                assert _taken_in(play, play.state, weights) == _taken_in(play, twin, weights)
+        seen = []
+        for step, play in zip(range(150), positions(self.game_id), strict=False):
+            if step % 3 == 0 and len(play.legal()) > 1:
+                seen.append(_taken_in(play, play.state, weights))
+                assert seen[-1] == _taken_in(play, resampled(play, step), weights)
+        assert len(set(seen)) > 0.9 * len(seen) > 3
+        match = replace(match, weights={match.line_up[0]: weights})
+        pd.testing.assert_frame_equal(rows_of(replace(match, debug=True), 1, 50), rows_of(match, 1, 50))
+
     def test_resample_does_not_depend_on_what_was_hidden(self):
         for play, twin in self.hidden_pairs():
             assert repr(resampled(play, 1)) == repr(resampled(play, 1, twin))
@@ -214,6 +233,15 @@ class SharedChecks:
         if os.environ.get("EVENHAND_RECORD"):
             recording.write_text(story, encoding="utf-8")
         assert story == recording.read_text(encoding="utf-8")
+
+
+def _taken_in(play, state, weights):
+    """The learned bot's action, and the sums that it chose by."""
+    line_up = read_line_up("learned", play.game)
+    own = LearnedMemory.of(play.game, Networks.of([weights]))
+    memory, numbers = BotsMemory(None, own), np.array(numbers_for(line_up[0], play.game))
+    choose = make_choose(play.game, needs_of(line_up))
+    return choose(copy_of(state), play.rules, Actions(), stream(7), numbers, memory), own.sums.tobytes()
 
 
 def _choice(play, state, bots):

@@ -1,0 +1,20 @@
+"""Teaching the learned bot, with nothing stored."""
+
+from dataclasses import replace
+
+from evenhand_kernels.bots.line_up import LEARNED, Bot
+from evenhand_kernels.engine.match import Stop
+from evenhand_kernels.learning.course import Course
+
+
+def learnt(match, effort=0, start=None, threads=2):
+    *_, last = Course(match.game, match.options, match.seed, effort, start).lessons(None, threads, Stop(), _ignore)
+    return last
+
+
+def taught(match, learning):
+    return replace(match, weights={Bot(LEARNED): learning.weights})
+
+
+def _ignore(done, most):
+    pass
