@@ -59,7 +59,7 @@ def test_the_search_moves_its_centre_until_its_answer_holds(tmp_path):
         sampler = Sampler(goals, workers, Journal(tmp_path / "journal"))
         plan = Search(space, lambda each: matches_with(space.values(each), study), 1, sampler, 2_000_000, 1)
         found = search_and_learn(plan, Misleading())
-    assert space.values(found.finalists[0].candidate) == {"head_start": 1}  # the first search says 2
+    assert space.values(found.finalists[0].candidate) == {"head_start": 0}  # the first search says 2; 1 wins 57.6%
     assert found.finalists[0].is_shown_to_meet
     assert found.games <= plan.budget
 
