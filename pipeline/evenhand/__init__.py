@@ -4,9 +4,9 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from evenhand.api import InputError, RunError, charts, compare, findings, simulate
+    from evenhand.api import InputError, RunError, cards, charts, compare, findings, simulate
 
-__all__ = ["InputError", "RunError", "charts", "compare", "findings", "simulate"]
+__all__ = ["InputError", "RunError", "cards", "charts", "compare", "findings", "simulate"]
 
 DEFAULT_DATA = Path("data/results")
 

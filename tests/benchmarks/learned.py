@@ -7,11 +7,11 @@ from pathlib import Path
 from evenhand.runs import Workers
 from tests.benchmarks.bots import QUICK_GAMES, show_strength, strength
 from tests.benchmarks.figures import on_one_core, show
+from tests.benchmarks.hearts import HEARTS
 from tests.benchmarks.kernels import TURNS, games_for_a_turn, timed
 from tests.kernels.bots.learning import learnt, taught
 from tests.kernels.games.harness import match_of, rows_of
 
-HEARTS = Path(__file__).parents[2] / "docs" / "examples" / "core" / "hearts.py"
 # The multiple of a fair share to win against the heuristic, and the games against search.
 GAMES = {
     "savana": (1.5, 2400),

@@ -48,13 +48,20 @@ def moves_so_far(moves: Sequence[str]) -> str:
 
 
 def explain(
-    games: PlainGames, index: int, script: Sequence[int], error: BaseException, site: tuple[str, int] | None
+    games: PlainGames,
+    index: int,
+    script: Sequence[int],
+    error: BaseException,
+    site: tuple[str, int] | None,
+    keeps_to_script: bool = False,
 ) -> Mistake:
     """`script` holds the moves before the failure. `site` is the line that compiled play noted, for its own limits."""
     is_a_limit = str(error) in LIMITS  # plain Python would go on, perhaps until its memory was full
     # The simple bots are asked again, as the mistake may lie in a strategy.
     game = games.start(
-        index, Narrator, script[:-1] if is_a_limit else script if games.line_up.needs_compiling else None
+        index,
+        Narrator,
+        script[:-1] if is_a_limit else script if keeps_to_script or games.line_up.needs_compiling else None,
     )
     assert isinstance(game.referee, Narrator)
     try:

@@ -134,7 +134,7 @@ class Match:
         """Names all that decides the rows."""
         rules = hashlib.sha256(used_words(self.rules).astype("<i8").tobytes()).hexdigest()
         weights = [self.weights[bot].digest for bot in self._learned_bots if bot in self.weights]
-        bots = self.line_up, self._seatings.tolist(), weights
+        bots = self.line_up, self.seatings.tolist(), weights
         return digest(self.fingerprint, rules, dict(self.options), asdict(self.layout), bots, self.seed)[:20]
 
     def compile(self) -> None:
@@ -156,7 +156,7 @@ class Match:
 
         Its networks are one learner's: one for each learned bot of the line-up.
         """
-        job, seatings = Job(), self._seatings[: len(self.line_up)].copy()
+        job, seatings = Job(), self.seatings[: len(self.line_up)].copy()
         seatings[seatings[..., STYLE] == Bot(LEARNED).style, SETTING] //= LEARNERS
         job.seed, job.games = self.seed, games
         arguments = self._arguments(job, stop, np.empty(0, np.int64), seatings, memory)
@@ -195,7 +195,7 @@ class Match:
         return Networks.of([self.weights[bot] for bot in self._learned_bots])
 
     @cached_property
-    def _seatings(self) -> Ints:
+    def seatings(self) -> Ints:
         """The bot in each seat, for each game until the line-up and the learners have both gone round."""
         bots = np.array([numbers_for(bot, self.game) for bot in self.line_up], np.int64)
         for place, bot in enumerate(self.line_up):
@@ -233,7 +233,7 @@ class Match:
         job.seed, job.first_game, job.games = self.seed, first_game, games
         if self.is_plain:
             return self._run_plain(stop, job, moves)
-        _, state, rules, *_, numbers, _, tallies = arguments = self._arguments(job, stop, moves, self._seatings)
+        _, state, rules, *_, numbers, _, tallies = arguments = self._arguments(job, stop, moves, self.seatings)
         try:
             self._ready_to_call(arguments)()
             if job.played < games:

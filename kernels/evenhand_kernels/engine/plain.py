@@ -109,7 +109,7 @@ class PlainGame:
             raise ScriptEnded
         self.moves.append(move)
         if (tally := self.games.tally_of.get(decision.verb)) is not None:
-            for card in _taken(decision, move):
+            for card in taken_by(decision, move):
                 if isinstance(card, Card) and (kind := self.games.numbers.get(id(card.kind))) is not None:
                     self.tallies[(tally * self.players + seat) * len(self.games.kinds) + kind] += 1
         return move
@@ -142,7 +142,7 @@ class PlainGame:
 
     def _kinds_of(self, decision: Decision, move: int) -> Iterator[str]:
         yield decision.verb if move < len(decision.options) else str(decision.or_else)
-        for each in _taken(decision, move):
+        for each in taken_by(decision, move):
             if isinstance(each, str):
                 yield each
             elif isinstance(each, Card) and id(each.kind) in self.games.numbers:
@@ -154,7 +154,7 @@ class ScriptEnded(RulesMistake):
         super().__init__("The game goes differently as plain Python than compiled.")
 
 
-def _taken(decision: Decision, move: int) -> Sequence[Any]:
+def taken_by(decision: Decision, move: int) -> Sequence[Any]:
     option = decision.options[move : move + 1]
     return option[0] if decision.several else option
 

@@ -22,6 +22,8 @@ from evenhand_kernels.engine.match import Match, Stop
 from evenhand_kernels.engine.replay import GameRow, replay
 from evenhand_kernels.engine.scenario import Stage
 from evenhand_kernels.engine.variety import repeated_games
+from evenhand_kernels.experiments.bench import ALWAYS, DRAWN, GOT, HELD_BITS, USED, WHOLE_WIN, Design, Pair
+from evenhand_kernels.experiments.experiment import SPOILT, Experiment, Trials, has_cards, verbs_of
 from evenhand_kernels.language.cards import Card, Words
 from evenhand_kernels.language.game import Counts
 from evenhand_kernels.language.sheets import (

@@ -200,6 +200,7 @@ class Pile(list[Any]):
                 source.shuffle()
             if not source:
                 return
+            self._referee.drawing(self, source, count)
             cards = [source.pop() for _ in range(1 if source is self else min(count, len(source)))]
             self._receive(cards, source)
             count -= len(cards)

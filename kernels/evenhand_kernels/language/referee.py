@@ -115,6 +115,9 @@ class Referee:
     def chose(self, decision: Decision, chosen: Any) -> None:
         pass
 
+    def drawing(self, pile: Any, source: Any, count: int) -> None:
+        """An experiment may change what is about to be drawn."""
+
     def moved(self, cards: Sequence[Any], source: Any, target: Any, under: bool = False) -> None:
         pass
 

@@ -5,8 +5,9 @@ import functools
 import hashlib
 import linecache
 import math
+import re
 from collections.abc import Callable, Mapping, Sequence, Set
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from types import FunctionType
 from typing import Any
 
@@ -30,7 +31,17 @@ from evenhand_kernels.lowering.language_words import end, update_result
 from evenhand_kernels.lowering.layout import Layout
 from evenhand_kernels.lowering.litter import collect_in_long_loops
 from evenhand_kernels.lowering.machine import Machine, function_text, reached_from
-from evenhand_kernels.lowering.runtime import arithmetic, decisions, groups, heap, knowledge, piles, redeal, slots
+from evenhand_kernels.lowering.runtime import (
+    arithmetic,
+    dealer,
+    decisions,
+    groups,
+    heap,
+    knowledge,
+    piles,
+    redeal,
+    slots,
+)
 from evenhand_kernels.lowering.scope import THE_GAME, Routine, Scope, Translation, Writer, from_word
 from evenhand_kernels.lowering.senses.labels import Labels
 from evenhand_kernels.lowering.senses.moves import MoveParts
@@ -87,6 +98,18 @@ class Program:
 
     def rules(self, for_search: bool) -> Mapping[str, Rule]:
         return _rules_in(self.texts[for_search])
+
+    def with_dealer(self) -> "Program":
+        """For experiments on cards: every draw goes through `dealer.deal`."""
+        texts = {key: re.sub(r"\bdraw\(mem, ", "deal(state, rules, ", text) for key, text in self.texts.items()}
+        return replace(
+            self, texts={key: f"from {dealer.__name__} import deal\n\n{text}" for key, text in texts.items()}
+        )
+
+    @property
+    def pile_slots(self) -> list[int]:
+        """Of the player's fields that hold a pile."""
+        return [each.place for each in self.layout.player_fields.values() if each.cell.type.kind == "pile"]
 
     def fill(self, rules: GameRules, values: Mapping[str, OptionValue]) -> None:
         words, _, _ = self._tables(values)

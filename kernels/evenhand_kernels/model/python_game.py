@@ -19,7 +19,7 @@ from evenhand_kernels.language.referee import Referee
 from evenhand_kernels.language.sheets import NAME, column_options
 from evenhand_kernels.language.spelling import misspellings
 from evenhand_kernels.lowering.program import Program, lower
-from evenhand_kernels.lowering.runtime import decisions
+from evenhand_kernels.lowering.runtime import dealer, decisions
 from evenhand_kernels.lowering.runtime.parts import parts_of
 from evenhand_kernels.lowering.runtime.slots import IMAGE, RULES_WORDS, STATE_WORDS, Machine, Tables
 from evenhand_kernels.lowering.runtime.view import look
@@ -103,6 +103,13 @@ class PythonGame(Game):
     def _keeping_knowledge(self) -> Game:
         rules = _rules_of(self.definition, self.program, for_search=self.resample is not None)
         return replace(self, look=look, parts_of=parts_of, **rules)
+
+    def with_dealer(self) -> "PythonGame":
+        """For experiments on cards, which may deal another card in one's place."""
+        assert self.program
+        notes = {"__annotations__": {"_notes": Annotated[Ints, dealer.NOTES_SIZE]}}
+        program, state_class = self.program.with_dealer(), type("State", (self.state_class,), notes)
+        return replace(self, program=program, state_class=state_class, **_rules_of(self.definition, program, False))
 
     def senses(self, options: Mapping[str, Value]) -> Senses:
         if not self.program:

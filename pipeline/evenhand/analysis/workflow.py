@@ -4,13 +4,16 @@ import logging
 import math
 from collections.abc import Mapping
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 from evenhand.analysis import Difference, Results, Standings, Totals, add_up, analyse, games_for_precision
 from evenhand.analysis.balance import precision_of
+from evenhand.analysis.cards.studies import with_cards
+from evenhand.analysis.cards.trial_plan import Lab
 from evenhand.analysis.metrics import FRESH_GAP
 from evenhand.analysis.repeats import repeats
-from evenhand.runs import Run, School, Workers, simulate, stored_row
+from evenhand.runs import Run, School, Workers, simulate, stored_row, trials_of
 from evenhand.study.model import Study, Variant
 from evenhand.study.schema import LARGEST_SEED
 from evenhand_kernels.errors import InputError, RunError, suggestion
@@ -84,7 +87,12 @@ def results_of(study: Study, data: Path, workers: Workers, debug: bool = False) 
     school = school_for(study, data, workers)
     results = analyse_runs(study, play_with(school, study, debug), school, debug)
     fresh = [_played_again(lead, study, school, debug) for lead in Standings(results).to_confirm]
-    return replace(results, differences=[*results.differences, *fresh])
+    results = replace(results, differences=[*results.differences, *fresh])
+    return with_cards(results, lab_of(school), on_fresh_seed(study).seed, debug)
+
+
+def lab_of(school: School) -> Lab:
+    return Lab(partial(trials_of, data=school.data, workers=school.workers), school.ready, school.carried)
 
 
 def analyse_runs(study: Study, runs: Runs, school: School, debug: bool = False) -> Results:

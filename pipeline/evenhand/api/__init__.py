@@ -8,6 +8,7 @@ import pandas as pd
 
 from evenhand import DEFAULT_DATA
 from evenhand.analysis import Results, workflow
+from evenhand.analysis.cards.frames import cards_frame, pairs_frame
 from evenhand.api.settings import Settings, checked_settings, checked_target
 from evenhand.runs import Workers
 from evenhand.study import Overrides, load_study
@@ -42,6 +43,15 @@ def compare(target: str | Path, **settings: Unpack[Settings]) -> pd.DataFrame:
     return _results(study, given).differences_frame
 
 
+def cards(target: str | Path, **settings: Unpack[Settings]) -> pd.DataFrame:
+    """The rows of `cards.csv`: what each card is worth, and its verdict. `attrs["pairs"]` lists the pairs."""
+    given = checked_settings(settings)
+    appraisals = _results(_study(target, given, appraising=True), given).cards
+    found = cards_frame(appraisals)
+    found.attrs["pairs"] = pairs_frame(appraisals).to_dict("records")
+    return found
+
+
 def charts(target: str | Path, **settings: Unpack[Settings]) -> "dict[str, Figure]":
     """The charts of the report, as Matplotlib figures by name."""
     from evenhand import report
@@ -50,9 +60,9 @@ def charts(target: str | Path, **settings: Unpack[Settings]) -> "dict[str, Figur
     return {chart.name: chart.figure() for chart in report.charts(_results(_study(target, given), given))}
 
 
-def _study(target: str | Path, given: Mapping[str, Any], comparing: bool = False) -> Study:
+def _study(target: str | Path, given: Mapping[str, Any], **purpose: Any) -> Study:
     flags = {name: value for name, value in given.items() if name in Overrides.__annotations__}
-    return load_study(checked_target(target), Overrides(**flags, comparing=comparing))
+    return load_study(checked_target(target), Overrides(**flags, **purpose))
 
 
 def _workers(given: Mapping[str, Any]) -> Workers:

@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from evenhand.cli import authoring, games, playing, reporting, runs, tuning
+from evenhand.cli import authoring, cards, games, playing, reporting, runs, tuning
 from evenhand.cli.flags import with_flag_groups
 from evenhand.cli.mistakes import HelpfulCommand
 from evenhand.cli.terminal import prepare_streams, tell
@@ -24,6 +24,7 @@ COMMANDS = (
     reporting.report,
     reporting.compare,
     reporting.export,
+    cards.cards,
     playing.replay,
     games.deck,
     tuning.sensitivity,

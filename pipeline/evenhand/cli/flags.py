@@ -6,7 +6,7 @@ import os
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from dataclasses import asdict, dataclass, fields, is_dataclass
+from dataclasses import asdict, dataclass, fields, is_dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -75,6 +75,9 @@ class ReportFlags:
     target_win_rate: Annotated[
         float | None, Option(metavar="RATE", help="How often a co-operative or solo game should be won.")
     ] = None
+    cost: Annotated[
+        list[str] | None, Option(metavar="COLUMN", help="What a card costs. Several add up. [default: guessed]")
+    ] = None
     name: Annotated[str | None, Option("--name", metavar="NAME", help="The report's folder.")] = None
 
 
@@ -108,6 +111,14 @@ def study_from(target: str | Path, *groups: RulesFlags | SheetFlags | SizeFlags 
         for sheet in study.receipts:
             tell("\n".join(sheet.receipt()))
     return study
+
+
+def in_own_folder(study: "Study", suffix: str, judging: ReportFlags) -> "Study":
+    """Beside the study's report."""
+    from evenhand.study.naming import folder_name
+
+    name = study.name if judging.name else folder_name(f"{study.name}-{suffix}")
+    return replace(study, name=name, title=f"{study.title}: {suffix}")
 
 
 def with_flag_groups(command: Callable[..., None]) -> Callable[..., None]:

@@ -154,6 +154,9 @@ class _Pace:
         if progress.doing == "learning":
             self._last = None
             return f"Learning {progress.about}: {progress.done:,} of at most {progress.total:,} games"
+        if progress.about and progress.doing == "playing":
+            self._last = None
+            return f"Trying {progress.about}: {progress.done:,} of {progress.total:,} games"
         if self._last and self._last[1].doing == "playing" and self._last[1].done < self._last[1].total:
             self._add(max(progress.done - self._last[1].done, 0), now - self._last[0])
         self._last = now, progress

@@ -17,6 +17,7 @@ from evenhand.cli.flags import (
     SheetFlags,
     SizeFlags,
     Target,
+    in_own_folder,
     study_from,
 )
 from evenhand.cli.reporting import extras_for, print_summary
@@ -26,7 +27,7 @@ if TYPE_CHECKING:
     from evenhand.analysis import Results
     from evenhand.report import Table
     from evenhand.report.document import Sentence
-    from evenhand.study import Study, Tune
+    from evenhand.study import Tune
     from evenhand.tuning.outcome import Confirmed
 
 
@@ -38,7 +39,7 @@ class TuneFlags:
     ] = None
     goal: Annotated[
         list[str] | None,
-        Option("--goal", metavar="GOAL", help='What must hold: fair:role, "tie_rate<=0.05", turns=45..60. Repeatable.'),
+        Option("--goal", metavar="GOAL", help='What must hold: fair:role, fair:card, "tie_rate<=0.05". Repeatable.'),
     ] = None
     keep_total: Annotated[
         list[str] | None, Option(metavar="GROUP", help="Hold the sum of this group of options, such as deck.")
@@ -69,7 +70,7 @@ def sensitivity(
     as_json: Json = False,
 ) -> None:
     """Move each lever one step each way, and show what that does to imbalance, ties and length."""
-    study = _named(study_from(target, rules, size, columns, judging), "sensitivity", judging)
+    study = in_own_folder(study_from(target, rules, size, columns, judging), "sensitivity", judging)
     from evenhand import tuning
     from evenhand.report import write_report
     from evenhand.report.facts import Facts
@@ -101,14 +102,17 @@ def tune(
     as_json: Json = False,
 ) -> None:
     """Search the levers for the smallest change that meets the goals, and confirm it on fresh games."""
-    study = _named(study_from(target, rules, SizeFlags(games), columns, judging), "tuning", judging)
+    study = in_own_folder(study_from(target, rules, SizeFlags(games), columns, judging), "tuning", judging)
     from evenhand.report import write_report
     from evenhand.report.sections import tuning
-    from evenhand.tuning import tuner
+    from evenhand.tuning import cards, tuner
+    from evenhand.tuning.goals import is_about_cards
 
+    study = replace(study, tune=wanted.over(study.tune))
+    search = cards.tune if any(map(is_about_cards, study.tune.goals)) else tuner.tune
     with output_kept_clean(as_json):
         with machine.working() as workers:
-            tuned = tuner.tune(replace(study, tune=wanted.over(study.tune)), machine.data, workers, games)
+            tuned = search(study, machine.data, workers, games)
         page = write_report(tuned.results, out, extras_for(tuned.results, out, tuned))
     if as_json:
         counts = {name: getattr(tuned, name) for name in ("candidates", "games", "simulated", "out_of_budget")}
@@ -117,14 +121,6 @@ def tune(
         print_json(_described(tuned.best) | finalists | counts | place)
     else:
         _print(tuning.table(tuned), tuned.results, tuning.headlines(tuned), page)
-
-
-def _named(study: "Study", suffix: str, judging: ReportFlags) -> "Study":
-    """In a folder of its own, beside the study's report."""
-    from evenhand.study.naming import folder_name
-
-    name = study.name if judging.name else folder_name(f"{study.name}-{suffix}")
-    return replace(study, name=name, title=f"{study.title}: {suffix}")
 
 
 def _described(candidate: "Confirmed") -> dict[str, object]:

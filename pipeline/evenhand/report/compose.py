@@ -7,6 +7,7 @@ from itertools import chain
 import pandas as pd
 
 from evenhand.analysis import Results
+from evenhand.analysis.cards.frames import cards_frame, pairs_frame, parts_frame
 from evenhand.report import words
 from evenhand.report.document import Answer, Chart, Document, Section, Sentence, Table
 from evenhand.report.extras import Extras
@@ -19,6 +20,7 @@ from evenhand.report.sections import (
     cards,
     changes,
     course,
+    decks,
     disagreement,
     draws,
     learning,
@@ -43,12 +45,14 @@ def compose(results: Results, extras: Extras) -> Document:
     parts = _parts(everything)
     main, contests = parts[0], [part for part in parts if not part.one_side]
     answer = _answer(everything, extras)
+    on_cards, is_about_cards = cards.section(main, _target(everything, extras)), bool(results.study.cards.precision)
     sections = [
         *([answer.section] if answer else []),
+        *[on_cards] * is_about_cards,
         *((one_side if part.one_side else balance).section(part) for part in parts),
         settling.section(main),
         *([variants.section(main)] if len(main.variants) > 1 else []),
-        cards.section(main, _target(everything, extras)),
+        *[on_cards] * (not is_about_cards),
         *map(ties.section, contests),
         length.section(everything),
         course.section(main),
@@ -66,7 +70,10 @@ def compose(results: Results, extras: Extras) -> Document:
 def sheets(results: Results) -> dict[str, pd.DataFrame]:
     """All the numbers, by the name of their file."""
     compared = {"differences.csv": results.differences_frame} if len(results.study.variants) > 1 else {}
-    return {"findings.csv": results.findings_frame, **compared}
+    tables = (
+        {"cards.csv": cards_frame, "card-parts.csv": parts_frame, "pairs.csv": pairs_frame} if results.cards else {}
+    )
+    return {"findings.csv": results.findings_frame, **compared} | {n: make(results.cards) for n, make in tables.items()}
 
 
 def charts(results: Results) -> list[Chart]:
@@ -125,6 +132,8 @@ def _parts(facts: Facts) -> list[Facts]:
 
 def _headlines(everything: Facts, facts: Facts, extras: Extras) -> list[Sentence]:
     """The gravest first. The plain facts of length and ties always close the list."""
+    if facts.study.cards.precision and (about_cards := cards.answers(facts)):
+        return answered(everything, [*about_cards, *decks.headlines(facts)])
     usual = length.headline(facts)
     if not facts.one_side:
         usual = replace(usual, text=f"{usual.text} {ties.headline(facts)}", tag="Length, ties")

@@ -16,7 +16,7 @@ class Progress:
     done: int
     total: int
     doing: Doing
-    about: str = ""  # what is being learnt. The games are then those of its lessons, and `total` is the most
+    about: str = ""  # what is being learnt or tried out. The games are then those of its lessons or experiments
 
 
 @dataclass

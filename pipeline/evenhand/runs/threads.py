@@ -6,14 +6,14 @@ from concurrent.futures import BrokenExecutor, Future, ThreadPoolExecutor
 from evenhand.runs.chunks import Chunk, ChunkResult, play
 from evenhand.runs.processes import Processes
 from evenhand_kernels.errors import RunError
-from evenhand_kernels.facade import Course, Match, Stop, in_background
+from evenhand_kernels.facade import Course, Experiment, Match, Stop, in_background
 
 
 def usable_cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
-def compiling(code: Match | Course) -> Future[None]:
+def compiling(code: Match | Course | Experiment) -> Future[None]:
     """The compiler is deaf to Ctrl-C for seconds on end, so it gets a thread that nobody need wait for."""
     return in_background(code.compile)[0]
 

@@ -2,7 +2,7 @@
 
 from collections import deque
 from collections.abc import Callable, Generator, Iterable, Iterator
-from concurrent.futures import Future, wait
+from concurrent.futures import Future, ThreadPoolExecutor, wait
 from importlib.util import find_spec
 from typing import Self, TypeVar
 from weakref import WeakSet
@@ -11,9 +11,10 @@ from evenhand.runs.chunks import Chunk, ChunkResult, Order, Pace, Pool, play
 from evenhand.runs.progress import Doing, Meter, Progress
 from evenhand.runs.threads import Threads, compiling, usable_cores
 from evenhand_kernels.errors import InputError
-from evenhand_kernels.facade import Course, Learning, Match, Stop
+from evenhand_kernels.facade import Course, Experiment, Learning, Match, Stop, Trials
 
 CHUNKS_A_SLOT = 3  # in flight: enough that one slow chunk leaves no slot idle
+MOST_EXPERIMENT_GAMES = 500  # in one call
 HEARTBEAT_SECONDS = 0.1  # on Windows, Ctrl-C does not break a wait
 
 Result = TypeVar("Result")
@@ -87,6 +88,29 @@ class Workers:
             yield from course.lessons(so_far, self.count, stop, show)
         finally:
             stop.set()
+
+    def experiment(self, experiment: Experiment, games: range, meter: Meter) -> Trials:
+        """On this machine's threads, as learning is."""
+        compiled = compiling(experiment)
+        while not wait([compiled], HEARTBEAT_SECONDS).done:
+            meter.show("compiling")
+        compiled.result()
+        self._stops.add(stop := Stop())
+        size = min(max(len(games) // (4 * self.count), 1), MOST_EXPERIMENT_GAMES)
+        parts = [games[start : start + size] for start in range(0, len(games), size)]
+        with ThreadPoolExecutor(1 if experiment.match.is_plain else self.count, "evenhand") as pool:
+            try:
+                futures = [pool.submit(experiment.play, part.start, len(part), stop) for part in parts]
+                for part, future in zip(parts, futures, strict=True):
+                    while not wait([future], HEARTBEAT_SECONDS).done:
+                        meter.show("playing")
+                    future.result()
+                    meter.done += len(part)
+            except BaseException:
+                stop.set()
+                pool.shutdown(cancel_futures=True)
+                raise
+        return Trials.joined([future.result() for future in futures])
 
     @property
     def _pool(self) -> Pool:

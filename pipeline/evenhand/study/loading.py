@@ -1,12 +1,13 @@
 """From a target and the flags to a study that is ready to play."""
 
 import logging
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from contextlib import AbstractContextManager
 from dataclasses import replace
 from pathlib import Path
 
 from evenhand.study.changes import check_size, read_set, read_vary
+from evenhand.study.costs import cost_columns
 from evenhand.study.decks import Decks
 from evenhand.study.files import blaming
 from evenhand.study.model import Study, Tune
@@ -18,7 +19,7 @@ from evenhand.study.schema import SheetKeys, WithSheet, checked
 from evenhand.study.targets import Target, find_target
 from evenhand.study.variants import cross
 from evenhand_kernels.errors import InputError
-from evenhand_kernels.facade import Value, assignments, written
+from evenhand_kernels.facade import LEARNED, RANDOM, Value, assignments, has_cards, written
 
 LONGEST_TITLE_NOTE = 80
 
@@ -60,14 +61,19 @@ class _Loader:
 
     def study(self) -> Study:
         keys, game = self.keys, self.game
-        bots = keys.bots or (game.quick_bots if self.flags.comparing else ["random"])
-        seating = Seating(bots, keys.games, keys.variant_games, keys.skill, keys.deep, keys.stages)
+        seating = Seating(self._bots(), keys.games, keys.variant_games, keys.skill, keys.deep, keys.stages)
         vary = self._vary()
         named = self._variants(vary)
         recipe = Recipe(game, self.baseline, named, vary, seating, self._baseline_name(named))
         self.decks.check_choices_used()
+        cost_columns(self.game, keys.cards.cost)
         with blaming(self.target.file):
             variants = cross(recipe, precise=keys.precision is not None)
+        if self.flags.appraising and not has_cards(self.game):
+            raise InputError(
+                f"{game.about.title} has no cards to appraise. In a game of your own, use `Card`s. On the core, "
+                "read a sheet with `card_column`, and have `kind` give `card_kind(card)` for a move that takes one."
+            )
         if keys.target_win_rate is not None and not any(game.layout(each.players).one_side for each in variants):
             raise InputError(
                 f"A target win rate is for co-operative and solo games, and {game.about.title} is neither."
@@ -82,11 +88,18 @@ class _Loader:
             seconds_per_turn=keys.seconds_per_turn,
             target_win_rate=keys.target_win_rate,
             tune=Tune(**dict(keys.tune)),
+            cards=keys.cards,
             receipts=self.decks.receipts,
             sheets=self.sheets,
             recipe=recipe,
             origin=self._origin(),
         )
+
+    def _bots(self) -> Sequence[str]:
+        game = self.game
+        if self.flags.appraising and not self.keys.bots:
+            return game.quick_bots[1:] or [LEARNED if game.is_compiled else RANDOM]
+        return self.keys.bots or (game.quick_bots if self.flags.comparing else [RANDOM])
 
     def _origin(self) -> Origin:
         comparing = self.flags.comparing and bool(self.files or not self.keys.bots)  # else it changes nothing

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 
 from evenhand.study.origin import Origin
 from evenhand.study.recipe import Recipe
+from evenhand.study.schema import CardKeys
 from evenhand.study.sheets import Sheet
 from evenhand_kernels.facade import Game, LineUp, Value
 
@@ -50,6 +51,7 @@ class Study:
     seconds_per_turn: float | None = None
     target_win_rate: float | None = None
     tune: Tune = field(default_factory=Tune)
+    cards: CardKeys = field(default_factory=CardKeys)
     receipts: tuple[Sheet, ...] = ()  # the sheets that were read
     sheets: tuple[Sheet, ...] = field(default=(), compare=False)  # those of them that hold the baseline's cards
     recipe: Recipe | None = None  # what the variants were made from

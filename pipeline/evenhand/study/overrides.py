@@ -6,10 +6,12 @@ from pathlib import Path
 
 from evenhand.study.changes import Given
 from evenhand.study.naming import unused_name
-from evenhand.study.schema import Settings, SheetKeys, SkillKeys, StudyKeys, checked
+from evenhand.study.schema import CardKeys, Settings, SheetKeys, SkillKeys, StudyKeys, checked
 from evenhand_kernels.errors import InputError
 
 DECK = "deck="  # begins the name of a variant that is a sheet
+CARD_PRECISION = 0.01
+BESIDE_CARDS = 20_000  # games for the rest of a report on cards
 
 
 @dataclass(frozen=True)
@@ -29,7 +31,9 @@ class Overrides:
     count_column: str | None = None
     name_column: str | None = None
     sheet: str | Sequence[str] | None = None
+    cost: Sequence[str] = ()
     comparing: bool = False
+    appraising: bool = False  # then `games` and `precision` are those of the experiments on cards
     deep: bool = False
 
 
@@ -38,6 +42,14 @@ def with_settings(keys: StudyKeys, flags: Overrides) -> StudyKeys:
     given = checked(Settings, {name: value for name, value in typed.items() if value is not None}, as_flags=True)
     if given.games and given.precision:
         raise InputError("--precision decides how many games are played. Give it or --games, not both.")
+    cards: dict[str, object] = {"cost": tuple(flags.cost) or keys.cards.cost}
+    if flags.appraising:
+        cards |= {"games": given.games or keys.cards.games}
+        cards |= {"precision": given.precision or keys.cards.precision or CARD_PRECISION}
+        beside = min(given.games, BESIDE_CARDS) if isinstance(given.games, int) else BESIDE_CARDS
+        given = given.model_copy(update={"games": beside, "precision": None})
+        keys = keys.model_copy(update={"stages": False, "skill": None})
+    keys = keys.model_copy(update={"cards": checked(CardKeys, dict(keys.cards) | cards, as_flags=True)})
     skill = None if given.bots else keys.skill
     deep = keys.deep.model_copy(update={"always": keys.deep.always or flags.deep})
     update = given.model_dump(exclude_unset=True)

@@ -81,6 +81,13 @@ class TuneKeys(Keys):
     budget: Count | None = _key(COUNT)
 
 
+class CardKeys(Keys):
+    cost: Texts = _key('the columns that hold what a card costs, such as ["Gold"]', ())
+    precision: Number | None = _key("a fraction from 0.001 to 0.5, such as 0.01", ge=0.001, le=0.5)
+    games: Count | None = _key(COUNT)
+    suggest: bool = _key("true or false", True)
+
+
 class WithSheet(Keys):
     sheet: Annotated[SheetKeys | None, BeforeValidator(_file_table)] = _key("the path of a deck sheet, in quotes")
 
@@ -107,6 +114,7 @@ class StudyKeys(Settings, WithSheet):
     stages: bool = _key("true or false", True)
     skill: SkillKeys | None = _key("keys, on the lines below [skill]")
     deep: DeepKeys = _key("keys, on the lines below [deep]", DeepKeys())
+    cards: CardKeys = _key("keys, on the lines below [cards]", CardKeys())
     tune: TuneKeys = _key("keys, on the lines below [tune]", TuneKeys())
 
 

@@ -52,6 +52,7 @@ def study_files(study: Study, folder: Path) -> dict[str, str]:
         or None,
         "skill": seating.skill and seating.skill.model_dump(exclude_defaults=True),
         "deep": seating.deep.model_dump(exclude_defaults=True) or None,
+        "cards": study.cards.model_dump(exclude_defaults=True) or None,
         "tune": {name: value for name, value in asdict(study.tune).items() if value} or None,
     }
     return {STUDY_FILE: tomli_w.dumps({key: value for key, value in keys.items() if value is not None}), **sheets}

@@ -16,6 +16,7 @@ from evenhand_kernels.errors import InputError, suggestion
 from evenhand_kernels.facade import Layout
 
 FAIR_GOALS = {f"fair:{metric.removeprefix('win_rate_')}": metric for metric in BALANCE_METRICS}
+FAIR_CARDS = "fair:card"
 RATE_GOALS = {"tie_rate": ("tie_rate", ""), "win_rate": ("win_rate_team", ONE_SIDE)}
 EXAMPLES = 'Write a goal as fair:role, "tie_rate<=0.05" or "turns=45..60".'
 BOUNDED = re.compile(r"(?P<name>\w+)\s*(?P<sign><=|>=|≤|≥|<|>|=)\s*(?P<limits>.+)")
@@ -106,6 +107,10 @@ class Goal:
         return bool(self.overshoot(below, above).max() <= 0 < self.overshoot(above, below).max())
 
 
+def is_about_cards(text: str) -> bool:
+    return text.replace(" ", "").lower().removesuffix("s") == FAIR_CARDS
+
+
 def read_goals(texts: Sequence[str], layouts: Sequence[Layout], tolerance: float) -> list[Goal]:
     if not texts:
         raise InputError(f"Tuning needs at least one --goal. {EXAMPLES}")
@@ -123,7 +128,7 @@ def _read_goal(text: str, layout: Layout, tolerance: float) -> Goal:
     match = BOUNDED.fullmatch(text)
     name = match["name"] if match else text
     if not match or name not in bounded:
-        hint = "" if name in bounded else suggestion(name, [*FAIR_GOALS, *bounded]) + " "
+        hint = "" if name in bounded else suggestion(name, [*FAIR_GOALS, FAIR_CARDS, *bounded]) + " "
         raise InputError(f"'{text}' is not a goal. {hint}{EXAMPLES}")
     if "..." in text:
         raise InputError(f"In the goal '{text}', write the range with two dots: {name}=LOW..HIGH.")

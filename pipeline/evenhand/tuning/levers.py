@@ -1,6 +1,7 @@
 """The options that may be moved, and the values that each may take."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -9,6 +10,7 @@ import numpy as np
 from evenhand.analysis.blocks import Column
 from evenhand.analysis.intervals import Floats
 from evenhand.study.changes import read_range, read_vary
+from evenhand.study.costs import columns_named
 from evenhand.study.model import Variant
 from evenhand_kernels.errors import InputError, suggestion
 from evenhand_kernels.facade import ANY_NUMBER, Game, Option, Value, loosely
@@ -54,6 +56,10 @@ class Lever:
 
 def options_named(pattern: str, game: Game) -> list[Option]:
     """One option, or with `deck.*` all of a group."""
+    if pattern not in game.options and not pattern.endswith(".*"):
+        with suppress(InputError):  # a whole column, by its name alone
+            fields = columns_named(pattern, game)
+            return [each for each in game.options.values() if each.field in fields and each.member is not None]
     if not pattern.endswith(".*"):
         if (option := game.option_named(pattern)).name == "players":
             raise InputError("The number of players is not a lever. Try each with --vary, as in --vary players=2,3.")
@@ -73,8 +79,9 @@ def read_levers(texts: Sequence[str], baseline: Variant) -> list[Lever]:
     named: set[str] = set()
     for text in texts:
         pattern, *values = (part.strip() for part in text.rsplit("=", 1))
-        for option in options_named(pattern, baseline.game):
-            if not pattern.endswith("*"):
+        options = options_named(pattern, baseline.game)
+        for option in options:
+            if len(options) == 1 and not pattern.endswith("*"):
                 if option.name in named:
                     raise InputError(f"The lever {option.name} is given twice. Give it one range.")
                 named.add(option.name)

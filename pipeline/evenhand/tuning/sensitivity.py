@@ -10,6 +10,7 @@ from typing import NamedTuple
 import pandas as pd
 
 from evenhand.analysis import Difference, Results, frame, workflow
+from evenhand.analysis.cards.records import CARD_GAP
 from evenhand.analysis.metrics import ONE_SIDE
 from evenhand.runs import School, Workers
 from evenhand.study import Study, with_variants
@@ -21,7 +22,7 @@ from evenhand.tuning.settings import options_with, refuse_varied, unchanged
 from evenhand_kernels.errors import InputError
 from evenhand_kernels.facade import Game, Option, Value, assignments, shell_words
 
-MEASURES = (("win_rate_team", ONE_SIDE), ("imbalance", ""), ("tie_rate", ""), ("mean", "turns"))
+MEASURES = (("win_rate_team", ONE_SIDE), ("imbalance", ""), (CARD_GAP, ""), ("tie_rate", ""), ("mean", "turns"))
 MOST_STEPS_LEARNT = 16
 
 log = logging.getLogger("evenhand")

@@ -95,6 +95,12 @@ def tune(study: Study, data: Path, workers: Workers, games: int | None = None) -
     )
 
 
+def evidence_for(
+    goals: Sequence[Goal], changes: Mapping[str, Value], fresh: Study, games: int, school: School
+) -> list[tuple[str, Evidence]]:
+    return _Confirmer(fresh, Space([]), goals, school).evidence(changes, games)
+
+
 class _Tried(NamedTuple):
     trial: Trial
     confirmed: Confirmed

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from math import ceil
 
 from evenhand.analysis import Difference, frame
+from evenhand.analysis.cards.records import CARD_GAP
 from evenhand.analysis.metrics import ONE_SIDE, RELATIVE_GAP
 from evenhand.report import words
 from evenhand.report.document import Chart, Sentence, Table
@@ -38,6 +39,8 @@ def name(facts: Facts, metric: str, subject: str) -> str:
     match metric:
         case "imbalance":
             return "the largest gap from fair"
+        case "card_imbalance":
+            return "the worst card's gap"
         case "relative_imbalance":
             return "the gap, in % of the fair share"
         case "draw_rate":
@@ -146,7 +149,7 @@ def _measures(facts: Facts, variant: str) -> list[Measure]:
     stayed = {row.measure for row in rows} if len(facts.variants) > FEW else set()
     stayed -= {row.measure for row in rows if row.verdict != "negligible"}
     first = ("win_rate_team", ONE_SIDE) if facts.has_one_side(variant) else ("imbalance", "")
-    usual = [first, *[(RELATIVE_GAP, "")] * facts.players_vary]
+    usual = [first, (CARD_GAP, ""), *[(RELATIVE_GAP, "")] * facts.players_vary]
     usual += [*(measure for measure in (("tie_rate", ""), ("mean", "turns")) if measure not in stayed)]
     moved = [row for row in _rates(facts, variant) if row.verdict == "matters" and row.measure not in usual]
     return usual + _largest(moved, ceil(MORE_IN_TABLE / len(facts.notable)))
@@ -156,7 +159,7 @@ def _figures(facts: Facts, variant: str, bots: LineUp, metric: str, subject: str
     if not (found := facts.get(metric, subject, variant, bots)):
         return []
     value = (words.number if metric == "mean" else words.percent)(found.estimate)
-    if metric == "imbalance":
+    if metric in ("imbalance", CARD_GAP):
         value = f"{found.estimate * 100:.1f} {words.verdict(found.verdict)}"
     for row in _changes(facts, variant, bots):
         if row.measure == (metric, subject):

@@ -14,7 +14,13 @@ from evenhand.report.sections.common import INTERVALS, VERDICT_KEYS
 from evenhand.tuning import RECORD, Sensitivity, record_of
 
 STEPS_IN_CHART, STEPS_IN_TABLE = 24, 8
-NAMES = {"win_rate_team": "Win rate", "imbalance": "Imbalance", "tie_rate": "Tie rate", "mean": "Length"}
+NAMES = {
+    "win_rate_team": "Win rate",
+    "imbalance": "Imbalance",
+    "card_imbalance": "Card balance",
+    "tie_rate": "Tie rate",
+    "mean": "Length",
+}
 
 Steps = dict[str, list[Difference]]  # by the step's name, each the largest first
 

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from evenhand.analysis import BALANCE_METRICS, frame
+from evenhand.analysis.cards.records import CARD_GAP
 from evenhand.analysis.intervals import HABITS
 from evenhand.analysis.metrics import ONE_SIDE
 from evenhand.report import words
@@ -98,6 +99,8 @@ def _figure(check: GoalCheck) -> str:
     if check.metric == "mean":
         return f"a mean of {words.number(check.estimate)}"
     side = "above" if check.estimate > 0 else "below"
+    if check.metric == CARD_GAP:
+        return f"{words.quoted(check.subject)} is {words.points(check.estimate)} {side} its like"
     return f"{words.who(check.metric, check.subject)} is {words.points(check.estimate)} {side} fair"
 
 

@@ -13,7 +13,7 @@ from evenhand.report.drawing.scale import Scale
 from evenhand.report.drawing.scatter import Scatter, Spot
 from evenhand.report.facts import MOST_VARIANTS, Facts
 from evenhand.report.names import slug
-from evenhand.report.sections import balance, changes, fairest, unjudged
+from evenhand.report.sections import balance, changes, decks, fairest, unjudged
 from evenhand.report.sections.common import INTERVALS, VERDICT_KEYS, ByVariant, ChartEntry, mark
 from evenhand_kernels.facade import LineUp
 
@@ -32,10 +32,11 @@ def section(facts: Facts) -> Section:
             blocks += _ranking_chart(facts).charts(facts, [row.variant for row in facts.ranked])
     if len(facts.ranked) > MOST_VARIANTS:
         blocks += _sweep_charts(facts)
-    return Section("Variants compared", [*blocks, *changes.chart(facts), changes.table(facts)])
+    return Section("Variants compared", [*blocks, *changes.chart(facts), changes.table(facts), *decks.blocks(facts)])
 
 
 def headlines(facts: Facts) -> Iterator[Sentence]:
+    yield from decks.headlines(facts)
     ranks = len(facts.ranked) > 1 and not facts.one_side
     if ranks:
         yield from fairest.sentences(facts)

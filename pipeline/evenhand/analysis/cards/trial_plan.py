@@ -1,0 +1,107 @@
+"""Where each card is judged, and how often it is tried there, from a first look at some games."""
+
+from collections.abc import Callable, Collection, Mapping
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from evenhand.analysis.cards.means import ROUND, Means
+from evenhand.analysis.cards.records import WHEN_DRAWN
+from evenhand.analysis.intervals import Floats
+from evenhand_kernels.facade import (
+    ALWAYS,
+    DRAWN,
+    GOT,
+    USED,
+    WHOLE_WIN,
+    Design,
+    Experiment,
+    Match,
+    Trials,
+    Value,
+    verbs_of,
+)
+
+FIRST_LOOK, FIRST_LOOK_WITH_SEARCH = 5 * ROUND, 24  # games
+TRIALS_A_GAME = 0.5  # of each card. More would lean too hard on one deal
+ASIDE = 0.08  # as many of those, where a card is not judged
+WAYS = (GOT, DRAWN, USED)  # the first that a card has is judged: to play a card is only to time what one was dealt
+NO_MEASURE = -1
+
+
+class Lab(NamedTuple):
+    """What experiments need from outside."""
+
+    trials: Callable[[Experiment, range], Trials]
+    ready: Callable[[Match], Match]  # with its bots' weights, learnt for these very rules
+    carried: Callable[[Match, Mapping[str, Value]], Match]  # with those that were learnt for other options
+
+
+@dataclass(frozen=True)
+class TrialPlan:
+    match: Match
+    lab: Lab
+    offers: Floats  # in a game, by verb, way and card
+    decisions: float  # in a game
+
+    @classmethod
+    def of(cls, match: Match, lab: Lab) -> "TrialPlan":
+        games = FIRST_LOOK_WITH_SEARCH if match.line_up.searches else ROUND if match.is_plain else FIRST_LOOK
+        seen = lab.trials(Experiment(match, design_of(np.zeros((len(WAYS), len(match.game.cards))))), range(games))
+        return cls(match, lab, seen.counts[..., 0] / games, seen.totals[1] / games)
+
+    @cached_property
+    def verbs(self) -> list[str]:
+        return [*verbs_of(self.match.game), WHEN_DRAWN]
+
+    @cached_property
+    def measures(self) -> Any:
+        """By card: the verb and the way. The game's commonest comes first, so that like is set against like."""
+        found = np.full((self.offers.shape[2], 2), NO_MEASURE)
+        for way in WAYS:
+            for verb in np.argsort(-self.offers[:, way].sum(axis=1), kind="stable"):
+                found[(found[:, 0] == NO_MEASURE) & (self.offers[verb, way] > 0)] = verb, way
+        return found
+
+    def rates(self, aside: bool = False, only: Collection[int] = ()) -> Floats:
+        """By way and card."""
+        cards, (verbs, ways) = np.arange(len(self.measures)), self.measures.T
+        rates = np.minimum(ASIDE * TRIALS_A_GAME * aside / np.maximum(self.offers.sum(axis=0), 1e-9), 1)
+        rates[ways, cards] = np.minimum(TRIALS_A_GAME / np.maximum(self.offers[verbs, ways, cards], 1e-9), 1)
+        return np.asarray(rates * np.isin(cards, list(only)) if only else rates)
+
+    def play(self, rates: Floats, games: range) -> Trials:
+        return self.lab.trials(Experiment(self.match, design_of(rates)), games)
+
+    def for_match(self, match: Match) -> "TrialPlan":
+        return replace(self, match=match)
+
+    def judged(self, rows: Any) -> Any:
+        """Which of these trials came about, and at their card's measure."""
+        verbs, ways = self.measures[rows["card"]].T
+        return came_about(rows) & (rows["verb"] == verbs) & (rows["way"] == ways)
+
+    def means(self, rows: Any, groups: Any, size: int) -> Means:
+        return Means.of(gains(rows), groups, size, rows["game"], self.match.line_up.learns)
+
+    def worths(self, trials: Trials) -> Means:
+        rows = trials.rows[self.judged(trials.rows)]
+        return self.means(rows, rows["card"], len(self.measures))
+
+
+def design_of(rates: Floats) -> Design:
+    return Design(tuple(map(tuple, np.ceil(rates * ALWAYS).astype(np.int64).tolist())))
+
+
+def came_about(rows: Any) -> Any:
+    return (rows["with_card"] >= 0) & (rows["without_card"] >= 0)
+
+
+def gains(rows: Any) -> Floats:
+    return np.asarray((rows["with_card"].astype(float) - rows["without_card"]) / WHOLE_WIN)
+
+
+def whole_rounds(games: float) -> int:
+    return max(1, int(-(-games // ROUND))) * ROUND

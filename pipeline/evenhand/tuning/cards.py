@@ -1,0 +1,134 @@
+"""Tuning for `fair:card`: the worst cards are mended one by one, and then all are appraised again."""
+
+import logging
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from evenhand.analysis import Results, workflow
+from evenhand.analysis.cards.mending import Levers, Mender, changed
+from evenhand.analysis.cards.records import CARD_GAP, Appraisal
+from evenhand.analysis.cards.studies import appraiser_for, gap_verdict
+from evenhand.analysis.cards.trial_plan import TrialPlan
+from evenhand.analysis.intervals import FAIR, UNDECIDED, UNFAIR
+from evenhand.runs import School, Workers
+from evenhand.study import Study, with_variants
+from evenhand.study.overrides import BESIDE_CARDS, CARD_PRECISION
+from evenhand.tuning import tuner
+from evenhand.tuning.goals import FAIR_CARDS, is_about_cards, read_goals
+from evenhand.tuning.levers import Lever, read_levers
+from evenhand.tuning.outcome import CHANGED, MET, MISSED, Confirmed, GoalCheck, Tuned
+from evenhand.tuning.settings import matches_with, refuse_varied, sized, unchanged
+from evenhand.tuning.trials import Evidence
+from evenhand_kernels.errors import InputError
+from evenhand_kernels.facade import Value, assignments, ensure_checked, has_cards, written
+
+MOST_ROUNDS, CARDS_A_ROUND = 3, 6
+MOST_VALUES = 200  # of a lever, on either side
+OTHER_GOALS_GAMES = 100_000
+
+log = logging.getLogger("evenhand")
+
+
+def tune(study: Study, data: Path, workers: Workers, games: int | None = None) -> Tuned:
+    """Any other goals are then searched for with the levers that belong to no card."""
+    if not has_cards(study.game):
+        raise InputError(f"The goal '{FAIR_CARDS}' does not apply: {study.game.about.title} has no cards to appraise.")
+    if study.tune.keep_total:
+        raise InputError(f"--keep-total cannot be held while tuning for {FAIR_CARDS}. Tune for one and then the other.")
+    asked = {
+        "precision": study.cards.precision or CARD_PRECISION,
+        "games": games or study.cards.games,
+        "suggest": False,
+    }
+    plain = unchanged(replace(study, cards=study.cards.model_copy(update=asked)))
+    levers = read_levers(study.tune.levers, plain.baseline)
+    refuse_varied([lever.name for lever in levers], plain)
+    of_cards = [each for each in levers if each.is_number and plain.game.options[each.name].member in plain.game.cards]
+    if not of_cards:
+        raise InputError(f'{FAIR_CARDS} needs a column of numbers as its lever, as in --lever "cost.*=0..10".')
+    texts = [text for text in study.tune.goals if not is_about_cards(text)]
+    goals = read_goals(texts, [m.layout for m in matches_with({}, plain)], study.tolerance) if texts else []
+
+    fresh = workflow.on_fresh_seed(plain)
+    school = workflow.school_for(fresh, data, workers)
+    changes, rounds, search_games = _mended(plain, of_cards, school)
+    if texts and (others := [lever for lever in levers if lever not in of_cards]):
+        assert plain.recipe
+        wanted = replace(study.tune, levers=tuple(map(_as_typed, others)), goals=tuple(texts))
+        mended = replace(
+            plain, tune=wanted, recipe=replace(plain.recipe, baseline={**plain.recipe.baseline, **changes})
+        )
+        found = tuner.tune(with_variants(mended, {}), data, workers, games)
+        changes, rounds, search_games = (
+            changes | dict(found.best.changes),
+            rounds + found.candidates,
+            search_games + found.games,
+        )
+
+    size = games or (OTHER_GOALS_GAMES if goals else BESIDE_CARDS)
+    results = workflow.results_of(
+        with_variants(sized(fresh, size), {CHANGED: changes} if changes else {}), data, workers
+    )
+    settings = len(plain.variants)
+
+    def confirmed(changes: Mapping[str, Value], first: int) -> Confirmed:
+        options = {lever.name: lever.current for lever in levers} | dict(changes)
+        evidence: list[tuple[str, Evidence]] = tuner.evidence_for(goals, changes, fresh, size, school) if goals else []
+        others = Confirmed.of(options, changes, evidence).checks if goals else []
+        names = [each.name for each in results.study.variants[first : first + settings]]
+        return Confirmed(options, changes, [*_checks(results, names, [v.name for v in plain.variants]), *others])
+
+    confirming = sum(each.games for each in results.cards.values())
+    best = confirmed(changes, settings if changes else 0)
+    return Tuned(confirmed({}, 0), [best], results, rounds, search_games, confirming, search_games + confirming, False)
+
+
+def _mended(plain: Study, levers: Sequence[Lever], school: School) -> tuple[dict[str, Value], int, int]:
+    """The changes, the decks that were appraised, and their games."""
+    lab, start = workflow.lab_of(school), matches_with({}, plain)[0]
+    ensure_checked([start])
+    appraiser = appraiser_for(plain, plain.baseline, start.line_up)
+    changes: dict[str, Value] = {}
+    games = 0
+    for rounds in range(1, MOST_ROUNDS + 1):
+        plan = TrialPlan.of(lab.ready(changed(start, changes)), lab)
+        appraisal = appraiser.appraise(plan)
+        games, mender = games + appraisal.games, Mender(plan, appraisal, plain.tolerance)
+        movable = [(card, own) for card in appraisal.outliers if (own := _levers_of(card.card, levers, plain))]
+        new: dict[str, Value] = {}
+        for card, own in movable[:CARDS_A_ROUND]:
+            new |= mender.changes(card, own)
+        if not new:
+            break
+        log.info("Round %d: %s.", rounds, ", ".join(assignments(new)))
+        changes |= new
+    return {name: value for name, value in changes.items() if value != start.options[name]}, rounds, games
+
+
+def _levers_of(card: str, levers: Sequence[Lever], plain: Study) -> Levers:
+    own = (lever for lever in levers if plain.game.options[lever.name].member == card)
+    return {
+        each.name: [int(str(v)) for v in each.values[max(each.nearest_place - MOST_VALUES, 0) :][: 2 * MOST_VALUES]]
+        for each in own
+    }
+
+
+def _as_typed(lever: Lever) -> str:
+    values = lever.values
+    return (
+        f"{lever.name}={f'{values[0]}..{values[-1]}' if isinstance(values, range) else ','.join(map(written, values))}"
+    )
+
+
+def _checks(results: Results, variants: Sequence[str], settings: Sequence[str]) -> list[GoalCheck]:
+    """The worst setting first."""
+
+    def check(setting: str, found: Appraisal) -> GoalCheck:
+        verdict = {FAIR: MET, UNFAIR: MISSED}.get(gap_verdict(found, results.study.tolerance), UNDECIDED)
+        worst = (found.outliers or found.judged or found.cards)[0]
+        return GoalCheck(FAIR_CARDS, setting, found.bots, CARD_GAP, worst.card, *worst.excess[:3], found.games, verdict)
+
+    named = dict(zip(variants, settings, strict=True))
+    checks = [check(named[variant], each) for (variant, _), each in results.cards.items() if variant in named]
+    return sorted(checks, key=lambda each: ([MISSED, UNDECIDED, MET].index(each.verdict), -abs(each.estimate)))
