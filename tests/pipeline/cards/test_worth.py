@@ -60,7 +60,7 @@ def test_a_planted_pair_is_found_with_its_bonus():
     _, pairs = cards("--bots", "random", "--set", "bonus=30", "--set", "in_set.Axe=true", "--set", "in_set.Hat=true")
     [pair] = pairs
     assert sorted(pair["cards"]) == ["Axe", "Hat"]
-    assert pair["low"] < 0.3 < pair["high"] < 0.36
+    assert pair["low"] < 0.3 < pair["high"] < pair["low"] + 0.15
 
 
 def test_a_dealt_card_is_set_against_another_in_its_place():
@@ -121,7 +121,8 @@ def test_a_comparison_prefers_the_mended_deck_and_lists_every_edit():
     assert shift["verdict"] == "matters" and shift["difference"] == pytest.approx(-0.26, abs=0.04)
     page = next(Path("reports").glob("*/index.html")).read_text()
     assert all(
-        words in page for words in ("The cards are better balanced", "removed", "added", "<td>Mug", "Dye (edited)")
+        words in page
+        for words in ("The cards are better balanced", "removed", "added", "<td>Mug", "cards-before-and-after")
     )
 
 

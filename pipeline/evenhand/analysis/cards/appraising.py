@@ -17,7 +17,7 @@ from evenhand_kernels.facade import DRAWN, SPOILT, Trials
 
 STAGES = ("early", "middle", "late")  # thirds of the usual number of decisions
 FIRST_GAMES, MOST_GAMES = 10 * ROUND, 2000 * ROUND
-RAREST = 3  # no card is played for so many times as long as the middle one needs
+RAREST = 6  # no card is played for so many times as long as the middle one needs
 PLAYOUTS = 2  # the place in `Trials.totals`
 SPARE = 1.1
 
@@ -46,7 +46,10 @@ class Appraiser:
         if not in_full:
             return found
         candidates = pairs.promising(plan, trials)
-        others = range(whole_rounds(games), whole_rounds(games) + max(games // 2, 1))
+        others = range(
+            whole_rounds(games),
+            whole_rounds(games) + (max(games // 2, 1) if math.isfinite(self.effort.playouts) else games),
+        )
         return replace(found, pairs=pairs.confirmed(plan, candidates, others), pairs_tried=len(candidates))
 
     def _played(self, plan: TrialPlan, in_full: bool) -> Trials:

@@ -59,7 +59,8 @@ def verdicts(facts: Facts) -> Iterator[Sentence]:
     for verdict, side in ((TOO_STRONG, "above"), (TOO_WEAK, "below")):
         if cards := [card for card in lead.outliers if card.verdict == verdict]:
             named = [f"{words.quoted(card.card)} ({words.points(card.excess.value)})" for card in cards]
-            text = f"{words.capital(verdict)}, by so much {side} {peers}: {words.listed(named, MOST_NAMED)}."
+            named[0] = f"{named[0][:-1]} {side} {peers})"
+            text = f"{words.listed(named, MOST_NAMED)} {'is' if len(cards) == 1 else 'are'} {verdict}."
             yield Sentence(text, basis(lead), "bad", words.capital(verdict))
     fine = sum(card.verdict == FINE for card in lead.cards)
     if left := len(lead.cards) - fine - len(lead.outliers):
