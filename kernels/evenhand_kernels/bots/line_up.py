@@ -94,6 +94,11 @@ def read_line_up(text: str, game: Game, players: int | None = None) -> LineUp:
     return LineUp(bots)
 
 
+def stored_line_up(text: str) -> LineUp:
+    """As a stored run names it, for no game in particular."""
+    return LineUp(_bot_named(*each.split(":")) for each in text.split(","))
+
+
 def kind_name(name: str) -> str:
     """A kind or a card as it is written after `without=`, where `,`, `:` and `=` have other meanings."""
     return loosely(re.sub(r"[,:=]", " ", name))
@@ -123,13 +128,17 @@ def _read_bot(text: str, game: Game) -> Bot:
         raise InputError(f"{called.capitalize()} needs a game that is compiled. {game.warnings[-1]}")
     if called and game.hidden_fields and game.resample is None:
         raise InputError(f"{game.about.title} hides {game.hidden_fields[0]}, so {called} needs the game's `resample`.")
-    given = _read_settings(name, settings)
+    bot = _bot_named(name, *settings)
+    kind_avoided(bot, game)
+    return bot
+
+
+def _bot_named(name: str, *settings: str) -> Bot:
+    given = _read_settings(name, list(settings))
     sims = SIMS.read(given.get("sims", DEFAULT_SIMS)) if name == SEARCH else 0
     effort, stage = (each.read(given[each.name]) if each.name in given else 0 for each in (EFFORT, STAGE))
     assert isinstance(sims, int) and isinstance(effort, int) and isinstance(stage, int)
-    bot = Bot(name, sims, kind_name(given.get("without", "")) or given.get("without", ""), effort, stage)
-    kind_avoided(bot, game)
-    return bot
+    return Bot(name, sims, kind_name(given.get("without", "")) or given.get("without", ""), effort, stage)
 
 
 def _read_settings(bot: str, settings: list[str]) -> dict[str, str]:

@@ -20,7 +20,7 @@ from evenhand_kernels.compiler.diagnosis import diagnose
 from evenhand_kernels.compiler.inlining import InlinedRule
 from evenhand_kernels.compiler.tables import name_tables
 from evenhand_kernels.core.memory import arguments_never_overlap
-from evenhand_kernels.core.rule import Rule, is_rule, source_digest
+from evenhand_kernels.core.rule import Rule, is_machinery, is_rule, source_digest
 from evenhand_kernels.model.fingerprint import digest, fingerprint, reached_from
 
 # Checking every index costs a few per cent at most, and then no mistake in any rule can corrupt memory.
@@ -44,7 +44,7 @@ def compiled(function: Rule, arguments: Sequence[object]) -> Rule:
     reached = reached_from(function)
     rules = [each for each in reached if is_rule(each) and isinstance(each, FunctionType)]
     # The bytecode too: Python itself may have loaded a stale .pyc.
-    bytecode = [each.__code__.co_code for each in rules]
+    bytecode = [each.__code__.co_code for each in rules if is_machinery(Path(each.__code__.co_filename))]
     settings = OWN_DIGESTS, numba.__version__, sys.version, numba.config.BOUNDSCHECK, numba.config.OPT
     key = digest(fingerprint(function), bytecode, list(map(str, signature)), settings)
     with _lock:

@@ -11,11 +11,13 @@ from evenhand_kernels.bots.line_up import (
     LineUp,
     kind_name,
     read_line_up,
+    stored_line_up,
 )
 from evenhand_kernels.checks.client import check, ensure_checked, fault_in_words, ready_to_tell
 from evenhand_kernels.checks.examination import Summary
 from evenhand_kernels.checks.fault import Fault
 from evenhand_kernels.core.options import ANY_NUMBER, Option, Value, assignments, loosely, written
+from evenhand_kernels.core.wording import without_wording
 from evenhand_kernels.engine.background import in_background
 from evenhand_kernels.engine.columns import Columns
 from evenhand_kernels.engine.match import Match, Stop
@@ -47,5 +49,6 @@ from evenhand_kernels.model.game import Game
 from evenhand_kernels.model.layout import CAP, GAMES_A_TURN, LEADER_COLUMNS, SHARED, Layout
 from evenhand_kernels.model.loading import builtin_ids, game_of_class, load_game
 from evenhand_kernels.model.python_game import PythonGame
+from evenhand_kernels.model.stored_game import StoredGame
 from evenhand_kernels.system.locks import locked, take_lock
 from evenhand_kernels.system.shell import shell_words

@@ -12,6 +12,7 @@ from typing import Any
 
 from evenhand_kernels.core.contract import MAX_CARDS, MAX_SEATS
 from evenhand_kernels.core.options import Option, Value
+from evenhand_kernels.core.wording import ABOUT
 from evenhand_kernels.errors import InputError
 from evenhand_kernels.language import declarations
 from evenhand_kernels.language.cards import MUTABLE, Card, fields_of, piles_in
@@ -169,7 +170,16 @@ class Definition:
     @property
     def data(self) -> list[str]:
         """What the file worked out as it loaded, as from another file that it read."""
-        return [f"{name}={_described(value)}" for name, value in self._constants()]
+        return [f"{name}={_described(value)}" for name, value in self._constants() if name not in self._wording]
+
+    @property
+    def _wording(self) -> set[str]:
+        """Those of the words about the game that no code reads."""
+        nodes = (node for source in self.sources for node in ast.walk(source.syntax))
+        loads = [
+            node for node in nodes if isinstance(node, ast.Name | ast.Attribute) and isinstance(node.ctx, ast.Load)
+        ]
+        return set(ABOUT) - {node.id if isinstance(node, ast.Name) else node.attr for node in loads}
 
     def __getstate__(self) -> dict[str, Any]:
         """For another process, which plays the game but does not read it again."""

@@ -102,6 +102,7 @@ class Translation:
         self.option_types: dict[tuple[Hashable, bool, str | None], tuple[int, Cell]] = {}
         self.tallied: list[str] = []
         self.sites: list[tuple[str, int]] = []
+        self.site_numbers: dict[Hashable, int] = {}
         self.done: set[Function] = set()  # in this pass
         self.under_way: list[Function] = []
         self._cells: dict[Hashable, Cell] = {}
@@ -298,9 +299,21 @@ class Scope:
     @property
     def site(self) -> int:
         """The number of the line at hand, so that a limit of compiled play can name it; or 0."""
-        if place := self.place:
-            self.game.sites += [place] * (place not in self.game.sites)
-        return self.game.sites.index(place) + 1 if place else 0
+        if not (place := self.place):
+            return 0
+        # Each expression has its own, so that the numbers stay as they are when lines are broken or joined.
+        if (key := (place, self._extent)) not in self.game.site_numbers:
+            self.game.sites.append(place)
+            self.game.site_numbers[key] = len(self.game.sites)
+        return self.game.site_numbers[key]
+
+    @property
+    def _extent(self) -> tuple[object, ...]:
+        if self.caller and not self.routine.is_designers:
+            return self.caller._extent
+        return type(self.here), *(
+            getattr(self.here, name, 0) for name in ("col_offset", "end_lineno", "end_col_offset")
+        )
 
     def mark_site(self) -> None:
         if self.site:

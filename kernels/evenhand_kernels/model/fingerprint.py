@@ -17,6 +17,7 @@ UNREACHED = (
     "engine/match.py",
     "compiler/intrinsics.py",
     "compiler/lowering.py",
+    "compiler/vectors.py",
     "core/contract.py",
     "core/records.py",
 )

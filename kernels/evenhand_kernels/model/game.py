@@ -43,6 +43,9 @@ class Game:
     describe_position: Callable[[GameState, GameRules], Mapping[str, object]] | None = None
     cards: Mapping[str, Mapping[str, Value]] = field(default_factory=dict)  # by name, then by card column
     deck_flags: tuple[str, ...] = ()  # how a command names that card list
+    files: Mapping[Path, bytes] = field(
+        default_factory=dict, repr=False
+    )  # all that a designer's game read as it loaded
     # Only a game in the language has these.
     strategies: Mapping[str, Rule | None] = field(default_factory=dict)
     is_of_kind: Rule | None = None  # in place of `kind`, where a move has several

@@ -9,6 +9,7 @@ import sys
 import traceback
 from collections.abc import Iterator
 from contextlib import contextmanager, redirect_stdout
+from dataclasses import replace
 from pathlib import Path
 from types import ModuleType
 
@@ -27,6 +28,7 @@ from evenhand_kernels.model.game import Game
 from evenhand_kernels.model.imports import own_modules
 from evenhand_kernels.model.layout import SHARED, is_a_stored_name
 from evenhand_kernels.model.python_game import python_game
+from evenhand_kernels.model.reading import files_read
 
 REQUIRED_RULES = {
     "setup": "state, rules, chance",
@@ -54,12 +56,13 @@ def load_game(target: str | Path) -> Game:
         path = Path(target).resolve()
         if not path.is_file():
             raise InputError(f"There is no game file {target}. {suggestion(path.name, _games_beside(path))}")
-        module = _run_file(path)
+        with files_read(path) as files:
+            module = _run_file(path)
         if game_class := _game_class_in(module):
-            return game_of_class(game_class, vars(module))
+            return replace(game_of_class(game_class, vars(module)), files=files)
         game = _game_from(module, path.stem, path)
         note_sources(game.rules)
-        return game
+        return replace(game, files=files)
     if str(target) not in builtin_ids():
         own = f"{target}.py"
         hint = f"Did you mean '{own}'?" if own in _games_beside(Path()) else suggestion(str(target), builtin_ids())

@@ -132,7 +132,7 @@ class PythonGame(Game):
             return self
         definition = self.definition
         changed = python_game(Definition(definition.game_class, definition.sources, cells), self.id, self.path)
-        return replace(changed, deck_flags=deck_flags)
+        return replace(changed, deck_flags=deck_flags, files=self.files)
 
     def _fill(self, rules: GameRules, values: Mapping[str, Value]) -> None:
         players = values["players"]

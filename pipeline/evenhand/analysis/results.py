@@ -8,6 +8,7 @@ from typing import NamedTuple, TypeVar
 import pandas as pd
 
 from evenhand.analysis.cards.records import Appraisal
+from evenhand.analysis.playtests import Check
 from evenhand.study.model import Study
 from evenhand_kernels.facade import Bot, Learning, LineUp, Weights
 
@@ -58,6 +59,7 @@ class Results:
     lessons: Mapping[Bot, Learning] = field(default_factory=dict)  # the root of each effort
     weights: Mapping[Bot, Weights] = field(default_factory=dict)  # those that played the baseline
     cards: Mapping[tuple[str, LineUp], Appraisal] = field(default_factory=dict)  # the baseline's strongest first
+    playtests: Sequence[Check] = ()
 
     @cached_property
     def findings_frame(self) -> pd.DataFrame:

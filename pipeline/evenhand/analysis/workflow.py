@@ -7,20 +7,30 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
-from evenhand.analysis import Difference, Results, Standings, Totals, add_up, analyse, games_for_precision
+from evenhand.analysis import Difference, Results, Standings, Totals, add_up, analyse, games_for_precision, playtests
 from evenhand.analysis.balance import precision_of
 from evenhand.analysis.cards.studies import with_cards
 from evenhand.analysis.cards.trial_plan import Lab
 from evenhand.analysis.metrics import FRESH_GAP
 from evenhand.analysis.repeats import repeats
-from evenhand.runs import Run, School, Workers, simulate, stored_row, trials_of
+from evenhand.runs import Run, School, Workers, simulate, stored_row, stored_run, trials_of
 from evenhand.study.model import Study, Variant
 from evenhand.study.schema import LARGEST_SEED
 from evenhand_kernels.errors import InputError, RunError, suggestion
-from evenhand_kernels.facade import GameRow, LineUp, Match, ensure_checked, ready_to_tell, replay, shell_words
+from evenhand_kernels.facade import (
+    ALL_RANDOM,
+    GameRow,
+    LineUp,
+    Match,
+    ensure_checked,
+    ready_to_tell,
+    replay,
+    shell_words,
+)
 
 Runs = dict[tuple[str, LineUp], Run]  # by the variant's name and the line-up
 FRESH = 1_000_000  # added to the seed for games that confirm advice
+GAMES_BESIDE_PLAYTESTS = 20_000
 EXAMPLE_GAMES = {"typical": "A typical game", "longest": "The longest game", "tie": "A tied game"}
 
 
@@ -45,6 +55,11 @@ def ready_match(study: Study, variant: Variant, bots: LineUp, data: Path, worker
 
 def play(study: Study, data: Path, workers: Workers, debug: bool = False) -> Runs:
     """Play and store the study's games that are not stored yet."""
+    if study.stored:
+        return {
+            (study.baseline.name, bots): stored_run(study.stored, games, study.game.layout(0))
+            for bots, games in study.baseline.games.items()
+        }
     return play_with(school_for(study, data, workers), study, debug)
 
 
@@ -84,11 +99,35 @@ def play_with(school: School, study: Study, debug: bool = False) -> Runs:
 
 def results_of(study: Study, data: Path, workers: Workers, debug: bool = False) -> Results:
     """With every lead that would be given as advice played again, on a fresh seed."""
+    if study.stored:
+        return analyse(study, play(study, data, workers), workers.count)
     school = school_for(study, data, workers)
-    results = analyse_runs(study, play_with(school, study, debug), school, debug)
+    study, checks = _against_playtests(study, school, debug)
+    results = replace(analyse_runs(study, play_with(school, study, debug), school, debug), playtests=checks)
     fresh = [_played_again(lead, study, school, debug) for lead in Standings(results).to_confirm]
     results = replace(results, differences=[*results.differences, *fresh])
     return with_cards(results, lab_of(school), on_fresh_seed(study).seed, debug)
+
+
+def _against_playtests(study: Study, school: School, debug: bool) -> tuple[Study, list[playtests.Check]]:
+    """The study, at the pace of its playtests; and those, against the baseline at their own numbers of players."""
+    if not (study.playtests and study.recipe):
+        return study, []
+    baseline, real = study.baseline, study.playtests.games
+    asked = {bots: games for bots, games in baseline.games.items() if not bots.is_mixed and not bots[0].stage}
+    asked = asked or {ALL_RANDOM: GAMES_BESIDE_PLAYTESTS}
+    sizes = {bots: min(asked[bots], GAMES_BESIDE_PLAYTESTS) for bots in sorted(asked, key=lambda bots: bots.skill)}
+    own = study.game.changes_in(baseline.options) | dict(study.recipe.baseline)
+    variants = tuple(
+        Variant(str(players), study.game, study.game.resolve(own | {"players": players}), None, sizes)
+        for players in sorted({each.players or baseline.players for each in real})
+    )
+    games: dict[LineUp, dict[int, playtests.Simulated]] = {bots: {} for bots in sizes}
+    for (players, bots), run in play_with(school, replace(study, variants=variants, precision=None), debug).items():
+        games[bots][int(players)] = playtests.Simulated(run.frame(), run.layout)
+    checks = [each for bots in sizes for each in playtests.checks(real, baseline.players, bots, games[bots])]
+    pace = playtests.seconds_a_turn(real, baseline.players, games[list(sizes)[-1]])
+    return replace(study, seconds_per_turn=pace or study.seconds_per_turn), checks
 
 
 def lab_of(school: School) -> Lab:
@@ -132,13 +171,15 @@ def require_variants(study: Study) -> None:
     if len(study.variants) == 1:
         raise InputError(
             "There is nothing to compare with the baseline. Add --vary NAME=A,B or --deck FILE, "
-            "or give a study that has variants."
+            "name a second game, or give a study that has variants."
         )
 
 
 def example_games(results: Results) -> Mapping[str, str]:
     """The stories of the baseline's example games, by label, as its first line-up played them."""
     baseline = results.study.baseline
+    if results.study.stored:
+        return {}
     bots = next(iter(baseline.games))
     # For so few games plain Python is quicker than loading compiled code, unless a bot needs that.
     match = replace(match_of(results.study, baseline, bots, debug=not bots.needs_compiling), weights=results.weights)

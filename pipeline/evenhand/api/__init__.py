@@ -32,13 +32,18 @@ def simulate(target: str | Path, **settings: Unpack[Settings]) -> pd.DataFrame:
 def findings(target: str | Path, **settings: Unpack[Settings]) -> pd.DataFrame:
     """The rows of a report's `findings.csv`: win rates, ties and lengths, with intervals and verdicts."""
     given = checked_settings(settings)
-    return _results(_study(target, given), given).findings_frame
+    results = _results(_study(target, given), given)
+    if results.playtests:
+        from evenhand.report.sections.playtests import sheet_of
+
+        results.findings_frame.attrs["playtests"] = sheet_of(results.playtests).to_dict("records")
+    return results.findings_frame
 
 
-def compare(target: str | Path, **settings: Unpack[Settings]) -> pd.DataFrame:
-    """The rows of a comparison's `differences.csv`: each variant against its baseline."""
+def compare(target: str | Path, *others: str | Path, **settings: Unpack[Settings]) -> pd.DataFrame:
+    """The rows of a comparison's `differences.csv`: each variant, or other target, against its baseline."""
     given = checked_settings(settings)
-    study = _study(target, given, comparing=True)
+    study = _study(target, given, comparing=True, rivals=tuple(map(checked_target, others)))
     workflow.require_variants(study)
     return _results(study, given).differences_frame
 

@@ -30,6 +30,7 @@ class Settings(TypedDict, total=False):
     tolerance: float
     target_win_rate: float
     cost: str | Sequence[str]
+    playtests: str | Path
     workers: int
     scheduler: str
     data: str | Path
@@ -95,6 +96,7 @@ READERS: dict[str, tuple[Callable[[Any], object], str]] = {
     "sheet": (_one_or_more(_text), "the name of a workbook's sheet, or a list of them"),
     "bots": (_one_or_more(_text), 'a line-up such as "heuristic,random", or a list of them'),
     "cost": (_one_or_more(_text), "a column's heading, or a list of them"),
+    "playtests": (_path, "the path of a sheet of real results"),
     "workers": (_whole, "a whole number"),
     "scheduler": (_text, 'an address such as "tcp://192.0.2.1:8786"'),
     "data": (_path, "the path of a folder"),

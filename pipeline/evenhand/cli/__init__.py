@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from evenhand.cli import authoring, cards, games, playing, reporting, runs, tuning
+from evenhand.cli import authoring, cards, games, history, playing, reporting, runs, tuning
 from evenhand.cli.flags import with_flag_groups
 from evenhand.cli.mistakes import HelpfulCommand
 from evenhand.cli.terminal import prepare_streams, tell
@@ -32,6 +32,7 @@ COMMANDS = (
     authoring.new,
     authoring.check,
     runs.runs,
+    history.history,
 )
 for command in COMMANDS:
     app.command(cls=HelpfulCommand, short_help=command.__doc__)(with_flag_groups(command))

@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 
 OUT = Path("reports")
 INTERRUPTED = 130
-TARGET_HELP = "A game id, a study (.toml), a game of your own (.py) or a report's folder."
+TARGET_HELP = "A game id, a study (.toml), a game of your own (.py), or the folder of a report or a run."
 
 Target = Annotated[str, Argument(help=TARGET_HELP, metavar="TARGET")]
 Json = Annotated[bool, Option("--json", help="Print the result as JSON, alone on standard output.")]
@@ -75,6 +75,7 @@ class ReportFlags:
     target_win_rate: Annotated[
         float | None, Option(metavar="RATE", help="How often a co-operative or solo game should be won.")
     ] = None
+    playtests: Annotated[str | None, Option(metavar="FILE", help="A sheet of real results to check against.")] = None
     cost: Annotated[
         list[str] | None, Option(metavar="COLUMN", help="What a card costs. Several add up. [default: guessed]")
     ] = None
@@ -110,6 +111,8 @@ def study_from(target: str | Path, *groups: RulesFlags | SheetFlags | SizeFlags 
     if given.get("deck") or target not in shipped_studies():
         for sheet in study.receipts:
             tell("\n".join(sheet.receipt()))
+    if study.playtests:
+        tell("\n".join(study.playtests.receipt()))
     return study
 
 

@@ -79,7 +79,7 @@ def report(
 
 
 def compare(
-    target: Target,
+    targets: Annotated[list[str], Argument(metavar="TARGET...", help=f"{TARGET_HELP} The first is the baseline.")],
     rules: RulesFlags,
     size: SizeFlags,
     columns: SheetFlags,
@@ -90,8 +90,8 @@ def compare(
     debug: Debug = False,
     as_json: Json = False,
 ) -> None:
-    """Set each variant against the baseline, on the same seeds: a table here, and the report."""
-    study = study_from(target, rules, size, columns, judging, comparing=True)
+    """Set each variant, or each other target, against the baseline, on the same seeds: a table here, and the report."""
+    study = study_from(targets[0], rules, size, columns, judging, comparing=True, rivals=tuple(targets[1:]))
     from evenhand.analysis.workflow import require_variants
     from evenhand.report import comparison, opening, write_report
 
@@ -145,7 +145,7 @@ def extras_for(
 ) -> "Extras":
     """A report's folder is itself a target, so the command that reproduces the report names it."""
     from evenhand.analysis.workflow import example_games
-    from evenhand.report import Extras, place_for
+    from evenhand.report import Extras, history_of, place_for
     from evenhand.study import study_files
     from evenhand.tuning import recalled
     from evenhand_kernels.facade import shell_words
@@ -157,7 +157,9 @@ def extras_for(
     tuning = tuning or recalled(place.folder, results)
     with output_kept_clean(True):
         replays = example_games(results)
-    return Extras(files, f"evenhand report {target}{elsewhere}", replays, target, tuning, place)
+    return Extras(
+        files, f"evenhand report {target}{elsewhere}", replays, target, tuning, place, history_of(place.folder, results)
+    )
 
 
 def print_summary(title: str, sentences: Sequence["Sentence"], page: Path) -> None:
@@ -177,7 +179,7 @@ def _place_to_export(study: "Study", out: Path) -> "Place":
 
     place = place_for(study, out)
     there, ours = place.folder / "study.toml", study_files(study, place.folder)["study.toml"]
-    if not (place.was_asked_otherwise and there.is_file() and there.read_bytes() != ours.encode()):
+    if not (place.was_asked_otherwise and there.is_file() and there.read_bytes() != ours):
         return place
     tell(f"The report in {place.folder} is of other variants, bots or games, and is left as it is.")
     tell(f"To export that one: evenhand export {shell_words(place.folder.as_posix())}")

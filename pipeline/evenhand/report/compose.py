@@ -26,6 +26,7 @@ from evenhand.report.sections import (
     learning,
     length,
     one_side,
+    playtests,
     sensitivity,
     settling,
     skill,
@@ -33,6 +34,7 @@ from evenhand.report.sections import (
     tuning,
     unjudged,
     variants,
+    versions,
 )
 from evenhand.tuning import Tuned
 from evenhand_kernels.facade import shell_words
@@ -49,12 +51,14 @@ def compose(results: Results, extras: Extras) -> Document:
     sections = [
         *([answer.section] if answer else []),
         *[on_cards] * is_about_cards,
+        versions.section(main, extras.history),
         *((one_side if part.one_side else balance).section(part) for part in parts),
         settling.section(main),
         *([variants.section(main)] if len(main.variants) > 1 else []),
         *[on_cards] * (not is_about_cards),
         *map(ties.section, contests),
         length.section(everything),
+        playtests.section(everything),
         course.section(main),
         *map(skill.section, contests),
         learning.section(main),
@@ -73,6 +77,7 @@ def sheets(results: Results) -> dict[str, pd.DataFrame]:
     tables = (
         {"cards.csv": cards_frame, "card-parts.csv": parts_frame, "pairs.csv": pairs_frame} if results.cards else {}
     )
+    compared |= {"playtests.csv": playtests.sheet_of(results.playtests)} if results.playtests else {}
     return {"findings.csv": results.findings_frame, **compared} | {n: make(results.cards) for n, make in tables.items()}
 
 
@@ -159,7 +164,14 @@ def _headlines(everything: Facts, facts: Facts, extras: Extras) -> list[Sentence
     )
     first, *rest = [*list(found)[: MOST_HEADLINES - 1 + len(on_learning)], usual]
     command = extras.command or f"evenhand report {shell_words(facts.game.target)}"
-    return [*learning.failures(everything), bots.cautioned(facts, first, command), *rest]
+    changed = versions.headlines(facts, extras.history)
+    return [
+        *changed,
+        *learning.failures(everything),
+        bots.cautioned(facts, first, command),
+        *rest,
+        *playtests.headlines(everything),
+    ]
 
 
 def _subtitle(facts: Facts) -> str:

@@ -76,12 +76,18 @@ class Command:
 
 
 @dataclass(frozen=True)
+class Diff:
+    title: str
+    lines: Sequence[str]  # each starts with +, -, a space, or @@
+
+
+@dataclass(frozen=True)
 class Links:
     title: str
     targets: Sequence[tuple[str, str]]  # each a label, and a path within the page's folder
 
 
-Block = Sentence | Chart | Table | Bullets | Command | Links
+Block = Sentence | Chart | Table | Bullets | Command | Diff | Links
 
 
 @dataclass(frozen=True)

@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
+from evenhand.report.history import VERSION_FILE, History
 from evenhand.report.names import distinct, slug
 from evenhand.report.place import Place
 from evenhand.tuning import Sensitivity, Tuned
@@ -18,6 +19,7 @@ class Extras:
     target: str = ""  # the shell words that name the study in a suggested command; by default the game
     tuning: Tuned | Sensitivity | None = None
     place: Place | None = None  # by default, the folder of the study's name
+    history: History | None = None
 
     @property
     def replay_paths(self) -> dict[str, str]:
@@ -27,4 +29,5 @@ class Extras:
     def contents(self) -> dict[str, bytes]:
         """Every file by its path. A replay starts with a byte order mark, or a browser would guess its encoding."""
         files = {path: text.encode() if isinstance(text, str) else text for path, text in self.files.items()}
+        files |= {VERSION_FILE: self.history.current.as_file()} if self.history else {}
         return files | {path: self.replays[label].encode("utf-8-sig") for label, path in self.replay_paths.items()}

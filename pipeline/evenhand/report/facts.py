@@ -50,6 +50,12 @@ class Facts:
         self.line_ups = even or self.all_line_ups  # those that show what the game is like
         self.baseline_line_ups = [bots for bots in self.line_ups if self.played(self.baseline, bots)]
 
+    @cached_property
+    def counters(self) -> dict[str, str]:
+        """Each counter's words, in whichever variant's game has it."""
+        games = dict.fromkeys(variant.game for variant in reversed(self.everything.study.variants))
+        return {name: text for game in games for name, text in game.counters.items()}
+
     def all(self, metric: str, variant: str, bots: LineUp) -> Mapping[str, Finding]:
         """By subject."""
         return self._found.get((variant, bots, metric), {})

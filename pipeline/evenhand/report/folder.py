@@ -49,6 +49,10 @@ class Folder:
         """What was noted when the files were last written."""
         return self._manifest()[1]
 
+    def names(self) -> list[str]:
+        """Of the files that we wrote."""
+        return list(self._manifest()[0])
+
     def is_intact(self) -> bool:
         """Whether the last writing ran to its end, and nothing of it has changed since."""
         return all(checksums == [self._checksum(name)] for name, checksums in self._manifest()[0].items())

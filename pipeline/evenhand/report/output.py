@@ -22,7 +22,7 @@ NO_EXTRAS = Extras()
 def write_report(results: Results, out: Path, extras: Extras = NO_EXTRAS) -> Path:
     """Write the study's folder within `out`, and list it in `out/index.html`. Gives the path of its page."""
     files = {name: csv(rows) for name, rows in sheets(results).items()} | extras.contents()
-    return publish(compose(results, extras), files, extras.place or Place(out / results.study.name, {}))
+    return publish(compose(results, extras), files, extras.place or Place(out / results.study.name, {}), extras.history)
 
 
 def check_export(formats: Collection[str], dpi: int) -> None:

@@ -11,7 +11,7 @@ from tempfile import TemporaryDirectory
 import matplotlib
 import typst
 
-from evenhand.report.document import Block, Chart, Document, Links, Sentence, Table
+from evenhand.report.document import Block, Chart, Diff, Document, Links, Sentence, Table
 from evenhand.report.drawing import frame, style
 from evenhand.report.drawing.canvas import picture
 from evenhand.report.drawing.typeset import letters_in
@@ -71,6 +71,8 @@ def _data(block: Block) -> dict[str, object]:
         case Chart():
             svg = picture(block.figure(TEXT_WIDTH + 2 * frame.MARGIN), "svg").decode()
             return kind | {"title": block.title, "svg": svg}
+        case Diff():
+            return _data(Table(block.title, ["Lines"], [[line] for line in block.lines]))
         case Table() if len(block.rows) > MOST_ROWS:
             note = f"These are the first {MOST_ROWS} of {len(block.rows):,} rows. The report's web page has them all."
             return _data(replace(block, rows=block.rows[:MOST_ROWS], note=f"{block.note} {note}".strip()))

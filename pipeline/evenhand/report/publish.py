@@ -13,6 +13,7 @@ from evenhand.report.document import Answer, Chart, Document
 from evenhand.report.drawing.canvas import picture
 from evenhand.report.extras import REPLAYS
 from evenhand.report.folder import EXPORT, EXPORT_MANIFEST, MANIFEST, Folder, log, writing_in
+from evenhand.report.history import History, steps_to_keep
 from evenhand.report.html import SIGNATURE, WebPage, overview
 from evenhand.report.place import Place
 from evenhand.report.sheets import csv
@@ -22,10 +23,11 @@ CHART_FORMATS: tuple[Literal["png", "svg", "csv"], ...] = ("png", "svg", "csv")
 DEFAULT_DPI = 200
 
 
-def publish(document: Document, files: Mapping[str, bytes], place: Place) -> Path:
+def publish(document: Document, files: Mapping[str, bytes], place: Place, history: History | None = None) -> Path:
     """Write the page, its charts and `files`, all or none, unless they are there already. Gives the page's path."""
     folder, out, answer = Folder(place.folder, MANIFEST), place.folder.parent, document.answer
-    first_and_last = [*document.headlines[:1], *document.headlines[1:][-1:]]
+    lasting = [each for each in document.headlines if each.tag not in ("What changed", "Playtests")]
+    first_and_last = [*lasting[:1], *lasting[1:][-1:]]
     summary = {"title": document.title, "subtitle": document.subtitle, "headlines": list(map(asdict, first_and_last))}
     fingerprint = _fingerprint(document, {**files, **(answer.files if answer else {})})
     notes = {"fingerprint": fingerprint, "summary": summary, "owner": place.owner}
@@ -34,7 +36,8 @@ def publish(document: Document, files: Mapping[str, bytes], place: Place) -> Pat
         intact = folder.is_intact() and (not answer or lasting_files(folder.path, answer).is_intact())
         if folder.notes().get("fingerprint") != fingerprint or folder.notes().get("owner") != place.owner or not intact:
             page = WebPage(document)
-            steps = folder.steps({**files, **page.files()}, notes)
+            steps = steps_to_keep(folder.path, history) if history else []
+            steps += folder.steps({**files, **page.files()}, notes)
             steps += _answer_steps(answer, page, folder.path) if answer else []
         swap([*stale, *steps, *_overview_steps(folder.path, summary)], out)
     if stale:

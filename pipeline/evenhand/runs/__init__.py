@@ -5,5 +5,5 @@ from evenhand.runs.inventory import StoredRun, remove, stored_runs
 from evenhand.runs.progress import Progress
 from evenhand.runs.run import Run
 from evenhand.runs.school import School
-from evenhand.runs.simulation import play_unstored, simulate, stored_row
+from evenhand.runs.simulation import play_unstored, simulate, stored_row, stored_run
 from evenhand.runs.workers import Workers

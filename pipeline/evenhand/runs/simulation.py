@@ -10,6 +10,7 @@ import pandas as pd
 
 from evenhand.runs.chunks import Order
 from evenhand.runs.folder import RunFolder
+from evenhand.runs.manifest import MANIFEST, read_manifest
 from evenhand.runs.progress import PAUSE_SECONDS, Meter
 from evenhand.runs.rows import to_frame
 from evenhand.runs.run import Run
@@ -17,7 +18,7 @@ from evenhand.runs.space import check_space
 from evenhand.runs.top_up import TopUp, folder_of
 from evenhand.runs.workers import Workers
 from evenhand_kernels.errors import InputError, RunError
-from evenhand_kernels.facade import Match
+from evenhand_kernels.facade import Layout, Match
 
 MOST_LOCKS = 128  # each is an open file
 
@@ -63,6 +64,20 @@ def stored_row(match: Match, game_index: int, data: Path) -> "pd.Series[Any] | N
     folder = RunFolder(folder_of(match, data))
     parts = tuple(part for part in folder.survey(game_index + 1).parts if game_index in part.games)
     return Run(folder.path, game_index + 1, 0, match.layout, parts).row(game_index) if parts else None
+
+
+def stored_run(path: Path, games: int, layout: Layout) -> Run:
+    """The rows that are there, whatever has become of the game."""
+    if read_manifest(path) is None:
+        raise InputError(
+            f"{path / MANIFEST} is damaged, or its folder has been renamed, so its rows cannot be trusted."
+        )
+    survey = RunFolder(path).survey(games)
+    if survey.gaps or games < 1:
+        sound = survey.gaps[0].start if survey.gaps else 0
+        advice = f"Give --games {sound} to report those." if sound else "Play it again."
+        raise InputError(f"{path} holds only its first {sound:,} games whole, not {games:,}. {advice}")
+    return Run(path, games, 0, layout, tuple(survey.parts))
 
 
 def _survey(requests: Sequence[tuple[Match, int]], data: Path, meter: Meter) -> dict[Path, TopUp]:

@@ -9,32 +9,69 @@ from pathlib import Path
 from evenhand.study.changes import check_size, read_set, read_vary
 from evenhand.study.costs import cost_columns
 from evenhand.study.decks import Decks
-from evenhand.study.files import blaming
-from evenhand.study.model import Study, Tune
+from evenhand.study.files import beside, blaming
+from evenhand.study.model import BASELINE, Study, Tune, Variant
 from evenhand.study.naming import folder_name, unused_name
 from evenhand.study.origin import Origin
 from evenhand.study.overrides import DECK, Overrides, column_choices, deck_files, tab_choices, with_settings
+from evenhand.study.playtests import Playtests, read_playtests
 from evenhand.study.recipe import Changes, Recipe, Seating
 from evenhand.study.schema import SheetKeys, WithSheet, checked
-from evenhand.study.targets import Target, find_target
+from evenhand.study.sheets import Sheet
+from evenhand.study.stored import run_description
+from evenhand.study.targets import Target, find_target, game_named
 from evenhand.study.variants import cross
 from evenhand_kernels.errors import InputError
-from evenhand_kernels.facade import LEARNED, RANDOM, Value, assignments, has_cards, written
+from evenhand_kernels.facade import LEARNED, RANDOM, Game, Value, assignments, has_cards, stored_line_up, written
 
 LONGEST_TITLE_NOTE = 80
+FOR_STORED_ROWS = ("games", "tolerance", "target_win_rate", "name")
 
 log = logging.getLogger("evenhand")
 
 
 def load_study(target: str | Path, overrides: Overrides | None = None) -> Study:
     """The study of a game's id, a game's file, a study's file or a report's folder, with the flags on top."""
-    return _Loader(find_target(target), overrides or Overrides()).study()
+    found, flags = find_target(target), overrides or Overrides()
+    return _stored_study(found, flags) if found.run else _Loader(found, flags).study()
+
+
+def _stored_study(target: Target, flags: Overrides) -> Study:
+    assert target.run
+    usual = vars(Overrides())
+    if given := [
+        name for name, value in vars(flags).items() if name not in FOR_STORED_ROWS and value and value != usual[name]
+    ]:
+        what = f"--{given[0].replace('_', '-')}" if given[0] not in ("comparing", "appraising", "rivals") else "This"
+        raise InputError(
+            f"{what} needs a game to play, and a run's folder holds only rows. Report or export it as it is."
+        )
+    keys, run = with_settings(target.keys, flags), run_description(target.run)
+    games = keys.games if isinstance(keys.games, int) else run["games"]
+    variant = Variant(BASELINE, target.game, run["options"], None, {stored_line_up(run["bots"]): games})
+    return Study(
+        name=folder_name(flags.name or target.name),
+        title=keys.title or f"{target.game.about.title}: a stored run",
+        variants=(variant,),
+        seed=run["seed"],
+        tolerance=keys.tolerance,
+        target_win_rate=keys.target_win_rate,
+        stored=target.run,
+        origin=Origin(target.source, named=bool(flags.name)),
+    )
+
+
+def _label(target: str | Path) -> str:
+    """A target as the name of a variant: as typed, but without the way to it from the root."""
+    path = Path(target)
+    return path.name if path.is_absolute() else path.as_posix()
 
 
 class _Loader:
     def __init__(self, target: Target, flags: Overrides) -> None:
         self.target, self.flags, self.keys = target, flags, with_settings(target.keys, flags)
         self.files = deck_files(flags)
+        self.other_receipts: list[Sheet] = []
         self.baseline_deck = None if flags.comparing and len(self.files) == 1 else next(iter(self.files), None)
         self.decks = Decks(target.game, column_choices(flags), tab_choices(flags), list(self.files.values()))
         # This is how a report's study keeps the name of its first deck.
@@ -61,9 +98,10 @@ class _Loader:
 
     def study(self) -> Study:
         keys, game = self.keys, self.game
-        seating = Seating(self._bots(), keys.games, keys.variant_games, keys.skill, keys.deep, keys.stages)
         vary = self._vary()
         named = self._variants(vary)
+        games = [game, *(each.cards for each in named.values() if each.cards)]
+        seating = Seating(self._bots(games), keys.games, keys.variant_games, keys.skill, keys.deep, keys.stages)
         recipe = Recipe(game, self.baseline, named, vary, seating, self._baseline_name(named))
         self.decks.check_choices_used()
         cost_columns(self.game, keys.cards.cost)
@@ -89,17 +127,23 @@ class _Loader:
             target_win_rate=keys.target_win_rate,
             tune=Tune(**dict(keys.tune)),
             cards=keys.cards,
-            receipts=self.decks.receipts,
+            playtests=self._playtests(),
+            receipts=(*self.decks.receipts, *self.other_receipts),
             sheets=self.sheets,
             recipe=recipe,
             origin=self._origin(),
         )
 
-    def _bots(self) -> Sequence[str]:
+    def _bots(self, games: Sequence[Game]) -> Sequence[str]:
         game = self.game
+        shared = [bot for bot in game.quick_bots if all(bot in each.quick_bots for each in games)]
         if self.flags.appraising and not self.keys.bots:
-            return game.quick_bots[1:] or [LEARNED if game.is_compiled else RANDOM]
-        return self.keys.bots or (game.quick_bots if self.flags.comparing else [RANDOM])
+            return shared[1:] or [LEARNED if game.is_compiled else RANDOM]
+        return self.keys.bots or (shared if self.flags.comparing else [RANDOM])
+
+    def _playtests(self) -> Playtests | None:
+        stated = self.keys.playtests and beside(self.target.folder, self.keys.playtests)
+        return read_playtests(Path(path), self.game) if (path := self.flags.playtests or stated) else None
 
     def _origin(self) -> Origin:
         comparing = self.flags.comparing and bool(self.files or not self.keys.bots)  # else it changes nothing
@@ -123,8 +167,12 @@ class _Loader:
                 continue
             with self._blaming(f"variant '{name}'"):
                 source = checked(WithSheet, {"sheet": given.get("sheet")}).sheet
-                sheet = self._other_sheet(source, self.target.folder) if source else Changes()
-                options = {option: value for option, value in given.items() if option != "sheet"}
+                is_other = isinstance(given.get("game"), str) and "game" not in self.game.options
+                if is_other:
+                    sheet = self._other_game(game_named(given["game"], self.target.folder), source)
+                else:
+                    sheet = self._other_sheet(source, self.target.folder) if source else Changes()
+                options = {key: value for key, value in given.items() if key not in ("sheet", *["game"] * is_other)}
                 changes = sheet.then(Changes(read_set(options, sheet.cards or self.game)))
             if changes.only(vary) and changes.options.keys() & self.varied.keys():
                 log.warning("The variant '%s' is left out, as all that it changes is varied.", name)
@@ -135,7 +183,26 @@ class _Loader:
                 variants[unused_name(name, [*variants, self.baseline_deck or self.kept_name or ""])] = (
                     self._other_sheet(file, Path())
                 )
+        for rival in self.flags.rivals:
+            variants[unused_name(_label(rival), [*variants, BASELINE])] = self._rival(rival)
         return variants
+
+    def _other_game(self, game: Game, source: SheetKeys | None) -> Changes:
+        decks = Decks(game, {}, ())
+        sheet = decks.read(source, self.target.folder)
+        changes = replace(sheet, cards=sheet.cards or decks.own_game())
+        self.other_receipts += decks.receipts
+        return changes
+
+    def _rival(self, target: str | Path) -> Changes:
+        """Its own baseline, with the flags on top. What only the first target sets does not hold for it."""
+        if (found := find_target(target)).run:
+            raise InputError(f"{target} is a run's folder, which cannot be played. Compare games, studies or reports.")
+        with blaming(target):
+            other = _Loader(found, Overrides(set=self.flags.set))
+        self.other_receipts += other.decks.receipts
+        own = other.game.resolve(other.baseline)
+        return Changes({name: own[name] for name in (*self.baseline, *other.baseline) if name in own}, other.game)
 
     def _baseline_name(self, variants: Mapping[str, Changes]) -> str | None:
         if self.baseline_deck and (len(self.files) > 1 or self.kept_name):
@@ -152,6 +219,7 @@ class _Loader:
 
     def _name(self) -> str:
         changes = [name if self.baseline_deck else f"vs-{name}" for name in self.files]
+        changes += [f"vs-{Path(each).stem}" for each in self.flags.rivals]
         choices = {"sheet": ",".join(tab_choices(self.flags)), "count_column": self.flags.count_column}
         changes += assignments({key: typed for key, typed in choices.items() if typed}) + sorted(
             assignments(self.pinned)

@@ -2,8 +2,10 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from pathlib import Path
 
 from evenhand.study.origin import Origin
+from evenhand.study.playtests import Playtests
 from evenhand.study.recipe import Recipe
 from evenhand.study.schema import CardKeys
 from evenhand.study.sheets import Sheet
@@ -17,7 +19,7 @@ class Variant:
     """One set of rules."""
 
     name: str
-    game: Game  # differs between variants only in its card list
+    game: Game
     options: Mapping[str, Value]  # every option, flat
     baseline: str | None  # the variant that it is compared with; None for the study's own baseline
     games: Mapping[LineUp, int]  # how many games each line-up plays
@@ -52,6 +54,8 @@ class Study:
     target_win_rate: float | None = None
     tune: Tune = field(default_factory=Tune)
     cards: CardKeys = field(default_factory=CardKeys)
+    playtests: Playtests | None = None
+    stored: Path | None = None  # a run's folder, whose rows are reported as they are
     receipts: tuple[Sheet, ...] = ()  # the sheets that were read
     sheets: tuple[Sheet, ...] = field(default=(), compare=False)  # those of them that hold the baseline's cards
     recipe: Recipe | None = None  # what the variants were made from

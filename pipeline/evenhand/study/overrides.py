@@ -31,6 +31,8 @@ class Overrides:
     count_column: str | None = None
     name_column: str | None = None
     sheet: str | Sequence[str] | None = None
+    playtests: str | Path | None = None
+    rivals: Sequence[str | Path] = ()  # other targets, each of which becomes a variant
     cost: Sequence[str] = ()
     comparing: bool = False
     appraising: bool = False  # then `games` and `precision` are those of the experiments on cards

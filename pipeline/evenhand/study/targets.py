@@ -6,10 +6,12 @@ from pathlib import Path
 
 from evenhand.study.files import beside, blaming
 from evenhand.study.schema import StudyKeys, read_keys
+from evenhand.study.stored import RUN_FILE, stored_game
 from evenhand_kernels.errors import InputError
 from evenhand_kernels.facade import Game, builtin_ids, load_game
 
 STUDY_FILE = "study.toml"
+HISTORY = "history"  # in a report's folder: one folder for each earlier version
 
 
 @dataclass(frozen=True)
@@ -18,6 +20,7 @@ class Target:
     game: Game  # as yet without its card list
     keys: StudyKeys
     file: Path | None = None  # of the study
+    run: Path | None = None  # a run's folder
 
     @property
     def folder(self) -> Path:
@@ -28,7 +31,7 @@ class Target:
     def source(self) -> Path | str:
         """What comes with evenhand is known by its name, wherever that is installed."""
         if self.file is None:
-            return self.game.path or f"the game {self.game.id}"
+            return self.run or self.game.path or f"the game {self.game.id}"
         file = self.file.resolve()
         return f"the shipped study {file.stem}" if file in shipped_studies() else file
 
@@ -39,8 +42,11 @@ def find_target(target: str | Path) -> Target:
     if not str(target).strip():
         raise InputError(f"Name a game ({', '.join(builtin_ids())}), a study or a report's folder.")
     if target not in builtin_ids() and os.path.isdir(path):  # noqa: PTH112  (Path.is_dir raises for a long name)
+        if (path / RUN_FILE).is_file():
+            stored, keys = stored_game(path), StudyKeys(game=str(path))
+            return Target(f"{stored.id}-{path.resolve().name[:8]}", stored, keys, run=path.resolve())
         if not (path / STUDY_FILE).is_file():
-            raise InputError(f"The folder {path} is not a report's: it holds no {STUDY_FILE}.")
+            raise InputError(f"The folder {path} is not a report's or a run's: it holds no {STUDY_FILE} or {RUN_FILE}.")
         return _study(path / STUDY_FILE)
     if suffix == ".toml":
         return _study(path)
@@ -67,5 +73,14 @@ def shipped_studies() -> list[Path]:
 def _study(file: Path) -> Target:
     with blaming(file):
         keys = read_keys(file)
-        game = load_game(beside(file.parent, keys.game) if keys.game.lower().endswith(".py") else keys.game)
-    return Target(file.resolve().parent.name if file.name == STUDY_FILE else file.stem, game, keys, file)
+        run = beside(file.parent, keys.game).resolve()
+        is_a_run = os.path.isfile(run / RUN_FILE)  # noqa: PTH113
+        game = stored_game(run) if is_a_run else game_named(keys.game, file.parent)
+    home = file.resolve().parent
+    name = f"{home.parents[1].name}-version-{home.name}" if home.parent.name == HISTORY else home.name
+    return Target(name if file.name == STUDY_FILE else file.stem, game, keys, file, run if is_a_run else None)
+
+
+def game_named(name: str, folder: Path) -> Game:
+    """As a study in this folder names it."""
+    return load_game(beside(folder, name) if name.lower().endswith(".py") else name)

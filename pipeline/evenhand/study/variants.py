@@ -36,7 +36,8 @@ def cross(recipe: Recipe, precise: bool) -> tuple[Variant, ...]:
     for name, changes, varied, baseline in rows:
         with blaming(len(rows) > 1 and f"variant '{name}'"):
             game = changes.cards or recipe.game
-            options = game.resolve({**Changes(recipe.baseline).then(changes).options, **read_set(varied, game)})
+            shared = {option: value for option, value in recipe.baseline.items() if option in game.options}
+            options = game.resolve({**Changes(shared).then(changes).options, **read_set(varied, game)})
             variant = Variant(name, game, options, baseline, {})
             games = games_by_line_up(recipe.seating, game, variant.players, baseline is None, precise)
             charted = games_for_skill_chart(games) if baseline is None and recipe.seating.stages else {}

@@ -11,31 +11,50 @@ import tomli_w
 from evenhand.study.card_fields import own_heading
 from evenhand.study.decks import card_groups, count_options
 from evenhand.study.model import Study
+from evenhand.study.recipe import Changes
 from evenhand.study.sheets.columns import OUR_COUNTS, OUR_NAMES
 from evenhand.study.sheets.editing import csv_text
 from evenhand.study.sheets.values import text_of
 from evenhand.study.targets import STUDY_FILE
 from evenhand_kernels.facade import COUNTS, NAME, Counts, Game, PythonGame, Value, columns_of, counts_in, written
 
+GAME_FOLDER = "game"
 
-def study_files(study: Study, folder: Path) -> dict[str, str]:
-    """`study.toml` and the card lists that it names, by their paths within `folder`, the report's."""
+
+def study_files(study: Study, folder: Path) -> dict[str, bytes]:
+    """`study.toml` and all the files that it needs, by their paths within `folder`, the report's."""
+    if study.stored:
+        keys: dict[str, Any] = {"game": path_from(folder, study.stored), "games": sum(study.baseline.games.values())}
+        keys |= {name: value for name in ("title", "tolerance", "target_win_rate") if (value := getattr(study, name))}
+        return {STUDY_FILE: tomli_w.dumps(keys).encode()}
     assert study.recipe, "only a study that was loaded can be written"
     recipe, seating = study.recipe, study.recipe.seating
-    sheets: dict[str, str] = {}
+    files: dict[str, bytes] = {}
+    homes: dict[Path, str] = {}
+
+    def name_of(game: Game) -> str:
+        if game.path and game.path not in homes:
+            home = f"{GAME_FOLDER}-{len(homes) + 1}" if homes else GAME_FOLDER
+            main, copies = game_copy(game)
+            homes[game.path] = f"{home}/{main}"
+            files.update({f"{home}/{name}": content for name, content in copies.items()})
+        return homes[game.path] if game.path else game.id
+
+    def variant_keys(changes: Changes) -> dict[str, object]:
+        other = changes.cards if changes.cards and changes.cards.target != recipe.game.target else None
+        return {**({"game": name_of(other)} if other else {}), **sheet_of(changes.cards), **changes.options}
 
     def sheet_of(game: Game | None) -> dict[str, str]:
         if game is None or not game.sheet_cards:
             return {}
-        name = f"decks/cards-{len(sheets) + 1}.csv"
-        sheets[name] = deck_sheet(
-            game, {name: each.default_for(0) for name, each in game.options.items() if each.member}
-        )
+        name = f"decks/cards-{sum(name.startswith('decks/') for name in files) + 1}.csv"
+        cells = {name: each.default_for(0) for name, each in game.options.items() if each.member}
+        files[name] = deck_sheet(game, cells).encode()
         return {"sheet": name}
 
     named: dict[str, object] = {recipe.baseline_name: {}} if recipe.baseline_name else {}
-    keys: dict[str, Any] = {
-        "game": path_from(folder, recipe.game.path) if recipe.game.path else recipe.game.id,
+    keys = {
+        "game": name_of(recipe.game),
         "title": study.title,
         **sheet_of(recipe.game),
         "bots": seating.bots,
@@ -45,17 +64,27 @@ def study_files(study: Study, folder: Path) -> dict[str, str]:
             name: getattr(study, name)
             for name in ("precision", "seed", "tolerance", "target_win_rate", "seconds_per_turn")
         },
+        "playtests": study.playtests and f"playtests/{study.playtests.path.name}",
         "stages": False if not seating.stages and any(bots.learns for bots in study.baseline.games) else None,
         "set": recipe.baseline or None,
         "vary": recipe.vary or None,
-        "variants": named | {name: {**sheet_of(each.cards), **each.options} for name, each in recipe.variants.items()}
-        or None,
+        "variants": named | {name: variant_keys(each) for name, each in recipe.variants.items()} or None,
         "skill": seating.skill and seating.skill.model_dump(exclude_defaults=True),
         "deep": seating.deep.model_dump(exclude_defaults=True) or None,
         "cards": study.cards.model_dump(exclude_defaults=True) or None,
         "tune": {name: value for name, value in asdict(study.tune).items() if value} or None,
     }
-    return {STUDY_FILE: tomli_w.dumps({key: value for key, value in keys.items() if value is not None}), **sheets}
+    files |= {keys["playtests"]: study.playtests.content} if study.playtests else {}
+    return {STUDY_FILE: tomli_w.dumps({key: each for key, each in keys.items() if each is not None}).encode(), **files}
+
+
+def game_copy(game: Game) -> tuple[str, dict[str, bytes]]:
+    """The name of a designer's game file, and all its files, by their paths in the one folder that holds them."""
+    if game.path is None:
+        return "", {}
+    files = {file: content for file, content in game.files.items() if file.anchor == game.path.anchor}
+    root = Path(os.path.commonpath([file.parent for file in (game.path, *files)]))
+    return game.path.relative_to(root).as_posix(), {file.relative_to(root).as_posix(): files[file] for file in files}
 
 
 def deck_sheet(game: Game, options: Mapping[str, Value]) -> str:

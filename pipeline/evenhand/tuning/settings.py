@@ -12,7 +12,9 @@ log = logging.getLogger("evenhand")
 
 
 def unchanged(study: Study) -> Study:
-    plain = with_variants(study, {})
+    if study.stored:
+        raise InputError("Levers need a game to play, and a run's folder holds only rows.")
+    plain = with_variants(replace(study, playtests=None), {})
     if len(plain.variants) < len(study.variants):
         log.warning("Levers act on the baseline, so the study's named variants are left out. --vary adds settings.")
     return plain

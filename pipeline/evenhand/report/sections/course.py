@@ -81,13 +81,13 @@ def _counters_chart(facts: Facts) -> Iterator[Chart]:
         cells.setdefault(row.subject, {})[words.line_up(row.bots)] = Cell([mark(row)], note)
     about_ties = [row for row in found if {"tie", "ties", "tied", "drawn"} & {*row.subject.split("_")}]
     told = max(about_ties or found, key=lambda row: (row.bots == facts.lead, row.estimate))
-    rows = [PlotRow(facts.game.counters[subject], by_line_up) for subject, by_line_up in cells.items()]
+    rows = [PlotRow(facts.counters[subject], by_line_up) for subject, by_line_up in cells.items()]
     amount = f"at least one in {words.percent(told.estimate)} of games"
     if told.estimate > NEARLY_ALWAYS:
         amount = f"{words.number(means[found.index(told)].estimate)} a game, on average"
     yield Chart(
         "events",
-        f"{words.capital(facts.game.counters[told.subject])}: {amount}" + words.at(told.bots, facts.baseline_line_ups),
+        f"{words.capital(facts.counters[told.subject])}: {amount}" + words.at(told.bots, facts.baseline_line_ups),
         f"What the game counts, {facts.setting(facts.baseline)}: the share of games in which each count is above 0, "
         f"and its mean over all games. {INTERVALS}",
         Dots([words.line_up(bots) for bots in facts.baseline_line_ups], rows, "Share of games", from_zero=True),

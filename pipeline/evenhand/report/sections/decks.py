@@ -6,14 +6,15 @@ from evenhand.analysis import frame
 from evenhand.analysis.cards.frames import cards_frame
 from evenhand.analysis.cards.records import CARD_GAP, Appraisal, Estimate
 from evenhand.report import words
-from evenhand.report.document import Block, Chart, Sentence, Table
+from evenhand.report.document import Block, Chart, Diff, Sentence, Table
 from evenhand.report.drawing.rows import Cell, Dots, PlotRow
 from evenhand.report.drawing.style import BLUE, MUTED, Key
 from evenhand.report.facts import Facts
 from evenhand.report.names import slug
 from evenhand.report.sections import card_charts
 from evenhand.report.sections.common import VERDICT_KEYS, mark
-from evenhand.study.edits import card_edits
+from evenhand.study.edits import RuleSet, code_edits, edits
+from evenhand.study.model import Variant
 
 MOST_DECKS, MOST_CARDS = 6, 24
 BEFORE, AFTER = Key("before", MUTED, hollow=True), Key("after", BLUE)
@@ -23,16 +24,41 @@ def blocks(facts: Facts) -> Iterator[Block]:
     yield from headlines(facts)
     yield from _ranking(facts)
     variants = {variant.name: variant for variant in facts.study.variants}
-    edited = [
-        (new, edits)
-        for new in variants.values()
-        if new.baseline in variants and (edits := card_edits(variants[new.baseline], new))
-    ]
-    for new, edits in edited if len(edited) <= MOST_DECKS else ():
-        yield Table(f"What {facts.name(new.name)} changes in the cards", ["Card", "Column", "Before", "After"], edits)
+    pairs = [(variants[new.baseline], new) for new in variants.values() if new.baseline in variants]
+    pairs = [(old, new) for old, new in pairs if old.game.cards or old.game.target != new.game.target]
+    for old, new in pairs if len(pairs) <= MOST_DECKS else ():
+        before_it, with_it = RuleSet.of(old), RuleSet.of(new)
+        found = edits(before_it, with_it)
+        if old.game.target != new.game.target or any(edit.card for edit in found):
+            yield from edit_blocks(f"What {facts.name(new.name)} changes", before_it, with_it)
+        yield from _on_one_side(facts, old, new)
         for (variant, bots), after in facts.everything.cards.items():
-            if variant == new.name and (before := facts.everything.cards.get((new.baseline or "", bots))):
-                yield from _before_and_after(facts, new.name, before, after, {edit.card for edit in edits})
+            if variant == new.name and (before := facts.everything.cards.get((old.name, bots))):
+                yield from _before_and_after(facts, new.name, before, after, {edit.card for edit in found})
+
+
+def edit_blocks(title: str, old: RuleSet, new: RuleSet) -> Iterator[Block]:
+    if found := edits(old, new):
+        first = 0 if any(edit.card for edit in found) else 1
+        header = ["Card", "Column or option" if first == 0 else "Option", "Before", "After"]
+        yield Table(title, header[first:], [edit[first:] for edit in found], folded=len(found) > MOST_CARDS)
+    if old.main and new.main:
+        yield from (Diff(f"{title}: lines of {name}", lines) for name, lines in code_edits(old, new))
+
+
+def _on_one_side(facts: Facts, old: Variant, new: Variant) -> Iterator[Table]:
+    """Things are matched by name, so these are not compared."""
+
+    def named(variant: Variant) -> list[tuple[str, str]]:
+        game = variant.game
+        kinds = {"role": game.about.roles, "team": game.about.teams, "ending": game.ends, "counter": game.counters}
+        kinds |= {"tie-break": game.tie_breaks, "tally": game.tallies, "card": game.cards}
+        return [(kind, name) for kind, names in kinds.items() for name in names]  # type: ignore[attr-defined]
+
+    sides = ((old, new), (new, old))
+    if rows := [[*each, one.name] for one, other in sides for each in named(one) if each not in set(named(other))]:
+        title = f"Not compared, as only one of {facts.name(old.name)} and {facts.name(new.name)} has them"
+        yield Table(title, ["Kind", "Name", "Only in"], rows, folded=len(rows) > MOST_CARDS)
 
 
 def headlines(facts: Facts) -> Iterator[Sentence]:

@@ -1,0 +1,39 @@
+"""A game's code without what only a reader sees: comments, layout, docstrings, and the words about the game."""
+
+import ast
+import functools
+
+ABOUT = ("title", "summary", "credit", "assumptions")
+
+
+@functools.lru_cache(maxsize=256)
+def without_wording(source: bytes) -> bytes:
+    try:
+        module = ast.parse(source)
+    except (SyntaxError, ValueError):
+        return source
+    nodes = list(ast.walk(module))
+    called = {id(node.func) for node in nodes if isinstance(node, ast.Call)}
+    # Rules that read such words may depend on them.
+    read = {node.attr for node in nodes if isinstance(node, ast.Attribute) and id(node) not in called}
+    read |= {node.id for node in nodes if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Load)}
+    unread = set(ABOUT) - read
+    for node in nodes:
+        if isinstance(node, ast.Module | ast.ClassDef | ast.FunctionDef) and "__doc__" not in read:
+            node.body = [each for each in node.body if not _is_text(each) and not isinstance(each, ast.Pass)]
+        if isinstance(node, ast.ClassDef) and any(ast.unparse(base).endswith("Game") for base in node.bases):
+            node.body = [each for each in node.body if not _sets(each, unread)]
+        if isinstance(node, ast.Call) and ast.unparse(node.func).endswith("About"):
+            node.keywords = [each for each in node.keywords if each.arg not in unread]
+    return ast.unparse(module).encode(errors="backslashreplace")
+
+
+def _is_text(statement: ast.stmt) -> bool:
+    return isinstance(statement, ast.Expr) and isinstance(statement.value, ast.Constant)
+
+
+def _sets(statement: ast.stmt, names: set[str]) -> bool:
+    match statement:
+        case ast.Assign(targets=[ast.Name(id=name)]) | ast.AnnAssign(target=ast.Name(id=name)):
+            return name in names
+    return False

@@ -1,0 +1,199 @@
+"""Real playtests, set against the bots' games."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from math import ceil
+
+import numpy as np
+import pandas as pd
+
+from evenhand.analysis.playtests import TO_TELL, Check, Measure
+from evenhand.report import words
+from evenhand.report.document import Block, Bullets, Chart, Section, Sentence, Table
+from evenhand.report.drawing.histogram import Histogram
+from evenhand.report.drawing.rows import Cell, Dots, Mark, PlotRow
+from evenhand.report.drawing.style import GREY, RED, Key
+from evenhand.report.facts import Facts
+from evenhand.report.names import slug
+
+MOST_BARS, MOST_NAMED = 40, 3
+FEW = 100  # playtests
+PLAIN_GAP = 0.1  # in a win rate
+LIKELY, REAL = Key("the bots, with the range that luck allows", GREY), Key("your playtests", RED, "D")
+
+
+def section(facts: Facts) -> Section:
+    if not (sheet := facts.study.playtests):
+        return Section("Playtests", [])
+    by_measure = _by_measure(facts)
+    blocks: list[Block] = [*headlines(facts), *_how_little(facts)]
+    if any(each.minutes for each in sheet.games) and (pace := facts.study.seconds_per_turn):
+        blocks.append(
+            Sentence(f"Your playtests ran at {words.number(pace)} seconds a turn. Playing times use that pace.")
+        )
+    blocks += _rates_chart(facts, {measure: each for measure, each in by_measure.items() if measure.is_rate})
+    blocks += [_histogram(each) for measure, each in by_measure.items() if not measure.is_rate]
+    read = [
+        f"{words.counted(len(sheet.games), 'playtest')} from {sheet.path.name}: {sheet.layout}.",
+        *sheet.receipt()[1:],
+    ]
+    return Section(
+        "Playtests", [*blocks, *_table(by_measure), Bullets("What was read", [each.strip() for each in read])]
+    )
+
+
+def headlines(facts: Facts) -> Iterator[Sentence]:
+    if not (facts.study.playtests and (by_measure := _by_measure(facts))):
+        return
+    count = words.counted(len(facts.study.playtests.games), "playtest")
+    odd = [_nearest(each) for each in by_measure.values() if all(check.surprising for check in each)]
+    if odd:
+        named = [
+            (
+                f"{each.measure.name[0].lower()}{each.measure.name[1:]} ({_figure(each, each.mean)}, against "
+                f"{_figure(each, each.expected)})"
+            )
+            for each in odd
+        ]
+        text = f"Your {count} differ from the bots' games by more than luck: {words.listed(named, MOST_NAMED)}."
+    else:
+        text = f"No measure of your {count} is surprising with all the bots."
+        text += " So few games could show only a large difference." * (len(facts.study.playtests.games) < FEW)
+    yield Sentence(text + _likeness(facts), tone="unsure" if odd else "plain", tag="Playtests")
+
+
+def sheet_of(checks: Sequence[Check]) -> pd.DataFrame:
+    header = ["measure", "bots", "playtests", "real", "expected", "low", "high", "chance", "surprising"]
+    rows = [
+        (c.measure.name, str(c.bots), len(c.real), c.mean, c.expected, c.low, c.high, c.chance, c.surprising)
+        for c in checks
+    ]
+    return pd.DataFrame(rows, columns=header)
+
+
+def _by_measure(facts: Facts) -> dict[Measure, list[Check]]:
+    found = defaultdict(list)
+    for check in facts.everything.playtests:
+        found[check.measure].append(check)
+    return found
+
+
+def _nearest(checks: Sequence[Check]) -> Check:
+    return min(checks, key=lambda each: each.distance)
+
+
+def _figure(check: Check, value: float) -> str:
+    return words.percent(value) if check.measure.is_rate else words.number(round(value, 2))
+
+
+def _likeness(facts: Facts) -> str:
+    misfits: dict[str, float] = defaultdict(float)
+    for check in facts.everything.playtests:
+        misfits[words.line_up(check.bots)] += min(check.distance, 10) ** 2
+    if len(misfits) < 2:
+        return ""
+    best, second, *_ = sorted(misfits, key=misfits.__getitem__)
+    is_close = misfits[second] - misfits[best] < TO_TELL**2
+    return f" They are most like {best}" + (
+        f", though luck could as well have made that {second}." if is_close else "."
+    )
+
+
+def _how_little(facts: Facts) -> Iterator[Sentence]:
+    rates = [each for each in facts.everything.playtests if each.measure.is_rate and each.error]
+    if typical := max(rates, key=lambda each: (len(each.real), each.error), default=None):
+        gap, near = typical.least_gap, max(facts.tolerance, 0.005)
+        text = (
+            f"With {words.counted(len(typical.real), 'game')}, a win rate would have to be off by about "
+            f"{gap * 100:.0f} points to show."
+        )
+        needs = [
+            f"{_rounded(typical.games_to_see(each))} games to see {words.exact_points(each)}"
+            for each in (PLAIN_GAP, near)
+            if each < gap
+        ]
+        text += f" It takes about {words.listed(needs)}." * bool(needs)
+        yield Sentence(f"{text} Length and scores tell more in few games than wins do.", tone="unsure", tag="How sure")
+    elif others := [each for each in facts.everything.playtests if each.error]:
+        first = others[0]
+        text = (
+            f"With {words.counted(len(first.real), 'game')}, {first.measure.name.lower()} would have to be off "
+            "by about "
+            f"{words.number(first.least_gap)} to show. Four times as many games would halve that."
+        )
+        yield Sentence(text, tone="unsure", tag="How sure")
+
+
+def _rounded(games: int) -> str:
+    return f"{int(float(f'{games:.2g}')):,}"
+
+
+def _table(by_measure: dict[Measure, list[Check]]) -> Iterator[Table]:
+    rows = [
+        [
+            measure.name,
+            f"{len(check.real):,}",
+            _figure(check, check.mean),
+            str(check.bots) + " (most alike)" * (len(checks) > 1 and check is _nearest(checks)),
+            _figure(check, check.expected),
+            f"{_figure(check, check.low)} to {_figure(check, check.high)}",
+            "surprising" if check.surprising else "not surprising",
+        ]
+        for measure, checks in by_measure.items()
+        for check in checks
+    ]
+    header = ["Measure", "Playtests", "Yours", "Bots", "Theirs", "Luck allows", "Verdict"]
+    note = (
+        "Luck keeps 95 in 100 sets of so many games in its range. A verdict also allows for how many measures "
+        "are judged."
+    )
+    yield from [Table("Each measure, against the bots", header, rows, note)] * bool(rows)
+
+
+def _rates_chart(facts: Facts, by_measure: dict[Measure, list[Check]]) -> Iterator[Chart]:
+    def cell(check: Check) -> Cell:
+        marks = [Mark(check.expected, check.low, check.high, LIKELY), Mark(check.mean, check.mean, check.mean, REAL)]
+        return Cell(marks, f"{check.mean:.0%} of {len(check.real)}", check.surprising)
+
+    if checks := [check for each in by_measure.values() for check in each]:
+        rows = [
+            PlotRow(m.name, {words.line_up(check.bots): cell(check) for check in each})
+            for m, each in by_measure.items()
+        ]
+        odd = [measure.name for measure, each in by_measure.items() if all(check.surprising for check in each)]
+        yield Chart(
+            "playtests-wins",
+            f"Surprising in your playtests: {words.listed(odd, MOST_NAMED)}"
+            if odd
+            else "Who won your playtests is no surprise",
+            "The grey line is the range in which luck keeps 95 in 100 sets of so many games.",
+            Dots(
+                list(dict.fromkeys(words.line_up(c.bots) for c in checks)), rows, "Share of games", keys=[LIKELY, REAL]
+            ),
+            words.counted(max(len(check.real) for check in checks), "playtest"),
+            sheet_of(checks),
+        )
+
+
+def _histogram(checks: Sequence[Check]) -> Chart:
+    nearest, every = _nearest(checks), np.concatenate([check.simulated for check in checks]).round()
+    low, high = (int(each) for each in np.quantile(every, [0.0005, 0.9995]).round())
+    width = ceil((high - low + 1) / MOST_BARS)
+    bars = [range(start, start + width) for start in range(low, high + 1, width)]
+    shares = {
+        words.line_up(check.bots): {
+            bar: float(((check.simulated.round() - bar.start) // width == 0).mean()) for bar in bars
+        }
+        for check in checks
+    }
+    medians = {words.line_up(check.bots): float(np.median(check.simulated)) for check in checks}
+    return Chart(
+        slug(f"playtests {nearest.measure.name}"),
+        f"{nearest.measure.name}: {_figure(nearest, nearest.mean)} in your playtests, and "
+        f"{_figure(nearest, nearest.expected)} "
+        f"with {words.line_up(nearest.bots)}. That is {'surprising' if nearest.surprising else 'no surprise'}",
+        "The bars are the bots' games, and the dashed line is their median. Each dot is one of your playtests.",
+        Histogram(shares, medians, nearest.measure.name, nearest.real),
+        words.counted(len(nearest.real), "playtest"),
+        sheet_of(checks),
+    )
