@@ -8,7 +8,7 @@ if TYPE_CHECKING:
 
 __all__ = ["InputError", "RunError", "cards", "charts", "compare", "findings", "simulate"]
 
-DEFAULT_DATA = Path("data/results")
+DEFAULT_DATA, DEFAULT_OUT = Path("data/results"), Path("reports")
 
 
 def __getattr__(name: str) -> Any:

@@ -3,7 +3,19 @@
 import importlib
 import sys
 
-BENCHMARKS = ("kernels", "throughput", "bots", "learned", "hearts", "language", "cluster", "tuning", "commands")
+BENCHMARKS = (
+    "kernels",
+    "throughput",
+    "bots",
+    "learned",
+    "cards",
+    "studio",
+    "hearts",
+    "language",
+    "cluster",
+    "tuning",
+    "commands",
+)
 
 chosen = sys.argv[1:] or BENCHMARKS
 if unknown := set(chosen) - set(BENCHMARKS):

@@ -70,6 +70,11 @@ class LineUp(tuple[Bot, ...]):
         return any(bot.name == LEARNED for bot in self)
 
     @property
+    def quick(self) -> "LineUp":
+        """With random play in place of each bot that needs compiling."""
+        return LineUp(Bot(RANDOM) if bot.name in (SEARCH, LEARNED) else bot for bot in self)
+
+    @property
     def needs_compiling(self) -> bool:
         """Whether it cannot play a designer's own Python as it stands, but only the lowered rules."""
         return self.searches or self.learns

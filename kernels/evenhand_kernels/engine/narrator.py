@@ -13,6 +13,7 @@ from evenhand_kernels.language.cards import Card, Pile, fields_of, piles_in
 from evenhand_kernels.language.game import Game, Player
 from evenhand_kernels.language.referee import Decision, Referee, label
 
+UNSEEN_CARD = "a hidden card"
 MOST_NAMED = 14  # cards in one line
 LIBRARIES = {"evenhand_kernels", *sys.stdlib_module_names}
 UNTOLD = ("players", "seat", "turns", "rounds", "score")
@@ -37,11 +38,26 @@ class Narrator(Referee):
         if decision.player is None:
             return
         self._catch_up()
+        self.choices.append(f"Seat {decision.player.seat + 1} {self.choice_in_words(decision, chosen)}.")
+        self.lines.append(f"{len(self.choices)}. {self.choices[-1]}")
+
+    def choice_in_words(self, decision: Decision, chosen: Any) -> str:
         passed = chosen is None and decision.or_else is not None
         what = decision.or_else if passed else f"{decision.verb}: {in_words(chosen, self)}"
-        forced = " (no other choice)" * (decision.moves == 1)
-        self.choices.append(f"Seat {decision.player.seat + 1} chooses to {what}{forced}.")
-        self.lines.append(f"{len(self.choices)}. {self.choices[-1]}")
+        return f"chooses to {what}{' (no other choice)' * (decision.moves == 1)}"
+
+    # A narrator for one seat leaves out what that seat cannot see.
+    def sees_card(self, card: Card) -> bool:
+        return True
+
+    def sees_field(self, owner: Any, name: str) -> bool:
+        return True
+
+    def sees_score(self, player: Any) -> bool:
+        return True
+
+    def moving_name(self, card: Card, source: Pile | None) -> str:
+        return str(card)
 
     def moved(self, cards: Sequence[Any], source: Any, target: Any, under: bool = False) -> None:
         if self.chance is None or not cards:
@@ -51,7 +67,7 @@ class Narrator(Referee):
         if not self._moving or self._moving[0] != way:
             self._catch_up()
             self._moving = way, []
-        self._moving[1].extend(map(str, cards))
+        self._moving[1].extend(self.moving_name(card, source) for card in cards)
 
     def happened(self, what: str, *details: Any) -> None:
         if what == "start":
@@ -60,7 +76,8 @@ class Narrator(Referee):
         self._catch_up()
         if what == "round":
             scores = ", ".join(map(str, self.standing.score[: len(self.seats)]))
-            self.lines.append(f"Round {self.standing.rounds} ends. Scores: {scores}.")
+            told = f" Scores: {scores}." * all(map(self.sees_score, self.seats))
+            self.lines.append(f"Round {self.standing.rounds} ends.{told}")
         elif what == "look":
             self._tell(f"{details[0]} looks at {in_words(details[1], self)}.")
         elif what in ("shuffle", "sort"):
@@ -97,7 +114,9 @@ class Narrator(Referee):
         """Tell of the cards that have moved, and of the fields that have changed."""
         if self._moving:
             way, names = self._moving
-            self.lines.append(f"    {_cards(names)} {'goes' if len(names) == 1 else 'go'} {way}.")
+            cards = _cards(names)
+            opening = cards[0].upper() + cards[1:] if names[0] == UNSEEN_CARD else cards
+            self.lines.append(f"    {opening} {'goes' if len(names) == 1 else 'go'} {way}.")
             self._moving = None
         now = dict(self._position())
         gone = {name: Shown(each.blank, each.blank) for name, each in self._shown.items() if name not in now}
@@ -110,7 +129,7 @@ class Narrator(Referee):
 
     def _tell_of_changed_cards(self) -> None:
         cards = (card for _, _, value in self._fields() for pile in piles_in(value) for card in pile)
-        for card in (each for each in cards if each._may_differ):
+        for card in (each for each in cards if each._may_differ and self.sees_card(each)):
             _, shown = self._cards_shown.setdefault(id(card), (card, {}))
             for name, value in fields_of(card).items():
                 old = shown.get(name) or in_words(getattr(card.kind, name, None), self)
@@ -120,21 +139,26 @@ class Narrator(Referee):
                     self._tell(f"{card}'s {name.replace('_', ' ')}, in {where}: {old} → {shown[name]}")
 
     def _fields(self) -> Iterator[tuple[str, str, Any]]:
-        for whose, owner in [("the ", self.game), *((f"{each}'s ", each) for each in self.seats)]:
-            declared = {
-                name: value for base in reversed(type(owner).__mro__[:-1]) for name, value in vars(base).items()
-            }
-            for name, value in (declared | vars(owner)).items():
-                if name[0] != "_" and name not in UNTOLD and not hasattr(value, "__get__"):
-                    if isinstance(counter := declared.get(name), declarations.Counter):
-                        yield "" if owner is self.game else whose, counter.words, value
-                    else:
-                        yield whose, name.replace("_", " "), value
+        for owner in (self.game, *self.seats):
+            for name, value, is_counter in self.fields_in(owner):
+                yield f"{owner}'s " if owner is not self.game else "" if is_counter else "the ", name, value
+
+    def fields_in(self, owner: Any) -> Iterator[tuple[str, Any, bool]]:
+        """Those of the game or a player, in words, and whether each is a counter."""
+        declared = {name: value for base in reversed(type(owner).__mro__[:-1]) for name, value in vars(base).items()}
+        for name, value in (declared | vars(owner)).items():
+            is_told = name[0] != "_" and name not in UNTOLD and not hasattr(value, "__get__")
+            if is_told and self.sees_field(owner, name):
+                counter = declared.get(name)
+                if isinstance(counter, declarations.Counter):
+                    yield counter.words, value, True
+                else:
+                    yield name.replace("_", " "), value, False
 
     def _position(self) -> Iterator[tuple[str, Shown]]:
         for whose, name, value in self._fields():
             yield from self._parts(f"{whose}{name}", value, ())
-        for player in self.seats:
+        for player in filter(self.sees_score, self.seats):
             with suppress(Exception):  # in the middle of the set-up, there may be no score to work out
                 yield f"{player}'s score", Shown(str(self.game.score_of(player)))
 
@@ -181,6 +205,8 @@ def in_words(value: Any, narrator: Narrator | None) -> str:
     """A pile is given by its name if there is a narrator, and else by its cards."""
     if isinstance(value, Pile) and narrator:
         return narrator.pile_name(value)
+    if isinstance(value, Card) and narrator and not narrator.sees_card(value):
+        return UNSEEN_CARD
     if isinstance(value, dict):
         return in_words(list(value.items()), narrator)
     if isinstance(value, list | tuple | set | frozenset):
@@ -196,10 +222,19 @@ def in_words(value: Any, narrator: Narrator | None) -> str:
 
 
 def _cards(names: Sequence[str]) -> str:
-    if len(counts := Counter(names)) > MOST_NAMED:
+    if len(counts := Counter(names)) > MOST_NAMED or counts[UNSEEN_CARD] == len(names) > 1:
         return f"{len(names)} cards"
     *first, last = (name if count == 1 else f"{name} ×{count}" for name, count in counts.items())
     return f"{', '.join(first)} and {last}" if first else last
+
+
+def options_in_words(decision: Decision, narrator: Narrator) -> list[str]:
+    """Each move of a decision, as a scenario can name it. Those that read alike are numbered."""
+    texts = [*(in_words(each, narrator) for each in decision.options), *filter(None, [decision.or_else])]
+    return [
+        f"{text} #{texts[: place + 1].count(text)}" if texts.count(text) > 1 else text
+        for place, text in enumerate(texts)
+    ]
 
 
 def _reason() -> str:

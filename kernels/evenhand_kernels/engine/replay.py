@@ -118,9 +118,12 @@ class _Narrator:
 
     def _own_fields(self) -> dict[str, object]:
         """The position of a game that has no words for it."""
-        own = [name for name in fields_of(self.game.state_class) if name not in fields_of(GameState)]
-        shown = {name: _without_padding(np.asarray(getattr(self.state, name))) for name in own}
-        return shown | {"score": self.state.score[: self.rules.players].tolist()}
+        return own_fields(self.game, self.state) | {"score": self.state.score[: self.rules.players].tolist()}
+
+
+def own_fields(game: Game, state: GameState) -> dict[str, object]:
+    own = [name for name in fields_of(game.state_class) if name not in fields_of(GameState)]
+    return {name: _without_padding(np.asarray(getattr(state, name))) for name in own}
 
 
 def _without_padding(values: Any) -> object:

@@ -6,7 +6,7 @@ from typing import Any
 from evenhand_kernels.core.options import Value
 from evenhand_kernels.core.toolkit.sets import members
 from evenhand_kernels.engine.driver import seed_stream
-from evenhand_kernels.engine.narrator import Narrator, in_words
+from evenhand_kernels.engine.narrator import Narrator, options_in_words
 from evenhand_kernels.errors import suggestion
 from evenhand_kernels.language.cards import Card, Pile, likeness
 from evenhand_kernels.language.definition import PLAYED_OUT
@@ -81,9 +81,9 @@ class Stage:
                 return move
         if decision.or_else is not None and wanted in (None, decision.or_else):
             return len(decision.options)
-        offered = "; ".join(
-            [*(in_words(each, self.referee) for each in decision.options), *filter(None, [decision.or_else])]
-        )
+        if wanted in (texts := options_in_words(decision, self.referee)):
+            return texts.index(wanted)
+        offered = "; ".join(texts)
         raise AssertionError(
             f"{wanted!r} is not among the options of {decision.player} to {decision.verb}: {offered}.\n{self.story}"
         )

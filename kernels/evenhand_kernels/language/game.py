@@ -114,6 +114,7 @@ class Game:
 
     def deal_roles(self, roles: Iterable[Any], seen_by: SeenBy = "all") -> None:
         check_seen_by(seen_by)
+        self._referee.roles_seen_by = seen_by
         shuffled = _in_order(roles)
         shuffle(self._referee.luck(), shuffled)  # type: ignore[arg-type]
         for player, role in zip(self.players, shuffled, strict=False):

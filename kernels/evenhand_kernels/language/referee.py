@@ -86,6 +86,7 @@ class Referee:
         self.standing: Any
         self.leaders: list[int] = []  # after each round: the seat from 1, or 0 for none
         self.quiet_rounds = 0
+        self.roles_seen_by = "all"
 
     def luck(self) -> Any:
         if self.chance is None:

@@ -22,6 +22,7 @@ from evenhand_kernels.facade import (
     GameRow,
     LineUp,
     Match,
+    Table,
     ensure_checked,
     ready_to_tell,
     replay,
@@ -175,8 +176,8 @@ def require_variants(study: Study) -> None:
         )
 
 
-def example_games(results: Results) -> Mapping[str, str]:
-    """The stories of the baseline's example games, by label, as its first line-up played them."""
+def example_tables(results: Results) -> dict[str, Table]:
+    """The baseline's example games, by label, as its first line-up played them."""
     baseline = results.study.baseline
     if results.study.stored:
         return {}
@@ -184,10 +185,15 @@ def example_games(results: Results) -> Mapping[str, str]:
     # For so few games plain Python is quicker than loading compiled code, unless a bot needs that.
     match = replace(match_of(results.study, baseline, bots, debug=not bots.needs_compiling), weights=results.weights)
     return {
-        EXAMPLE_GAMES[row.subject]: replay(match, int(row.estimate))[0]
+        EXAMPLE_GAMES[row.subject]: Table(match, int(row.estimate))
         for row in results.findings
         if (row.metric, row.variant, row.bots) == ("example_game", baseline.name, bots)
     }
+
+
+def example_games(results: Results) -> Mapping[str, str]:
+    """Their stories."""
+    return {label: replay(table.match, table.index)[0] for label, table in example_tables(results).items()}
 
 
 def tell_game(

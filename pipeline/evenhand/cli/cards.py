@@ -18,7 +18,7 @@ from evenhand.cli.flags import (
     in_own_folder,
     study_from,
 )
-from evenhand.cli.reporting import extras_for, print_summary
+from evenhand.cli.reporting import print_summary
 from evenhand.cli.terminal import output_kept_clean, print_json, print_table, print_wrapped
 
 if TYPE_CHECKING:
@@ -42,7 +42,7 @@ def cards(
     """Find what each card is worth, which are out of line, and what they should cost."""
     study = study_from(target, rules, SizeFlags(games, precision), columns, judging, appraising=True)
     from evenhand.analysis.workflow import results_of
-    from evenhand.report import opening, write_report
+    from evenhand.report import extras_for, opening, write_report
     from evenhand.report.sections.cards import table
 
     with output_kept_clean(as_json), machine.working() as workers:

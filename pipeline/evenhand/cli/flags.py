@@ -12,14 +12,14 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Argument, Option
 
-from evenhand import DEFAULT_DATA
+from evenhand import DEFAULT_DATA, DEFAULT_OUT
 from evenhand.cli.terminal import progress_bar, tell
 
 if TYPE_CHECKING:
     from evenhand.runs import Workers
     from evenhand.study.model import Study
 
-OUT = Path("reports")
+OUT = DEFAULT_OUT
 INTERRUPTED = 130
 TARGET_HELP = "A game id, a study (.toml), a game of your own (.py), or the folder of a report or a run."
 

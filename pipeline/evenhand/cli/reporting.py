@@ -27,9 +27,8 @@ from evenhand.cli.terminal import output_kept_clean, print_json, print_nested, p
 
 if TYPE_CHECKING:
     from evenhand.analysis import Results
-    from evenhand.report import Extras, Place, Sentence
+    from evenhand.report import Place, Sentence
     from evenhand.study.model import Study
-    from evenhand.tuning import Sensitivity, Tuned
 
 
 class Verdict(StrEnum):
@@ -59,7 +58,7 @@ def report(
     chosen: Sequence[str | Path] = targets or shipped_studies()
     studies = [study_from(target, rules, size, columns, judging, deep=deep) for target in chosen]
     _require_own_folders(studies)
-    from evenhand.report import opening, write_report
+    from evenhand.report import extras_for, opening, write_report
 
     written, all_results = [], []
     for study in studies:
@@ -93,7 +92,7 @@ def compare(
     """Set each variant, or each other target, against the baseline, on the same seeds: a table here, and the report."""
     study = study_from(targets[0], rules, size, columns, judging, comparing=True, rivals=tuple(targets[1:]))
     from evenhand.analysis.workflow import require_variants
-    from evenhand.report import comparison, opening, write_report
+    from evenhand.report import comparison, extras_for, opening, write_report
 
     require_variants(study)
     results = _results(study, machine, debug, as_json)
@@ -131,35 +130,13 @@ def export(
     formats = [each.strip().lower() for each in format.split(",") if each.strip()]
     report.check_export(formats, dpi)
     results = _results(study, machine, False, as_json)
-    extras = extras_for(results, out, place=_place_to_export(results.study, out))
+    extras = report.extras_for(results, out, place=_place_to_export(results.study, out))
     folder = report.write_report(results, out, extras).with_name("export")
     files = report.export(results, folder, formats, dpi, extras)
     if as_json:
         print_json({"files": [str(file.resolve()) for file in files]})
     else:
         print(f"Wrote {len(files)} file{'s' * (len(files) != 1)} in {folder}")
-
-
-def extras_for(
-    results: "Results", out: Path, tuning: "Tuned | Sensitivity | None" = None, place: "Place | None" = None
-) -> "Extras":
-    """A report's folder is itself a target, so the command that reproduces the report names it."""
-    from evenhand.analysis.workflow import example_games
-    from evenhand.report import Extras, history_of, place_for
-    from evenhand.study import study_files
-    from evenhand.tuning import recalled
-    from evenhand_kernels.facade import shell_words
-
-    place = place or place_for(results.study, out)
-    target = shell_words(place.folder.as_posix())
-    elsewhere = f" --out {shell_words(out.as_posix())}" if out != OUT else ""
-    files = study_files(results.study, place.folder)
-    tuning = tuning or recalled(place.folder, results)
-    with output_kept_clean(True):
-        replays = example_games(results)
-    return Extras(
-        files, f"evenhand report {target}{elsewhere}", replays, target, tuning, place, history_of(place.folder, results)
-    )
 
 
 def print_summary(title: str, sentences: Sequence["Sentence"], page: Path) -> None:

@@ -20,7 +20,7 @@ from evenhand.cli.flags import (
     in_own_folder,
     study_from,
 )
-from evenhand.cli.reporting import extras_for, print_summary
+from evenhand.cli.reporting import print_summary
 from evenhand.cli.terminal import output_kept_clean, print_json, print_nested, print_wrapped, records
 
 if TYPE_CHECKING:
@@ -72,7 +72,7 @@ def sensitivity(
     """Move each lever one step each way, and show what that does to imbalance, ties and length."""
     study = in_own_folder(study_from(target, rules, size, columns, judging), "sensitivity", judging)
     from evenhand import tuning
-    from evenhand.report import write_report
+    from evenhand.report import extras_for, write_report
     from evenhand.report.facts import Facts
     from evenhand.report.sections.sensitivity import Levers
 
@@ -103,7 +103,7 @@ def tune(
 ) -> None:
     """Search the levers for the smallest change that meets the goals, and confirm it on fresh games."""
     study = in_own_folder(study_from(target, rules, SizeFlags(games), columns, judging), "tuning", judging)
-    from evenhand.report import write_report
+    from evenhand.report import extras_for, write_report
     from evenhand.report.sections import tuning
     from evenhand.tuning import cards, tuner
     from evenhand.tuning.goals import is_about_cards

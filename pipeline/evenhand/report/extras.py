@@ -4,8 +4,10 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 from evenhand.report.history import VERSION_FILE, History
+from evenhand.report.html import replay_page
 from evenhand.report.names import distinct, slug
 from evenhand.report.place import Place
+from evenhand.report.replays import Film
 from evenhand.tuning import Sensitivity, Tuned
 
 REPLAYS = "replays/"
@@ -20,14 +22,27 @@ class Extras:
     tuning: Tuned | Sensitivity | None = None
     place: Place | None = None  # by default, the folder of the study's name
     history: History | None = None
+    films: Mapping[str, Film] = field(default_factory=dict)  # the replays as they are drawn
 
     @property
     def replay_paths(self) -> dict[str, str]:
         names = distinct(map(slug, self.replays))
         return {label: f"{REPLAYS}{name}.txt" for label, name in zip(self.replays, names, strict=True)}
 
+    @property
+    def replay_links(self) -> dict[str, str]:
+        """To its page, for a replay that has one."""
+        return {
+            label: path.removesuffix("txt") + "html" if label in self.films else path
+            for label, path in self.replay_paths.items()
+        }
+
     def contents(self) -> dict[str, bytes]:
         """Every file by its path. A replay starts with a byte order mark, or a browser would guess its encoding."""
         files = {path: text.encode() if isinstance(text, str) else text for path, text in self.files.items()}
         files |= {VERSION_FILE: self.history.current.as_file()} if self.history else {}
+        files |= {
+            self.replay_links[label]: replay_page(label, film, self.replay_paths[label].removeprefix(REPLAYS))
+            for label, film in self.films.items()
+        }
         return files | {path: self.replays[label].encode("utf-8-sig") for label, path in self.replay_paths.items()}

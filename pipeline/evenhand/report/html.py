@@ -44,6 +44,10 @@ def overview(summaries: Mapping[str, object]) -> bytes:
     return _render("overview.html", summaries=summaries)
 
 
+def replay_page(title: str, film: Mapping[str, object], text_file: str) -> bytes:
+    return _render("replay.html", title=title, film=film, text_file=text_file)
+
+
 def _render(template: str, **values: object) -> bytes:
     return _templates().get_template(template).render(signature=SIGNATURE, **values).encode("utf-8", "replace")
 

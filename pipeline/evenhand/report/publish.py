@@ -99,5 +99,7 @@ def _fingerprint(document: Document, files: Mapping[str, bytes]) -> str:
 
 @cache
 def _code_fingerprint() -> str:
-    sources = sorted(path for path in Path(__file__).parent.rglob("*") if path.suffix in (".py", ".html", ".css"))
+    sources = sorted(
+        path for path in Path(__file__).parent.rglob("*") if path.suffix in (".py", ".html", ".css", ".js")
+    )
     return sha256(matplotlib.__version__.encode() + b"".join(path.read_bytes() for path in sources)).hexdigest()

@@ -42,11 +42,15 @@ class Workers:
         return self
 
     def __exit__(self, *_: object) -> None:
-        for stop in self._stops:
-            stop.set()
+        self.stop()
         if self._started:
             self._started.close()
         self._started = None
+
+    def stop(self) -> None:
+        """End the games that are in play. Any thread may call this."""
+        for stop in list(self._stops):
+            stop.set()
 
     def compile(self, matches: Iterable[Match], meter: Meter) -> None:
         for match in matches:

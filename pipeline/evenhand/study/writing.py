@@ -21,8 +21,11 @@ from evenhand_kernels.facade import COUNTS, NAME, Counts, Game, PythonGame, Valu
 GAME_FOLDER = "game"
 
 
-def study_files(study: Study, folder: Path) -> dict[str, bytes]:
-    """`study.toml` and all the files that it needs, by their paths within `folder`, the report's."""
+def study_files(study: Study, folder: Path, copies: bool = True) -> dict[str, bytes]:
+    """`study.toml` and all the files that it needs, by their paths within `folder`, the report's.
+
+    Without `copies`, it names a designer's game where that lies.
+    """
     if study.stored:
         keys: dict[str, Any] = {"game": path_from(folder, study.stored), "games": sum(study.baseline.games.values())}
         keys |= {name: value for name in ("title", "tolerance", "target_win_rate") if (value := getattr(study, name))}
@@ -33,11 +36,13 @@ def study_files(study: Study, folder: Path) -> dict[str, bytes]:
     homes: dict[Path, str] = {}
 
     def name_of(game: Game) -> str:
+        if game.path and not copies:
+            return path_from(folder, game.path)
         if game.path and game.path not in homes:
             home = f"{GAME_FOLDER}-{len(homes) + 1}" if homes else GAME_FOLDER
-            main, copies = game_copy(game)
+            main, kept = game_copy(game)
             homes[game.path] = f"{home}/{main}"
-            files.update({f"{home}/{name}": content for name, content in copies.items()})
+            files.update({f"{home}/{name}": content for name, content in kept.items()})
         return homes[game.path] if game.path else game.id
 
     def variant_keys(changes: Changes) -> dict[str, object]:
@@ -45,7 +50,7 @@ def study_files(study: Study, folder: Path) -> dict[str, bytes]:
         return {**({"game": name_of(other)} if other else {}), **sheet_of(changes.cards), **changes.options}
 
     def sheet_of(game: Game | None) -> dict[str, str]:
-        if game is None or not game.sheet_cards:
+        if game is None or not game.sheet_cards or not (copies or game.deck_flags):
             return {}
         name = f"decks/cards-{sum(name.startswith('decks/') for name in files) + 1}.csv"
         cells = {name: each.default_for(0) for name, each in game.options.items() if each.member}

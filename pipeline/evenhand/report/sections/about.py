@@ -23,7 +23,7 @@ def rules(facts: Facts, extras: Extras) -> Section:
     if len(facts.variants) > 1:
         blocks.append(_variants(facts))
     if extras.replays:
-        blocks.append(Links("Check that this is your game: replays, move by move", list(extras.replay_paths.items())))
+        blocks.append(Links("Check that this is your game: replays, move by move", list(extras.replay_links.items())))
     return Section("Rules and assumptions", blocks)
 
 

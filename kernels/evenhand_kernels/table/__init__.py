@@ -1,0 +1,1 @@
+"""One game as a person sees it, to play or to watch."""

@@ -1,0 +1,1 @@
+"""Playing a game by hand, watching it, and turning its dials."""

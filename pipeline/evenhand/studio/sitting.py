@@ -1,0 +1,73 @@
+"""A game in which people take some of the seats. The terminal and the studio both play it."""
+
+import secrets
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+
+from evenhand.analysis.workflow import school_for
+from evenhand.runs import Workers
+from evenhand.study import Study
+from evenhand_kernels.errors import InputError
+from evenhand_kernels.facade import RANDOM, Match, Scene, Table, ensure_checked, read_line_up
+
+PERSON = "you"
+HINT_PLAYOUTS, FEWEST_PLAYOUTS, MOST_PLAYOUTS = 16_000, 30, 2500  # in all, and for each move
+
+
+@dataclass
+class Sitting:
+    table: Table
+    seats: Sequence[str]  # PERSON, or a bot
+    script: list[int] = field(default_factory=list)
+    to_move: int | None = None  # None once it is over
+    earlier: list[int] = field(default_factory=list)  # the length of the script at each choice of a person's
+
+    @classmethod
+    def begin(cls, study: Study, seats: Sequence[str], seed: int | None, data: Path, workers: Workers) -> "Sitting":
+        game, baseline = study.game, study.baseline
+        if study.stored:
+            raise InputError("A run's folder holds only rows, so it cannot be played. Name the game.")
+        if len(seats) != baseline.players:
+            raise InputError(f"The game has {baseline.players} seats, and {len(seats)} were given.")
+        line_up = read_line_up(",".join(RANDOM if each == PERSON else each for each in seats), game, len(seats))
+        match = Match(game, baseline.options, line_up, secrets.randbelow(1_000_000) if seed is None else seed)
+        if line_up.needs_compiling:
+            ensure_checked([match])
+        sitting = cls(Table(school_for(study, data, workers).ready(match)), seats)
+        sitting._go_on([])
+        return sitting
+
+    def scene(self, reveal: bool = False) -> Scene:
+        """As the person to move sees it. At the end the table lies open, but the story stays the first person's."""
+        viewer = self.to_move if self.to_move is not None or PERSON not in self.seats else self.seats.index(PERSON)
+        return self.table.scene(self.script, None if reveal else viewer)
+
+    def choose(self, move: int) -> None:
+        if self.to_move is None or not 0 <= move < len(self.scene().moves):
+            raise InputError("That move is not on offer.")
+        before = len(self.script)
+        self._go_on([*self.script, move])
+        self.earlier.append(before)
+
+    def undo(self) -> None:
+        if not self.earlier:
+            raise InputError("There is no move to take back.")
+        self._go_on(self.script[: self.earlier.pop()])
+
+    def hint(self) -> tuple[list[float], str]:
+        """The chance of winning after each move, and how it was found."""
+        if self.to_move is None:
+            raise InputError("The game is over.")
+        moves, judge = len(self.scene().moves), self.table.judge
+        ensure_checked([replace(judge, seed=1)])
+        playouts = min(max(HINT_PLAYOUTS // moves, FEWEST_PLAYOUTS), MOST_PLAYOUTS)
+        method = (
+            f"Your chance of winning if {judge.line_up} bots play on for everybody, from what you can see: "
+            f"{playouts:,} games for each move, good to about {98 / playouts**0.5:.0f} points."
+        )
+        return self.table.hint(self.script, self.to_move, moves, playouts), method
+
+    def _go_on(self, script: list[int]) -> None:
+        people = [seat for seat, each in enumerate(self.seats) if each == PERSON]
+        self.script, self.to_move = self.table.played_on(script, people)

@@ -1,0 +1,100 @@
+"""Finds a stored game by what happened in it."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from evenhand.analysis import workflow
+from evenhand.runs import Run, Workers
+from evenhand.studio.project import Project
+from evenhand.study import Study, Variant
+from evenhand_kernels.errors import InputError
+from evenhand_kernels.facade import Layout, LineUp, Table, read_line_up
+
+GAMES, SLOW_GAMES = 20_000, 200  # for a line-up that the study does not play
+POSITIONS, PLAYOUTS = 60, 400
+
+Test = Callable[[pd.DataFrame], Any]
+
+
+def searches(layout: Layout) -> dict[str, Test]:
+    """Each gives a number for each game, and those with the highest are found."""
+    won = layout.by_seat("won")
+
+    def won_by(stem: str, name: str) -> Test:
+        return lambda rows: ((rows[layout.by_seat(stem)].astype(object) == name).to_numpy() & rows[won].to_numpy()).any(
+            axis=1
+        )
+
+    def equal(column: str, wanted: object) -> Test:
+        return lambda rows: rows[column] == wanted
+
+    def lead(rows: pd.DataFrame) -> Any:
+        return np.ptp(rows[layout.by_seat("score")].to_numpy(np.int64), axis=1) + 1
+
+    found: dict[str, Test] = {
+        "any game": lambda rows: np.ones(len(rows)),
+        "the longest": lambda rows: rows["turns"].astype(int) + 1,
+        "the shortest": lambda rows: 1 / (rows["turns"].astype(int) + 1),
+        "a tie": equal("tied", True),
+        "the widest spread of scores": lead,
+    }
+    found |= {f"a win by the {name}": won_by("role", name) for name in layout.roles}
+    found |= {f"a win by the {name} team": won_by("team", name) for name in layout.teams}
+    found |= {f"a win by seat {seat}": equal(column, True) for seat, column in enumerate(won, 1)}
+    found["a game that nobody wins"] = lambda rows: ~rows[won].any(axis=1)
+    return found | {f"an ending by {name.replace('_', ' ')}": equal("end", name) for name in layout.ends}
+
+
+def table_of(project: Project, variant_name: str, bots: str, index: int) -> Table:
+    study = project.study
+    variant, line_up = _chosen(study, variant_name, bots)
+    with Workers(project.workers) as workers:
+        return Table(workflow.ready_match(study, variant, line_up, project.data, workers), index)
+
+
+def find(project: Project, variant_name: str, bots: str, wanted: str, after: int) -> tuple[int, str]:
+    """The next such game after this index, going round; and how many there are, in words."""
+    study = project.study
+    variant, line_up = _chosen(study, variant_name, bots)
+    games = variant.games.get(line_up) or (SLOW_GAMES if line_up.searches or not variant.game.is_compiled else GAMES)
+    one = replace(study, variants=(replace(variant, games={line_up: games}),), precision=None)
+    with Workers(project.workers) as workers:
+        [run] = workflow.play_with(workflow.school_for(study, project.data, workers), one).values()
+    if (test := searches(run.layout).get(wanted)) is None:
+        raise InputError(f"This variant cannot be searched for {wanted}.")
+    first, following, count = _best(run, test, after)
+    if not count:
+        raise InputError(f"None of the {games:,} stored games is {wanted}.")
+    return first if following is None else following, f"{count:,} of the {games:,} stored games fit."
+
+
+def chances(table: Table, script: list[int]) -> dict[str, Any]:
+    places = sorted({round(len(script) * step / POSITIONS) for step in range(POSITIONS + 1)})
+    method = (
+        f"Each seat's chance of winning, with the cards as they lie, if {table.judge.line_up} bots play on. "
+        f"Each point is from {PLAYOUTS} games, and so is good to about 5 points."
+    )
+    return {"made": places, "chances": [table.chances(script[:made], PLAYOUTS) for made in places], "method": method}
+
+
+def _chosen(study: Study, name: str, bots: str) -> tuple[Variant, LineUp]:
+    if (variant := next((each for each in study.variants if each.name == name), None)) is None:
+        raise InputError(f"There is no variant '{name}'.")
+    return variant, read_line_up(bots, variant.game, variant.players)
+
+
+def _best(run: Run, test: Test, after: int) -> tuple[int, int | None, int]:
+    best, first, following, count = 0.0, 0, None, 0
+    for rows in run.batches():
+        scores = np.asarray(test(rows), float)
+        indices = rows["game_index"].to_numpy()[scores == max(scores.max(), best, 1e-300)]
+        if scores.max() > best:
+            best, first, following, count = scores.max(), int(indices[0]), None, 0
+        count += len(indices)
+        if following is None and (indices > after).any():
+            following = int(indices[indices > after][0])
+    return first, following, count

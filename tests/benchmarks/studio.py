@@ -1,0 +1,40 @@
+"""How soon the studio's figures come after a change, through its server."""
+
+import threading
+import time
+from pathlib import Path
+from statistics import median
+from tempfile import TemporaryDirectory
+
+from evenhand.studio.project import Project
+from evenhand.studio.server import Studio
+from evenhand.study import load_study
+from tests.benchmarks.figures import show
+from tests.pipeline.studio.test_server import asking
+
+
+def waits(ask, lions, bots):
+    """Seconds to the first figures, and to win rates that are good to half a point."""
+    start, first = time.perf_counter(), None
+    figures = ask("tweak", changes={"deck.lion": lions}, bots=bots)
+    while True:
+        if rates := [row["after"] for row in figures.get("rows", ()) if row["is_win_rate"]]:
+            first = first or time.perf_counter() - start
+            if all(each["high"] - each["low"] <= 0.01 for each in rates):
+                return first, time.perf_counter() - start
+        figures = ask("figures", job=figures["job"], step=figures["step"])
+
+
+def main():
+    print("The studio with Savana, once compiled: the median of 9 changes, each of which cancels the last")
+    met = []
+    with TemporaryDirectory() as folder:
+        studio = Studio(Project(lambda: load_study("savana"), Path(folder), Path(folder)), 0)
+        threading.Thread(target=studio.run, daemon=True).start()
+        for bots in ("random", "heuristic"):
+            _, *times = (waits(asking(studio.address), lions, bots) for lions in range(10, 20))
+            first, sharp = map(median, zip(*times, strict=True))
+            met.append(show(f"{bots}: first figures", first, "{:.2f} s", at_most=0.3))
+            met.append(show(f"{bots}: ±0.5 points", sharp, "{:.2f} s", at_most=1))
+        studio.stop()
+    return all(met)

@@ -1,0 +1,106 @@
+"""A seat is shown what it may see, and no more."""
+
+from dataclasses import replace
+
+import pytest
+
+from evenhand_kernels.model.loading import builtin_ids
+from evenhand_kernels.table.core_walk import CoreWalk
+from evenhand_kernels.table.table import Table
+from tests.examples.commands import EXAMPLES
+from tests.kernels.games.harness import match_of, resampled
+
+SECRETS = """
+from evenhand.rules import *
+
+class Spy(Player):
+    hand = Pile(seen_by="owner")
+    pet = secret(["cat", "dog"])
+
+class Secrets(Game):
+    players = seats(Spy, 2)
+    cards = [Card(name=name) for name in ("Ash", "Birch", "Cedar", "Elm", "Fir", "Oak")]
+    deck = Pile(seen_by="nobody")
+    kept = None
+
+    def play(self):
+        self.deck.fill(self.cards)
+        self.deck.shuffle()
+        self.deal_roles(["mole", "crow"], seen_by="owner")
+        for player in self.players:
+            player.hand.draw(self.deck, 2)
+        rival = self.players[1]
+        rival.pet = rival.choose(["cat", "dog"], "adopt")
+        self.kept = rival.choose(rival.hand, "keep")
+        rival.look_at(self.deck.top(1))
+        self.note(f"The rival keeps {self.kept}")
+        self.end_round()
+        self.all_choose(lambda player: [1, 2, 3] if player is rival else [], "bid")
+        self.players[0].choose(["wait", "spy"], "act")
+        self.players[0].look_at(rival.hand)
+        self.players[0].choose(["wait", "go"], "act")
+
+    def score_of(self, player):
+        return 3 if player.role == "mole" else 0
+"""
+
+
+def names_in(scene, name, seat):
+    return [piece.name for zone in scene.zones if (zone.name, zone.seat) == (name, seat) for piece in zone.pieces]
+
+
+@pytest.mark.parametrize("game", builtin_ids())
+def test_a_seat_of_a_built_in_game_sees_the_same_whatever_is_hidden(game):
+    match, seen = match_of(game, debug=True), []
+    script, _ = Table(match).as_the_bots_played(1)
+
+    def decide(walk):
+        if walk.made in range(3, len(script), len(script) // 5):
+            walk.viewer, real = walk.seat, walk.state
+            shown = walk.scene()
+            walk.state = resampled(walk.play, walk.made)
+            assert walk.scene() == shown
+            walk.state, walk.viewer = real, None
+            seen.append(shown.zones != walk.scene().zones)
+        return script[walk.made]
+
+    CoreWalk(match, 0, None).run(decide)
+    assert any(seen)
+
+
+def test_in_savana_a_seat_sees_its_own_hand_and_role_but_no_card_that_is_played_face_down():
+    table = Table(match_of("savana"))
+    script, seat = table.played_on([], [3])
+    for _ in range(3):
+        script, seat = table.played_on([*script, 0], [3])
+    own, everything = table.scene(script, seat), table.scene(script, None)
+    assert names_in(own, "Hand", 3) == names_in(everything, "Hand", 3) and set(names_in(own, "Hand", 0)) == {""}
+    assert [each.role for each in own.seats] == ["hidden"] * 3 + [everything.seats[3].role]
+    assert not any("face down" in line and not line.startswith("Seat 4") for line in own.lines)
+    assert any("secret" in line for line in own.lines) and any("Strengths: " in line for line in own.lines)
+
+
+def test_in_the_language_hands_roles_secrets_and_what_follows_from_them_stay_hidden(tmp_path):
+    (tmp_path / "secrets_game.py").write_text(SECRETS, encoding="utf-8")
+    for seed in range(5):
+        table = Table(replace(match_of(tmp_path / "secrets_game.py"), seed=seed))
+        script, _ = table.played_on([], [0])
+        own, everything = table.scene(script, 0), table.scene(script, None)
+        hidden = [*names_in(everything, "Hand", 1), *names_in(everything, "Deck", None), everything.seats[1].role]
+        own = replace(own, lines=own.lines[2:])  # all know what the deck is filled with
+        assert not [word for word in (*hidden, "cat", "dog", "bid: ", "Scores") if word in repr(own).replace("'", " ")]
+        assert names_in(own, "Hand", 0) == names_in(everything, "Hand", 0) and own.seats[1].score is None
+        assert (own.seats[0], names_in(own, "Hand", 1)) == (everything.seats[0], ["", ""])
+        assert names_in(table.scene([*script, 1], 0), "Hand", 1) == names_in(everything, "Hand", 1)
+
+
+@pytest.mark.parametrize(
+    "game", [*builtin_ids(), *sorted(EXAMPLES.glob("*.py"))], ids=lambda game: str(game).split("/")[-1]
+)
+def test_the_table_follows_the_stored_game_to_its_end(game):
+    match = match_of(game, debug=True)
+    row, last = match.play(2, 1), list(Table(match, 2).as_the_bots_played(20)[1].values())[-1]
+    assert [(seat.score, seat.won) for seat in last.seats] == [
+        (row[f"score_{seat}"][0], row[f"won_{seat}"][0]) for seat in range(1, len(last.seats) + 1)
+    ]
+    assert last.ending and last.zones

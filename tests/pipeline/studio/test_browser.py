@@ -1,0 +1,89 @@
+"""The studio, and a report's replays, in a real browser."""
+
+import os
+from pathlib import Path
+
+import pytest
+from playwright.sync_api import expect, sync_playwright
+
+from tests.examples.commands import run
+from tests.pipeline.report.test_browser import BROWSER
+
+pytestmark = [
+    pytest.mark.skipif(not BROWSER and not os.environ.get("CI"), reason="needs chromium on PATH"),
+    pytest.mark.xdist_group("studio"),
+]
+expect.set_options(timeout=120_000)
+
+
+@pytest.fixture
+def page():
+    with sync_playwright() as playwright:
+        page, troubles = playwright.chromium.launch(executable_path=BROWSER).new_page(), []
+        for event in ("console", "pageerror", "dialog"):
+            page.on(event, lambda trouble: troubles.append(trouble))
+        yield page
+        assert not troubles
+
+
+def test_a_whole_game_is_played_by_keyboard(page, studio):
+    page.goto(studio("savana"))
+    expect(page.get_by_text("Seat 1 to move")).to_be_visible()
+    expect(page.locator(".seat").nth(1)).to_contain_text("role hidden")
+    page.get_by_label("Show everything").check()
+    expect(page.locator(".seat").nth(1)).not_to_contain_text("role hidden")
+    page.locator(".moves button").first.focus()
+    while not page.locator(".ending").count():
+        lines = page.locator("#sitting .story li").count()
+        page.keyboard.press("Enter")
+        expect(page.locator("#sitting .story li")).not_to_have_count(lines)
+    page.get_by_role("button", name="Save as a playtest").click()
+    expect(page.locator("#message")).to_contain_text("savana-playtests-1.csv")
+
+
+def test_a_card_is_taken_by_clicking_and_its_name_stays_text(page, studio, coin):
+    page.goto(studio(coin))
+    page.locator("button.piece", has_text="<img src=x>").click()
+    expect(page.locator(".seat").first).to_contain_text("Score 1")
+    assert not page.locator("img").count()
+    page.get_by_role("button", name="Undo").click()
+    expect(page.locator(".seat").first).to_contain_text("Score 0")
+    coin.write_text(coin.read_text().replace("shelf = Pile()", "shelf = Pyle()"))
+    expect(page.locator("#problem")).to_contain_text("line 19")
+
+
+def test_a_stored_game_is_found_and_stepped_through(page, studio):
+    page.goto(studio("savana") + "#watch")
+    page.get_by_label("Find").select_option("a win by the giraffe")
+    expect(page.locator("#found")).to_contain_text("of the 4,000 stored games")
+    expect(page.locator(".chances polyline")).to_have_count(4)
+    page.get_by_role("button", name="Forward").click()
+    page.keyboard.press("ArrowRight")
+    page.keyboard.press("ArrowRight")
+    page.get_by_role("button", name="Back").click()
+    expect(page.locator("output")).to_contain_text("Move 2 of")
+    page.get_by_role("button", name="End").click()
+    expect(page.locator(".seat", has_text="giraffe · wins")).to_be_visible()
+
+
+def test_changing_a_count_moves_the_verdict(page, studio, coin):
+    page.goto(studio(coin) + "#tweak")
+    expect(page.locator("#verdict")).to_have_text("unfair")
+    page.get_by_label("deck.Gold").fill("0")
+    expect(page.locator("#verdict")).to_have_text("fair")
+    expect(page.locator("#progress")).to_have_text("200,000 games")
+    page.get_by_role("button", name="Pin").click()
+    page.get_by_role("button", name="Make a report").click()
+    with page.expect_popup() as report:
+        page.get_by_role("link", name="Open the report").click(timeout=120_000)
+    expect(report.value.locator("#variants-compared")).to_contain_text("deck.Gold=0")
+
+
+def test_a_reports_replay_is_a_page_that_says_why_things_happen(page, in_a_scratch_folder):
+    run("report", "savana", "--games", 500)
+    page.goto(Path("reports/savana/index.html").resolve().as_uri())
+    page.get_by_role("link", name="A typical game").click()
+    page.get_by_role("button", name="End").click()
+    expect(page.locator(".story")).to_contain_text("Strengths: ")
+    page.get_by_role("link", name="the rules and assumptions").click()
+    expect(page.locator("#rules-and-assumptions")).to_be_in_viewport()

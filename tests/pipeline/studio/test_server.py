@@ -1,0 +1,136 @@
+import json
+import runpy
+import signal
+import subprocess
+import sys
+from http.client import HTTPConnection
+from pathlib import Path
+from urllib.parse import urlsplit
+
+import pandas as pd
+import pytest
+from typer.testing import CliRunner
+
+import evenhand
+from evenhand.cli import app
+
+pytestmark = pytest.mark.xdist_group("studio")
+
+
+def request(address, path, body=None, token=True, **headers):
+    parts = urlsplit(address)
+    connection = HTTPConnection(parts.netloc, timeout=120)
+    connection.request("GET" if body is None else "POST", path + f"?{parts.query}" * token, body, headers)
+    response = connection.getresponse()
+    return response.status, response.read().decode()
+
+
+def asking(address):
+    return lambda action, **given: json.loads(request(address, f"/api/{action}", json.dumps(given))[1])
+
+
+def test_only_its_own_page_with_its_token_is_answered(studio, coin):
+    address = studio(coin)
+    Path("reports/notes").mkdir(parents=True)
+    Path("reports/notes/mine.txt").write_text("mine", encoding="utf-8")
+    assert request(address, "/api/status", "{}")[0] == 200
+    for path in ("/", "/static/main.js", "/api/status", "/nothing"):
+        assert request(address, path, token=False)[0] == 403
+    assert request(address, "/api/status", "{}", Host="example.com")[0] == 403
+    assert request(address, "/api/status", "{}", Origin="http://example.com")[0] == 403
+    assert request(address, "/api/status", "{}", **{"Content-Length": "2000000"})[0] == 413
+    for path in ("/reports/../coin.py", "/reports/%2e%2e/coin.py", "/static/../server.py", "/reports/notes/mine.txt"):
+        assert request(address, path)[0] == 404
+    for action, body in (
+        ("status", "["),
+        ("begin", "{}"),
+        ("begin", '{"seats": ["you"]}'),
+        ("undo", '{"sitting": "x"}'),
+    ):
+        status, text = request(address, f"/api/{action}", body)
+        assert status == 400 and json.loads(text)["error"]
+
+
+def test_a_game_is_played_taken_back_and_saved_as_a_test_and_a_playtest(studio, coin):
+    ask = asking(studio(coin))
+    scene = ask("begin", seats=["you", "you"], seed=3)
+    game = {"sitting": scene["sitting"]}
+    words = [move["words"] for move in scene["moves"]]
+    chances = dict(zip(words, ask("hint", **game)["chances"], strict=True))
+    assert chances["take: Gold"] == 1 and chances["take: Tin"] < 0.4
+    second = ask("move", **game, turn=0, move=words.index("take: Gold"))
+    assert ask("move", **game, turn=0, move=0) == second and second["to_move"] == 1
+    assert [piece["name"] for zone in second["zones"] if zone["seat"] == 0 for piece in zone["pieces"]] == ["Gold"]
+    [test] = ask("keep", **game, what="scenario")["files"]
+    runpy.run_path(test)["test_the_position"]()
+    assert ask("undo", **game) == scene
+    for turn in range(4):
+        scene = ask("move", **game, turn=turn, move=0)
+    [sheet] = ask("keep", **game, what="playtest")["files"]
+    assert ask("keep", **game, what="playtest")["files"] == [sheet] and len(pd.read_csv(sheet)) == 2
+    found = {
+        each["measure"]: each["real"] for each in evenhand.findings(coin, games=500, playtests=sheet).attrs["playtests"]
+    }
+    assert (found["Player 1 in turn wins"], found["The best score"]) == (1, scene["seats"][0]["score"])
+
+
+def test_search_takes_its_seat(studio, coin):
+    scene = asking(studio(coin))("begin", seats=["search:sims=30", "you"])
+    assert scene["seats"][0]["score"] == 9
+
+
+def test_its_figures_are_those_of_the_commands_and_what_it_saves_is_new(studio, coin):
+    ask, own = asking(studio(coin)), Path("prizes.csv").read_bytes()
+    older = ask("tweak", changes={"points.Gold": 2}, bots="random")
+    figures = ask("tweak", changes={"deck.Gold": 0}, bots="random")
+    while not figures.get("done"):
+        figures = ask("figures", job=figures["job"], step=figures["step"])
+    assert ask("figures", job=older["job"], step=older["step"])["job"] == figures["job"] == older["job"] + 1
+    for side, changes in (("before", {}), ("after", {"deck.Gold": 0})):
+        found = evenhand.findings(coin, games=figures["games"], set=changes).set_index(["metric", "subject"])
+        row, shown = found.loc["win_rate_seat", "1"], figures["rows"][0][side]
+        assert [shown[each] for each in ("value", "low", "high")] == pytest.approx([row.estimate, row.low, row.high])
+    assert "cannot be" in ask("tweak", changes={"players": 9}, bots="random")["error"]
+
+    pins = {"../no gold": {"deck.Gold": 0}}
+    saved = {
+        what: ask("save", what=what, pins=pins, bots="random")["files"][0] for what in ("sheet", "study", "report")
+    }
+    assert pd.read_csv(saved["sheet"]).Copies.tolist() == [0, 9, 9] and Path("prizes.csv").read_bytes() == own
+    assert ask("save", what="sheet", pins=pins, bots="random")["files"] != [saved["sheet"]]
+    assert set(evenhand.compare(saved["study"]).variant) == {"../no gold"} and Path(saved["report"]).is_file()
+
+
+def test_a_saved_file_is_read_again_and_a_mistake_shows_its_line(studio, coin):
+    ask, text = asking(studio(coin)), coin.read_text()
+    coin.write_text(text.replace("shelf = Pile()", "shelf = Pyle()"))
+    status = ask("status")
+    assert status["version"] == 1 and "coin.py, line 19" in status["problem"]
+    coin.write_text(text.replace("prize.points", "prize.pints"))
+    assert ask("status") == {"version": 2, "problem": ""}
+    assert "line 27" in ask("begin", seats=["random", "you"])["error"]
+    coin.write_text(text)
+    Path("prizes.csv").write_text("Name,Copies,Points\nLead,9,1\nTin,9,0\n", encoding="utf-8")
+    assert ask("status")["version"] == 3
+    assert "points.Lead" in [each["name"] for each in ask("about")["options"]]
+
+
+def test_the_command_prints_its_address_and_ctrl_c_stops_it(in_a_scratch_folder):
+    command = [sys.executable, "-m", "evenhand", "studio", "savana", "--no-browser", "--port", "0"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as process:
+        try:
+            address = process.stdout.readline().split()[-1]
+            assert address.startswith("http://127.0.0.1:") and asking(address)("about")["players"] == 4
+        finally:
+            process.send_signal(signal.SIGINT)
+        assert process.wait(20) == 130
+
+
+def test_the_terminal_plays_by_number_with_undo_and_a_hint(coin):
+    result = CliRunner().invoke(
+        app, ["play", str(coin), "--seed", "1"], input="x\nu\n3\nu\nh\n1\n1\n", catch_exceptions=False
+    )
+    told = ("The moves are 1 to 3", "no move to take back", "is taken back", "1. 100%  take: Gold", "Won by seat 1.")
+    assert all(each in result.stdout for each in told)
+    unfinished = CliRunner().invoke(app, ["play", "savana", "--seat", "2"], input="1\n").stdout
+    assert "left unfinished" in unfinished and "Hand: face down ×5" in unfinished
