@@ -176,7 +176,7 @@ class Narrator(Referee):
             }
         elif isinstance(value, list) and (len(value) > MOST_NAMED or is_row or any(map(_has_parts, value))):
             parts = {f"{name}[{place}]": each for place, each in enumerate(value)}
-        elif _is_record(value):
+        elif is_record(value):
             parts = {f"{name}, {field.replace('_', ' ')}": each for field, each in vars(value).items()}
         else:
             yield name, Shown(in_words(value, self))
@@ -184,13 +184,13 @@ class Narrator(Referee):
         for part, each in parts.items():
             if isinstance(value, Counter):
                 yield part, Shown(in_words(each, self), "0")
-            elif not (_is_record(each) and any(map(_is_record, (*within, value)))):  # they may point to each other
+            elif not (is_record(each) and any(map(is_record, (*within, value)))):  # they may point to each other
                 yield from self._parts(part, each, (*within, value))
             else:
                 yield part, Shown(in_words(each, self))
 
 
-def _is_record(value: object) -> bool:
+def is_record(value: object) -> bool:
     """An object of the designer's own class, with no words of its own."""
     if not hasattr(value, "__dict__") or isinstance(value, Card | Player | Game) or callable(value):
         return False
@@ -198,7 +198,7 @@ def _is_record(value: object) -> bool:
 
 
 def _has_parts(value: object) -> bool:
-    return _is_record(value) or (isinstance(value, list | dict) and not isinstance(value, Pile))
+    return is_record(value) or (isinstance(value, list | dict) and not isinstance(value, Pile))
 
 
 def in_words(value: Any, narrator: Narrator | None) -> str:
@@ -215,7 +215,7 @@ def in_words(value: Any, narrator: Narrator | None) -> str:
         return f"({joined})" if isinstance(value, tuple) else joined or "none"
     if value is None or isinstance(value, bool):
         return {None: "none", True: "yes", False: "no"}[value]
-    if _is_record(value):
+    if is_record(value):
         plain = {name: each for name, each in vars(value).items() if not _has_parts(each)}
         return f"({', '.join(f'{name} {in_words(each, narrator)}' for name, each in plain.items())})"
     return label(value)

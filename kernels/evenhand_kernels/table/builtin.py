@@ -85,7 +85,7 @@ def _vikings_landing(state: Any, rules: Any) -> Iterator[Zone]:
         name, is_down = vikings.square_name(rules, number), bool(squares.holds(state.showing[Land.face_down], number))
         land = "·" if squares.holds(state.showing[Land.empty], number) else vikings.land_name(state.land[number])
         owners = (seat for seat in range(rules.players) if squares.holds(state.fleet[seat], number))
-        boats = (f"⛵ seat {seat + 1}, {vikings.resource_name(state.boat_at[number])}" for seat in owners)
+        boats = (f"seat {seat + 1}: {vikings.resource_name(state.boat_at[number])}" for seat in owners)
         return Piece(land, (name, *boats), name, is_down)
 
     yield Zone("The land", None, tuple(map(square, range(rules.squares))), rules.grid, in_order=True)

@@ -37,7 +37,7 @@ class Onlooker(Narrator):
         if self.viewer is None:
             return True
         is_own = owner is self.seats[self.viewer]
-        if name == "role" and self.roles_seen_by != "all":
+        if name == "role" and owner is not self.game and self.roles_seen_by != "all":
             return (is_own and self.roles_seen_by == "owner") or id(owner) in self.shown
         return is_own or not isinstance(getattr(type(owner), name, None), Secret)
 

@@ -8,7 +8,7 @@ from typing import Any
 from evenhand_kernels.core.toolkit.sets import has
 from evenhand_kernels.engine.driver import MAX_DECISIONS, seed_stream
 from evenhand_kernels.engine.match import Match
-from evenhand_kernels.engine.narrator import in_words, options_in_words
+from evenhand_kernels.engine.narrator import in_words, is_record, options_in_words
 from evenhand_kernels.engine.plain import Capped, PlainGame
 from evenhand_kernels.language.cards import Card, Pile, fields_of, likeness, piles_in
 from evenhand_kernels.language.declarations import Setting, declared
@@ -134,15 +134,18 @@ class PythonWalk(PlainGame):
             return Piece("", face_down=True)
         fields = {name.replace("_", " "): each for name, each in fields_of(card).items() if name != "name" and each}
         stats = (name if each is True else f"{name} {self._words(each)}" for name, each in fields.items())
-        return Piece(str(card), tuple(stats), self._key(card))
+        return Piece(str(card), tuple(stats) if card.name else (), self._key(card))  # else its name is its stats
 
     def _square(self, place: Any, held: Any) -> Piece:
+        if is_record(held):
+            first, *rest = [f"{name} {self._words(each)}" for name, each in vars(held).items() if each is not None] or ["·"]
+            return Piece(first, tuple(rest), self._key(place))
         shown = list(held) if isinstance(held, Pile) else held
         return Piece(self._words(shown) if shown or shown == 0 else "·", key=self._key(place))
 
     def _key(self, thing: Any) -> str:
         """Numbered afresh for each scene, so that no key can follow a card."""
-        return self._keys.setdefault(likeness(thing), str(len(self._keys)))
+        return self._keys.setdefault((likeness(thing), id(thing.pile) if isinstance(thing, Card) else 0), str(len(self._keys)))
 
 
 def _lists_kinds(held: Any) -> bool:

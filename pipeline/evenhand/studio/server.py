@@ -48,7 +48,7 @@ class Studio:
         self._server.run([self._socket])
 
     def stop(self) -> None:
-        self._server.should_exit = self._server.force_exit = True
+        self._server.should_exit = True
 
 
 def _listening(port: int | None) -> socket.socket:

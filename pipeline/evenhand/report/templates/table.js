@@ -79,7 +79,7 @@ export function drawTable(scene, picking, names = []) {
 
 function drawEnding(scene) {
   const winners = scene.seats.flatMap((seat, number) => (seat.won ? [number + 1] : []));
-  const result = winners.length > 1 ? `Seats ${winners.join(" and ")} win` : winners.length ? `Seat ${winners[0]} wins` : "Nobody wins";
+  const result = winners.length > 1 ? `Seats ${new Intl.ListFormat("en-GB").format(winners.map(String))} win` : winners.length ? `Seat ${winners[0]} wins` : "Nobody wins";
   const text = element("p", {}, `${result}: ${scene.ending}.`);
   return element("div", { className: "sentence tagged good ending" }, element("span", { className: "tag" }, "Game over"), text);
 }
