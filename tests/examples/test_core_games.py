@@ -1,5 +1,7 @@
 """Games that are written on the core, against figures from outside."""
 
+import re
+
 import numpy as np
 import pytest
 
@@ -81,7 +83,7 @@ def test_a_broken_card_ranks_first_and_twins_rank_alike(planted):
     cards = findings[findings.metric == "win_rate_tally"]
     best = cards.loc[cards.estimate.idxmax()]
     assert (best.subject, best.verdict) == ("bought.golden_goose", "unfair")
-    assert "without=golden_goose" in page
+    assert re.search(r"“golden_goose” \([\d.]+ points above cards of like cost\)", page)
     for metric in ("win_rate_tally", "tally_rate"):
         assert_fits(row_of(findings, metric, "bought.castor"), row_of(findings, metric, "bought.pollux").estimate)
 

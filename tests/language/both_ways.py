@@ -1,6 +1,6 @@
 """Plays a small program as plain Python and as lowered code, to see that the two agree."""
 
-from functools import cached_property
+from functools import cached_property, partial
 from textwrap import dedent, indent
 
 from evenhand_kernels.bots.choosing import make_choose, needs_of
@@ -74,7 +74,7 @@ class Uncompiled(Match):
         return make_driver(self.game, make_choose(self.game, needs_of(self.line_up)), nothing)
 
     def _ready_to_call(self, arguments):
-        return lambda: self._driver(*arguments)
+        return partial(self._driver, *arguments)
 
 
 def outcomes(match, games):

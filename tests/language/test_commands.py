@@ -54,7 +54,7 @@ def assert_same_rows(one, other):
 def test_a_report_judges_strategies_and_its_replays_are_the_stored_games():
     findings, page = reported(GAME, "--bots", MIXED, *FEW)
     assert {"rush", "engine"} == set(findings[findings.metric == "win_rate_bot"].subject)
-    assert "Seats that chose to buy “Palace”" in page and "most coins" in page
+    assert "Where a seat could “buy” it" in page and "most coins" in page
     stored = evenhand.simulate(GAME, bots=MIXED, games=2000).iloc[1234]
     story = run("replay", GAME, "--bots", MIXED, "--game-index", 1234)
     assert all(f"Seat {seat} scores {stored[f'score_{seat}']}." in story for seat in (1, 2, 3))
@@ -62,7 +62,7 @@ def test_a_report_judges_strategies_and_its_replays_are_the_stored_games():
 
 def test_a_card_that_is_never_offered_is_not_called_unwanted():
     _, page = reported(GAME, "--set", "cost.Palace=500", *FEW)
-    assert "may never be offered there: “Palace”" in page and "Nobody wants" not in page
+    assert "No seat had a choice of these cards, or drew them: “Palace”" in page and "seldom taken" not in page
 
 
 def test_an_edited_sheet_is_played_and_its_broken_card_is_found():

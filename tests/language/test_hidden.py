@@ -366,7 +366,7 @@ class Table:
         bot = np.array(numbers_for(line_up[0], self.game))
         choose = make_choose(self.game, needs_of(line_up))
         move = choose(copy_of(state), self.play.rules, Actions(), stream(7), bot, memory)
-        return move, [(each.gain, each.squares) for each in memory.trials[: len(self.legal(state))]]
+        return move, [(each.gain, each.squares) for each in memory.search.trials[: len(self.legal(state))]]
 
     def cards_in(self, state, pile):
         mem, table = memory_of(state), memory_of(self.play.rules)

@@ -320,7 +320,7 @@ def test_a_reports_folder_keeps_the_cards_whatever_becomes_of_the_sheet():
     study = study_of(RICH_FIELDS.replace('"Odds"', '"F"'), RICH, source)
     for name, text in study_files(study, Path("report")).items():
         Path("report", name).parent.mkdir(parents=True, exist_ok=True)
-        Path("report", name).write_text(text, encoding="utf-8")
+        Path("report", name).write_bytes(text)
     Path("cards.csv").write_text(RICH.replace("reed", "wax"), encoding="utf-8")
     again = load_study("report")
     assert again.baseline.options == study.baseline.options

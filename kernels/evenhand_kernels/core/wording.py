@@ -29,7 +29,10 @@ def without_wording(source: bytes) -> bytes:
 
 
 def _is_text(statement: ast.stmt) -> bool:
-    return isinstance(statement, ast.Expr) and isinstance(statement.value, ast.Constant)
+    match statement:
+        case ast.Expr(ast.Constant(str())):
+            return True
+    return False
 
 
 def _sets(statement: ast.stmt, names: set[str]) -> bool:

@@ -52,5 +52,6 @@ from evenhand_kernels.model.python_game import PythonGame
 from evenhand_kernels.model.stored_game import StoredGame
 from evenhand_kernels.system.locks import locked, take_lock
 from evenhand_kernels.system.shell import shell_words
-from evenhand_kernels.table.scene import Piece, Scene, Zone
+from evenhand_kernels.table.scene import Scene
 from evenhand_kernels.table.table import Table
+from evenhand_kernels.zones import Piece, Zone

@@ -47,7 +47,7 @@ MOST_COUNTS = 64  # in one counter: each is a stored column, and a row of a char
 
 
 def builtin_ids() -> list[str]:
-    return sorted(module.name for module in pkgutil.iter_modules(games.__path__))
+    return sorted(module.name for module in pkgutil.iter_modules(games.__path__) if module.name != "views")
 
 
 def load_game(target: str | Path) -> Game:

@@ -37,7 +37,7 @@ def _sights_in(name: str, field: Field, players: int, most_players: int) -> Iter
                     field=name,
                     owner=onward,
                 )
-    # Its length may be a coincidence: Savana has four seats, and four animals.
+    # Its length may be a coincidence: a game may have four seats, and four suits.
     if not by_seat or (name not in fields_of(GameState) and rows != MAX_SEATS):
         yield from (
             Sight(f"{name}[{each}]", [place] * players, form, field=name) for each, place in enumerate(places.tolist())

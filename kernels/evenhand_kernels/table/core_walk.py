@@ -8,6 +8,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import cached_property
+from importlib import import_module
 from itertools import takewhile
 from typing import Any
 
@@ -22,10 +23,11 @@ from evenhand_kernels.engine.driver import MAX_DECISIONS, seed_stream
 from evenhand_kernels.engine.match import Match, Stop
 from evenhand_kernels.engine.playthrough import Playthrough
 from evenhand_kernels.engine.replay import own_fields
+from evenhand_kernels.games import views
 from evenhand_kernels.model.layout import CAP
 from evenhand_kernels.table.advice import LUCK_STREAM
-from evenhand_kernels.table.builtin import REASONS, TABLES
-from evenhand_kernels.table.scene import HIDDEN, Decide, Move, Piece, Scene, Seat, Zone, value
+from evenhand_kernels.table.scene import HIDDEN, Decide, Move, Scene, Seat
+from evenhand_kernels.zones import Piece, Zone, value
 
 REDEALS = 32
 LOOSE_END = re.compile(r"(,| (against|and|by|with|the|of|to|from|for))+$")
@@ -40,7 +42,7 @@ class CoreWalk:
         self.state, self.made = self.play.state, 0
         self.legal: list[int] = []
         self.lines: list[str] = []
-        self.builtin = "" if self.game.path else self.game.id
+        self.view = None if self.game.path else import_module(f"{views.__name__}.{self.game.id}")
 
     def run(self, decide: Decide) -> Scene:
         while not self.state.over and self.made < MAX_DECISIONS:
@@ -49,7 +51,7 @@ class CoreWalk:
             self._tell_of(action)
             self.play.apply(action)
             self.made += 1
-            if why := REASONS.get(self.builtin):
+            if why := getattr(self.view, "reasons", None):
                 self.lines += [f"    {line}" for line in why(before, action, self.state, self.rules)]
             if self.state.rounds > before.rounds:
                 scores = f" Scores: {', '.join(map(str, self.state.score[: self.rules.players]))}."
@@ -140,8 +142,8 @@ class CoreWalk:
             )
             for seat in range(self.rules.players)
         ]
-        if self.builtin in TABLES:
-            return seats, list(TABLES[self.builtin](state, self.rules))
+        if self.view:
+            return seats, list(self.view.zones(state, self.rules))
         if game.describe_position and not unknown:
             return seats, [value(name, each) for name, each in game.describe_position(state, self.rules).items()]
         shown = {name: each for name, each in own_fields(game, state).items() if name not in unknown}

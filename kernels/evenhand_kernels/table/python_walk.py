@@ -18,7 +18,8 @@ from evenhand_kernels.language.sheets import Deck
 from evenhand_kernels.model.python_game import PythonGame
 from evenhand_kernels.table.advice import LUCK_STREAM
 from evenhand_kernels.table.onlooker import Onlooker, cards_in
-from evenhand_kernels.table.scene import HIDDEN, Decide, Move, Piece, Scene, Seat, Zone, value
+from evenhand_kernels.table.scene import HIDDEN, Decide, Move, Scene, Seat
+from evenhand_kernels.zones import Piece, Zone, value
 
 WIDEST_BOARD = 32
 IN_THE_SEATS_HEADING = ("role", "first player")
@@ -138,14 +139,18 @@ class PythonWalk(PlainGame):
 
     def _square(self, place: Any, held: Any) -> Piece:
         if is_record(held):
-            first, *rest = [f"{name} {self._words(each)}" for name, each in vars(held).items() if each is not None] or ["·"]
+            first, *rest = [f"{name} {self._words(each)}" for name, each in vars(held).items() if each is not None] or [
+                "·"
+            ]
             return Piece(first, tuple(rest), self._key(place))
         shown = list(held) if isinstance(held, Pile) else held
         return Piece(self._words(shown) if shown or shown == 0 else "·", key=self._key(place))
 
     def _key(self, thing: Any) -> str:
         """Numbered afresh for each scene, so that no key can follow a card."""
-        return self._keys.setdefault((likeness(thing), id(thing.pile) if isinstance(thing, Card) else 0), str(len(self._keys)))
+        return self._keys.setdefault(
+            (likeness(thing), id(thing.pile) if isinstance(thing, Card) else 0), str(len(self._keys))
+        )
 
 
 def _lists_kinds(held: Any) -> bool:

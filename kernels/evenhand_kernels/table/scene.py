@@ -1,32 +1,12 @@
 """A position, in the form that a page or a terminal draws. It holds only what its viewer may see."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from typing import Protocol
 
+from evenhand_kernels.zones import Zone
+
 HIDDEN = "hidden"
-
-
-@dataclass(frozen=True)
-class Piece:
-    """A card, or a square of a board."""
-
-    name: str  # empty for the back of a card
-    stats: tuple[str, ...] = ()
-    key: str = ""  # by which moves name it
-    face_down: bool = False
-
-
-@dataclass(frozen=True)
-class Zone:
-    """Cards, a board or a plain value."""
-
-    name: str
-    seat: int | None = None  # whose it is
-    pieces: tuple[Piece, ...] | None = None
-    columns: int = 0  # of a board
-    text: str = ""
-    in_order: bool = False  # whether each piece has a place of its own, so that it can be known without the others
 
 
 @dataclass(frozen=True)
@@ -74,11 +54,3 @@ class Moment(Protocol):
 
 
 Decide = Callable[[Moment], int]
-
-
-def cards(name: str, names: Iterable[str], seat: int | None = None, keyed: bool = False) -> Zone:
-    return Zone(name, seat, tuple(Piece(each, key=each * keyed) for each in names))
-
-
-def value(name: str, shown: object, seat: int | None = None) -> Zone:
-    return Zone(name, seat, text=str(shown))

@@ -43,7 +43,7 @@ def analyse(
                 found[run] = findings(totals, study, variant.name, bots, count, run in unlearnt)
             if place:
                 same_layout = reading.totals[place].layout == reading.totals[0].layout
-                same_game = variant.game.target == variants[0].game.target
+                same_game = variant.game is variants[0].game or variant.game.target == variants[0].game.target
                 same_rules = same_layout and same_game and variant.options == variants[0].options
                 new = partial(Difference, variants[0].name, variant.name, bots)
                 comparison = Comparison(new, reading.pairs[place], study, same_rules, comparisons)

@@ -24,7 +24,7 @@ def history(
     from evenhand_kernels.errors import InputError
 
     if not (report / MANIFEST).is_file():
-        raise InputError(f"{report} is not a report's folder. Give one such as reports/savana.")
+        raise InputError(f"{report} is not a report's folder. Give one such as reports/my_game.")
     if (yes or keep) and not prune:
         raise InputError("--keep and --yes go with --prune.")
     versions = kept.versions_in(report)

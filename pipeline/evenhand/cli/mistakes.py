@@ -46,7 +46,7 @@ class HelpfulCommand(TyperCommand):
 def _mistakes(words: list[str], flags: Collection[str]) -> Iterator[str]:
     for word, first, second in zip(words, [*words[1:], ""], [*words[2:], "", ""], strict=False):
         flag, _, value = word.partition("=")
-        if flag.startswith("--") and flag != "--" and not get_close_matches(flag, flags, cutoff=0.8):
+        if flag.startswith("--") and flag != "--" and not get_close_matches(flag, flags, cutoff=0.85):
             value = value or (first if first and not first.startswith("--") else "VALUE")
             change = f"{'--vary' if ',' in value else '--set'} {flag[2:].replace('-', '_')}={value}"
             yield f"There is no flag {flag}; --help lists them. For an option of the game, write {change}."

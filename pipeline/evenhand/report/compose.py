@@ -46,8 +46,8 @@ def compose(results: Results, extras: Extras) -> Document:
     everything = Facts(results)
     parts = _parts(everything)
     main, contests = parts[0], [part for part in parts if not part.one_side]
-    answer = _answer(everything, extras)
-    on_cards, is_about_cards = cards.section(main, _target(everything, extras)), bool(results.study.cards.precision)
+    answer, target = _answer(everything, extras), extras.target or shell_words(everything.game.target)
+    on_cards, is_about_cards = cards.section(main, target), bool(results.study.cards.precision)
     sections = [
         *([answer.section] if answer else []),
         *[on_cards] * is_about_cards,
@@ -110,12 +110,6 @@ def _answer(facts: Facts, extras: Extras) -> Answer | None:
     if isinstance(extras.tuning, Tuned):
         return tuning.answer(extras.tuning, facts)
     return sensitivity.Levers(extras.tuning, facts).answer() if extras.tuning else None
-
-
-def _target(facts: Facts, extras: Extras) -> str:
-    """The study, as a command would name it to seat a mixed line-up, which fits only one number of players."""
-    target = extras.target or shell_words(facts.game.target)
-    return target + f" --vary players={facts.players[facts.baseline]}" * (facts.players_vary and not facts.one_side)
 
 
 def _parts(facts: Facts) -> list[Facts]:

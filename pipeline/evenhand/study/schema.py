@@ -147,9 +147,9 @@ def _in_words(fault: ErrorDetails, model: type[Keys], as_flags: bool) -> str:
     if deeper and (inner := _table_at(model, key)):
         model, key, name = inner, deeper[0], f"{key}.{deeper[0]}"
     if key not in model.model_fields:
-        hint = suggestion(key, model.model_fields)
-        options = "" if hint.startswith("Did") else " A game's options go below [set]."
-        return f"There is no key '{name}'. {hint}{options}"
+        options = "A game's options go below [set]."
+        hint = options if key == "players" else suggestion(key, model.model_fields)
+        return f"There is no key '{name}'. {hint}" + f" {options}" * (hint != options and not hint.startswith("Did"))
     takes = model.model_fields[key].description
     if fault["type"] == "missing":
         return f"The key '{name}' is missing: it takes {takes}."

@@ -16,7 +16,7 @@ NOUGHTS = Path(__file__).with_name("noughts.py")
 @pytest.fixture(scope="module")
 def noughts():
     match = match_of(NOUGHTS, bots="learned")
-    return match, learnt(match, effort=40_000)
+    return match, learnt(match, effort=60_000)
 
 
 def test_it_learns_to_draw_noughts_and_crosses(noughts):

@@ -6,6 +6,7 @@ from functools import cache
 import numpy as np
 
 from evenhand.analysis import Results
+from evenhand.analysis.cards.records import FINE, TOO_STRONG, TOO_WEAK, Appraisal, CardWorth, Estimate, Synergy
 from evenhand.study.model import Study, Variant
 from evenhand_kernels import About, GameRules, GameState, Ints, Names, counter, option, tally
 from evenhand_kernels.model.game import Game
@@ -127,8 +128,19 @@ def sweep():
 
 @cache
 def many_cards():
-    cards = tuple(f"card {n}" for n in range(500))
-    return results(game(), {("baseline", "heuristic"): dice(game(), 2, 3000, cards=cards)})
+    """Card 0 is broken, card 498 is shunned, and card 499 never comes up."""
+    found = results(game(), {("baseline", "heuristic"): dice(game(), 2, 3000)})
+    cards = [card_worth("card 0", 0.3, 2, TOO_STRONG), card_worth(LONG, -0.1, 6, TOO_WEAK)]
+    cards += [card_worth(f"card {n}", (n % 21 - 10) / 1000, n % 9, FINE) for n in range(2, 499)]
+    cards[-1] = replace(cards[-1], taken=0.001)
+    cards.append(CardWorth("card 499", "", 0, np.nan, Estimate(), 1, Estimate(), "undecided", {}, {}, {}))
+    bots, pairs = found.findings[0].bots, [Synergy(("card 3", LONG), Estimate(0.04, 0.03, 0.05, 900))]
+    return replace(found, cards={("baseline", bots): Appraisal(bots, 3000, cards, ["cost"], pairs)})
+
+
+def card_worth(name, excess, cost, verdict):
+    worth = Estimate(excess, excess - 0.01, excess + 0.01, 1000)
+    return CardWorth(name, "buy", 1.5, 0.4, worth, cost, worth, verdict, {}, {}, {})
 
 
 @cache

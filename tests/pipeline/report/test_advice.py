@@ -149,13 +149,9 @@ def test_what_happens_in_nearly_every_game_is_told_by_its_mean():
 
 
 def test_the_card_in_a_title_is_named_beside_its_dot():
-    found = studies.many_cards()
-    popular = ("tally_rate", "bought.card 9")
-    rows = [row._replace(estimate=0.33) if (row.metric, row.subject) == popular else row for row in found.findings]
-    found = replace(found, findings=rows)
-    chart = next(chart for chart in charts(found) if chart.name == "cards-bought-by-popularity")
-    assert "“card 9”" in chart.title
-    assert "card 9" in [item.text for item in chart.canvas(NARROW).items if isinstance(item, Label)]
+    chart = next(chart for chart in charts(studies.many_cards()) if chart.name == "card-worth-against-cost")
+    assert "“card 0”" in chart.title
+    assert "card 0" in [item.text for item in chart.canvas(NARROW).items if isinstance(item, Label)]
 
 
 def test_a_bot_that_played_only_the_baseline_does_not_count_against_it():

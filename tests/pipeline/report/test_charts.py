@@ -62,7 +62,7 @@ def dots(axes):
         (studies.hostile, r".*"),
         (studies.crowded, r"wins-by-seat|wins-by-role-and-variant-[13]|match-ups-random|(ranking|ties|endings)-2"),
         (studies.sweep, r"ranking|sweep.*|what-moved|wins-by-seat-and-variant"),
-        (studies.many_cards, r"cards.*"),
+        (studies.many_cards, r"card-worth|card-worth-against-cost|cards-taken-when-offered|card-pairs"),
         (studies.cooperative, r"wins|losses"),
         (lessons.crowded, r"wins-by-seat-and-skill|wins-by-role-and-skill|.*-learner|learning-curve|habits"),
         (lessons.cooperative, r"wins-by-skill|wins-by-learner|learning-curve"),

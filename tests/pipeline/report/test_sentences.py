@@ -137,22 +137,15 @@ def test_a_game_for_one_or_more_gets_both_kinds_of_section(order):
     }
 
 
-def test_the_broken_card_ranks_first_among_500_and_can_be_checked():
-    blocks = sections(studies.many_cards())["Cards"]
-    ranking = next(chart for chart in charts(studies.many_cards()) if chart.name == "cards-bought")
-    assert ranking.rows.subject[0] == "bought.card 0"  # and not one that a lucky seat bought once
-    assert ranking.rows.subject.nunique() == 16
-    text = said(studies.many_cards(), "Cards")
-    assert "correlation" in text and "“card 499” (0% of seats)" in text
+def test_the_broken_card_ranks_first_among_500():
+    blocks, text = sections(studies.many_cards())["Cards"], said(studies.many_cards(), "Cards")
+    ranking = next(chart for chart in charts(studies.many_cards()) if chart.name == "card-worth")
+    assert [row.label for row in ranking.plot.rows if row.cells][::15] == ["card 0", studies.LONG]
+    assert "“card 0” (30.0 points above cards of like cost) is too strong" in text
+    assert "seldom taken when offered: “card 498” (0.1%)." in text and "or drew them: “card 499”." in text
     [command] = [shlex.split(block.text) for block in blocks if isinstance(block, Command)]
-    assert command[:5] == ["evenhand", "report", "my.py", "--bots", "heuristic:without=card_0,heuristic"]
+    assert command[:2] == ["evenhand", "cards"]
     assert len(blocks[-1].rows) == 500
-
-
-def test_the_command_that_checks_a_card_keeps_to_one_number_of_players():
-    runs = {(f"players={n}", "random"): dice(game(), n, cards=("Axe, blunt", "bow")) for n in (2, 3)}
-    [command] = [block.text for block in sections(results(game(), runs))["Cards"] if isinstance(block, Command)]
-    assert "my.py --vary players=2 --bots random:without=axe_blunt,random --name without-axe-blunt" in command
 
 
 @pytest.mark.parametrize(

@@ -108,7 +108,7 @@ def test_a_frozen_worker_is_named(cluster, tmp_path, monkeypatch, from_the_start
 def test_a_worker_with_other_rules_is_refused(empty_cluster, tmp_path):
     copy = shutil.copytree(Path(evenhand_kernels.__file__).parent, tmp_path / "other" / "evenhand_kernels")
     with (copy / "games" / "savana.py").open("a", encoding="utf-8") as rules:
-        rules.write("# another edition\n")
+        rules.write("EDITION = 2\n")
     empty_cluster.add_workers(1, env=os.environ | {"PYTHONPATH": str(copy.parent)})
     with pytest.raises(RunError, match=r"worker at tcp://127\.0\.0\.1:\d+ is refused, as it has other rules code"):
         stored(match_of(), 100, tmp_path / "data", scheduler=empty_cluster.address)

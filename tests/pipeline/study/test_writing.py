@@ -59,9 +59,11 @@ def test_a_project_can_be_moved(tmp_path):
     assert essence(load_study(moved / "reports" / study.name)) == essence(study)
 
 
-def test_a_game_that_shares_no_folder_with_the_report_is_named_in_full(tmp_path):
+def test_a_game_that_shares_no_folder_with_the_report_is_copied_into_it(tmp_path):
     study = load_study(card_list_game(tmp_path))
-    assert f'game = "{study.game.path.as_posix()}"' in study_files(study, Path(tmp_path.anchor, "far"))["study.toml"]
+    files = study_files(study, Path(tmp_path.anchor, "far"))
+    assert files[f"game/{study.game.path.name}"] == study.game.path.read_bytes()
+    assert f'game = "game/{study.game.path.name}"'.encode() in files["study.toml"]
 
 
 def test_flags_on_top_of_a_reports_folder(tmp_path):
