@@ -80,15 +80,17 @@ def _compile(function: Rule, signature: tuple[Any, ...], key: str) -> Rule:
 
 @contextmanager
 def _without_guessing() -> Iterator[None]:
-    """On x86, LLVM turns conditional moves in loops into branches, which shuffled cards mispredict half the time."""
-    on_x86 = llvm.get_process_triple().startswith("x86_64")
-    if on_x86:
-        llvm.set_option("", "-x86-cmov-converter=false")
+    """Shuffled cards mispredict a branch half the time, so conditional moves are worth more than LLVM supposes."""
+    settings = {"two-entry-phi-node-folding-threshold": ("12", "4"), "phi-node-folding-threshold": ("6", "2")}
+    if llvm.get_process_triple().startswith("x86_64"):
+        settings["x86-cmov-converter"] = "false", "true"
+    for name, (ours, _) in settings.items():
+        llvm.set_option("", f"-{name}={ours}")
     try:
         yield
     finally:
-        if on_x86:
-            llvm.set_option("", "-x86-cmov-converter=true")
+        for name, (_, usual) in settings.items():
+            llvm.set_option("", f"-{name}={usual}")
 
 
 def _entry(arguments: tuple[Any, ...]) -> Any:

@@ -15,6 +15,9 @@ from evenhand_kernels.compiler.lowering import CarefulLowering
 
 
 class LinkOnlyLibrary(JITCodeLibrary):  # type: ignore[misc]
+    def _optimize_functions(self, module: Any) -> None:
+        module.data_layout = self._codegen._data_layout
+
     def _optimize_final_module(self) -> None:
         pass
 

@@ -72,6 +72,7 @@ def make_driver(game: Game, choose: Rule, note_result: Rule) -> Rule:
             seated = seatings[index % len(seatings)]
             clear(state)
             setup(state, rules, chance)
+            seats = min(rules.players, len(lucks), len(seated))  # so that one test stands for three
             decisions = noted = 0
             while True:
                 if marks_rounds and state.rounds != noted:
@@ -79,7 +80,7 @@ def make_driver(game: Game, choose: Rule, note_result: Rule) -> Rule:
                 if state.over or decisions == MAX_DECISIONS or is_raised(stop):
                     break
                 seat = state.seat
-                if seat < 0 or seat >= rules.players:
+                if seat < 0 or seat >= seats:
                     raise RulesMistake(NO_SUCH_SEAT)
                 action = choose(state, rules, actions, lucks[seat], seated[seat], memory)
                 if len(moves) > 0:

@@ -16,6 +16,7 @@ from evenhand_kernels.bots.line_up import (
 from evenhand_kernels.checks.client import check, ensure_checked, fault_in_words, ready_to_tell
 from evenhand_kernels.checks.examination import Summary
 from evenhand_kernels.checks.fault import Fault
+from evenhand_kernels.compiler.location import cache_root
 from evenhand_kernels.core.options import ANY_NUMBER, Option, Value, assignments, loosely, written
 from evenhand_kernels.core.wording import without_wording
 from evenhand_kernels.engine.background import in_background

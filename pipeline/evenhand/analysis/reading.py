@@ -52,7 +52,7 @@ def read(families: Sequence[Family], workers: int) -> Iterator[Reading]:
             yield reading
             current, reading = number, Reading()
         reading.add(later)
-    yield reading
+    yield from [reading] * bool(families)
 
 
 def _abreast(family: Family) -> Iterator[Sequence[Block | None]]:

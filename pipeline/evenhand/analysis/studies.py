@@ -1,12 +1,12 @@
 """A whole study's findings and differences, from one pass over its runs."""
 
-from collections.abc import Callable, Collection, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from functools import partial
 
 from evenhand.analysis.blocks import Source
 from evenhand.analysis.differences import Comparison
 from evenhand.analysis.findings import findings
-from evenhand.analysis.reading import Family, read
+from evenhand.analysis.reading import Family, Reading, read
 from evenhand.analysis.repeats import unjudged
 from evenhand.analysis.results import Difference, Finding, Results
 from evenhand.analysis.totals import Totals
@@ -26,6 +26,7 @@ def analyse(
     workers: int = 1,
     repeats: Repeats = lambda *_: None,
     unlearnt: Collection[tuple[str, LineUp]] = (),
+    read: Callable[[Sequence[Family], int], Iterable[Reading]] = read,
 ) -> Results:
     """`unlearnt` are the runs whose bot failed to learn."""
     plan = list(_plan(study, sources))

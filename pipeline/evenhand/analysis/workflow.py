@@ -2,7 +2,7 @@
 
 import logging
 import math
-from collections.abc import Mapping
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -12,7 +12,9 @@ from evenhand.analysis.balance import precision_of
 from evenhand.analysis.cards.studies import with_cards
 from evenhand.analysis.cards.trial_plan import Lab
 from evenhand.analysis.metrics import FRESH_GAP
+from evenhand.analysis.reading import Family, Reading, read
 from evenhand.analysis.repeats import repeats
+from evenhand.remembering import keep, recall
 from evenhand.runs import Run, School, Workers, simulate, stored_row, stored_run, trials_of
 from evenhand.study.model import Study, Variant
 from evenhand.study.schema import LARGEST_SEED
@@ -146,10 +148,23 @@ def analyse_runs(study: Study, runs: Runs, school: School, debug: bool = False) 
         return repeats(matches[variant.name, bots], totals.rows, totals.games)
 
     unlearnt = [run for run, match in matches.items() if not school.has_learnt(match)]
-    results = analyse(study, runs, school.workers.count, repeated, unlearnt)
+    results = analyse(study, runs, school.workers.count, repeated, unlearnt, _read_once)
     of_baseline = (matches[study.baseline.name, bots] for bots in study.baseline.games)
     weights = {bot: each for match in of_baseline for bot, each in match.weights.items()}
     return replace(results, lessons=dict(school.roots), weights=weights)
+
+
+def _read_once(families: Sequence[Family], workers: int) -> Iterator[Reading]:
+    """Runs that were added up before are not read again."""
+    keys = [
+        (family.whole_baseline, [run.identity for run in family.sources if isinstance(run, Run)]) for family in families
+    ]
+    known = list(map(recall, keys))
+    fresh = read([family for family, reading in zip(families, known, strict=True) if reading is None], workers)
+    for key, reading in zip(keys, known, strict=True):
+        if reading is None:
+            keep(key, reading := next(fresh))
+        yield reading
 
 
 def on_fresh_seed(study: Study) -> Study:
@@ -161,7 +176,7 @@ def _played_again(lead: Difference, study: Study, school: School, debug: bool) -
     old = replace(variants[lead.baseline], baseline=None, games=games)
     new = replace(variants[lead.variant], baseline=old.name, games=games)
     pair = replace(on_fresh_seed(study), variants=(old, new), precision=None)
-    changes = analyse(pair, play_with(school, pair, debug), school.workers.count).differences
+    changes = analyse(pair, play_with(school, pair, debug), school.workers.count, read=_read_once).differences
     unshown = lead._replace(difference=math.nan, low=math.nan, high=math.nan, verdict="")  # if nobody won any of them
     return next((row for row in changes if row.metric == lead.metric), unshown)._replace(
         metric=FRESH_GAP.format(lead.metric)
@@ -189,11 +204,6 @@ def example_tables(results: Results) -> dict[str, Table]:
         for row in results.findings
         if (row.metric, row.variant, row.bots) == ("example_game", baseline.name, bots)
     }
-
-
-def example_games(results: Results) -> Mapping[str, str]:
-    """Their stories."""
-    return {label: replay(table.match, table.index)[0] for label, table in example_tables(results).items()}
 
 
 def tell_game(

@@ -17,6 +17,7 @@ from evenhand.cli.terminal import progress_bar, tell
 
 if TYPE_CHECKING:
     from evenhand.runs import Workers
+    from evenhand.study import Overrides
     from evenhand.study.model import Study
 
 OUT = DEFAULT_OUT
@@ -102,13 +103,19 @@ class MachineFlags:
             os._exit(INTERRUPTED)  # an orderly exit would wait for a compile, or for a rule that never returns
 
 
-def study_from(target: str | Path, *groups: RulesFlags | SheetFlags | SizeFlags | ReportFlags, **more: Any) -> "Study":
-    """The target's study with these flags applied. Prints the receipt of each sheet of the user's."""
-    from evenhand.study import Overrides, load_study, shipped_studies
+def overrides_from(*groups: RulesFlags | SheetFlags | SizeFlags | ReportFlags, **more: Any) -> "Overrides":
+    from evenhand.study import Overrides
 
     given = {name: value for group in groups for name, value in asdict(group).items() if value is not None}
-    study = load_study(target, Overrides(**given, **more))
-    if given.get("deck") or target not in shipped_studies():
+    return Overrides(**given, **more)
+
+
+def study_from(target: str | Path, *groups: RulesFlags | SheetFlags | SizeFlags | ReportFlags, **more: Any) -> "Study":
+    """The target's study with these flags applied. Prints the receipt of each sheet of the user's."""
+    from evenhand.study import load_study, shipped_studies
+
+    study = load_study(target, overrides := overrides_from(*groups, **more))
+    if overrides.deck or target not in shipped_studies():
         for sheet in study.receipts:
             tell("\n".join(sheet.receipt()))
     if study.playtests:

@@ -21,6 +21,7 @@ from evenhand.cli.flags import (
     SheetFlags,
     SizeFlags,
     Target,
+    overrides_from,
     study_from,
 )
 from evenhand.cli.terminal import output_kept_clean, print_json, print_nested, print_wrapped, records, tell
@@ -58,18 +59,21 @@ def report(
     chosen: Sequence[str | Path] = targets or shipped_studies()
     studies = [study_from(target, rules, size, columns, judging, deep=deep) for target in chosen]
     _require_own_folders(studies)
+    from evenhand.cli.ahead import playing_ahead
     from evenhand.report import extras_for, opening, write_report
 
     written, all_results = [], []
-    for study in studies:
-        results = _results(study, machine, debug, as_json)
-        extras = extras_for(results, out)
-        page, sentences = write_report(results, out, extras), opening(results, extras)
-        all_results.append(results)
-        headlines = list(map(str, sentences))
-        written.append({"name": page.parent.name, "path": str(page.parent.resolve()), "headlines": headlines})
-        if not as_json:
-            print_summary(study.title, sentences, page)
+    later = [target for target, study in zip(chosen[1:], studies[1:], strict=True) if not (study.game.path or debug)]
+    with playing_ahead(later, overrides_from(rules, size, columns, judging, deep=deep), machine):
+        for study in studies:
+            results = _results(study, machine, debug, as_json)
+            extras = extras_for(results, out)
+            page, sentences = write_report(results, out, extras), opening(results, extras)
+            all_results.append(results)
+            headlines = list(map(str, sentences))
+            written.append({"name": page.parent.name, "path": str(page.parent.resolve()), "headlines": headlines})
+            if not as_json:
+                print_summary(study.title, sentences, page)
     if as_json:
         print_json({"reports": written})
     elif len(studies) > 1:

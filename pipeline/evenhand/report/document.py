@@ -41,6 +41,11 @@ class Chart:
     basis: str = field(repr=False)
     rows: pd.DataFrame = field(repr=False)
 
+    @property
+    def looks(self) -> tuple[object, ...]:
+        """All that decides its picture."""
+        return self.title, self.subtitle, self.plot, self.basis
+
     def canvas(self, width: float) -> Canvas:
         return framed(self.title, self.subtitle, self.plot, self.basis, width)
 

@@ -6,14 +6,15 @@ from pathlib import Path
 
 from evenhand import DEFAULT_OUT
 from evenhand.analysis import Results
-from evenhand.analysis.workflow import example_games, example_tables
+from evenhand.analysis.workflow import example_tables
+from evenhand.remembering import remembered
 from evenhand.report.extras import Extras
 from evenhand.report.history import history_of
 from evenhand.report.place import Place, place_for
-from evenhand.report.replays import film_of
+from evenhand.report.replays import Film, film_of
 from evenhand.study import study_files
 from evenhand.tuning import Sensitivity, Tuned, recalled
-from evenhand_kernels.facade import shell_words
+from evenhand_kernels.facade import Table, replay, shell_words
 
 
 def extras_for(
@@ -25,6 +26,15 @@ def extras_for(
     command = f"evenhand report {target}" + f" --out {shell_words(out.as_posix())}" * (out != DEFAULT_OUT)
     files, tuning = study_files(results.study, place.folder), tuning or recalled(place.folder, results)
     with redirect_stdout(sys.stderr):  # the rules may print
-        replays = example_games(results)
-        films = {label: film_of(table)[1] for label, table in example_tables(results).items()}
+        told = {label: _told(table) for label, table in example_tables(results).items()}
+    replays, films = {label: each[0] for label, each in told.items()}, {label: each[1] for label, each in told.items()}
     return Extras(files, command, replays, target, tuning, place, history_of(place.folder, results), films)
+
+
+def _told(table: Table) -> tuple[str, Film]:
+    """A designer's game is told afresh, as its words are no part of a match's id."""
+
+    def tell() -> tuple[str, Film]:
+        return replay(table.match, table.index)[0], film_of(table)[1]
+
+    return tell() if table.match.game.path else remembered(("replay", table.match.id, table.index), tell)

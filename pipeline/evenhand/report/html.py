@@ -6,6 +6,7 @@ from functools import cache
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
+from evenhand.remembering import remembered
 from evenhand.report.document import Chart, Document
 from evenhand.report.drawing.canvas import picture
 from evenhand.report.drawing.frame import NARROW, WIDE
@@ -18,9 +19,7 @@ SIGNATURE = '<meta name="generator" content="evenhand">'
 class WebPage:
     def __init__(self, document: Document) -> None:
         self.document = document
-        self._pictures = {
-            chart.name: [picture(chart.figure(width), "svg") for width in (WIDE, NARROW)] for chart in document.charts
-        }
+        self._pictures = {chart.name: _pictures_of(chart) for chart in document.charts}
 
     def files(self) -> dict[str, bytes]:
         """The page, and beside it each chart and its numbers. The page comes last, to be put in place last."""
@@ -46,6 +45,11 @@ def overview(summaries: Mapping[str, object]) -> bytes:
 
 def replay_page(title: str, film: Mapping[str, object], text_file: str) -> bytes:
     return _render("replay.html", title=title, film=film, text_file=text_file)
+
+
+def _pictures_of(chart: Chart) -> list[bytes]:
+    """For a desk, and for a phone."""
+    return remembered(chart.looks, lambda: [picture(chart.figure(width), "svg") for width in (WIDE, NARROW)])
 
 
 def _render(template: str, **values: object) -> bytes:

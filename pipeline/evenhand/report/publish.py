@@ -92,7 +92,7 @@ def _overview_steps(report: Path, its_summary: object) -> list[Step]:
 
 def _fingerprint(document: Document, files: Mapping[str, bytes]) -> str:
     """Changes with anything that would change the folder: words, numbers, or the code that draws them."""
-    drawn = [(chart.subtitle, chart.plot, chart.basis, chart.rows.to_csv()) for chart in document.charts]
+    drawn = [chart.looks for chart in document.charts]
     checksums = {name: sha256(content).hexdigest() for name, content in files.items()}
     return sha256(ascii([document, drawn, checksums, _code_fingerprint()]).encode()).hexdigest()
 

@@ -10,7 +10,7 @@ from pathlib import Path
 from filelock import BaseFileLock, Timeout
 
 from evenhand.runs.manifest import NewerFormat
-from evenhand.runs.parts import FORMAT, first_game_in, label_of
+from evenhand.runs.parts import FORMAT, checksum_in, first_game_in, label_of
 from evenhand_kernels.facade import take_lock
 
 # Parquet readers pass over names that start with a dot.
@@ -24,6 +24,7 @@ RENAME_PAUSES = (0.05, 0.2, 0.5, 1.0, 2.0)
 class Part:
     path: Path
     games: range
+    checksum: bytes
 
 
 @dataclass
@@ -42,7 +43,7 @@ class Survey:
 class RunFolder:
     def __init__(self, path: Path) -> None:
         self.path = path
-        self._checked: dict[tuple[Path, int, int], range | None] = {}
+        self._checked: dict[tuple[Path, int, int], tuple[range | None, bytes]] = {}
 
     def names(self) -> list[str]:
         try:
@@ -60,7 +61,7 @@ class RunFolder:
             if first >= max(games, reached):
                 break
             try:
-                held = self._games_in(path)
+                held, checksum = self._look_in(path)
             except FileNotFoundError:  # another command has just removed it
                 continue
             if held is None:
@@ -69,16 +70,17 @@ class RunFolder:
                 survey.unusable[path] = "repeats games of the part before it"
             else:
                 survey.gaps += [range(reached, first)] if reached < first else []
-                survey.parts.append(Part(path, held))
+                survey.parts.append(Part(path, held, checksum))
                 reached = held.stop
         survey.gaps += [range(reached, games)] if reached < games else []
         return survey
 
-    def _games_in(self, path: Path) -> range | None:
+    def _look_in(self, path: Path) -> tuple[range | None, bytes]:
         status = path.stat()
         version = path, status.st_size, status.st_mtime_ns
         if version not in self._checked:
-            self._checked[version] = games_in(path, path.read_bytes())
+            content = path.read_bytes()
+            self._checked[version] = games_in(path, content), checksum_in(content)
         return self._checked[version]
 
     def try_lock(self) -> BaseFileLock | None:

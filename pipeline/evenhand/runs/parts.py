@@ -75,18 +75,27 @@ def label_of(content: bytes) -> Label | None:
     return Label(label["format"], label["run"], range(label["first_game"], label["first_game"] + label["games"]))
 
 
+def checksum_in(content: bytes) -> bytes:
+    """As the part itself states it."""
+    return content[_place_of_checksum(content)]
+
+
 def decode(content: bytes) -> pa.Table:
     return pq.ParquetFile(pa.BufferReader(content)).read(use_threads=False)
 
 
 def _checksum(content: bytes | bytearray) -> tuple[slice, bytes]:
     """Where a file's checksum stands, and what it should be: that of the file with zeros in that place."""
-    start = content.rfind(CHECKSUM_FOLLOWS) + len(CHECKSUM_FOLLOWS)
-    place, view = slice(start, start + len(BLANK_CHECKSUM)), memoryview(content)
+    place, view = _place_of_checksum(content), memoryview(content)
     checksum = hashlib.sha256(view[: place.start])
     checksum.update(BLANK_CHECKSUM)
     checksum.update(view[place.stop :])
     return place, checksum.hexdigest().encode()
+
+
+def _place_of_checksum(content: bytes | bytearray) -> slice:
+    start = content.rfind(CHECKSUM_FOLLOWS) + len(CHECKSUM_FOLLOWS)
+    return slice(start, start + len(BLANK_CHECKSUM))
 
 
 def _settings(schema: pa.Schema) -> dict[str, Any]:

@@ -9,6 +9,7 @@ import time
 from collections.abc import Iterator, Mapping
 from concurrent.futures import Future
 from contextlib import contextmanager
+from typing import Any
 from weakref import WeakKeyDictionary
 
 from evenhand.runs.chunks import Chunk, ChunkResult, play
@@ -21,10 +22,7 @@ SETTINGS = {"PYTHONHASHSEED": "0", "OPENBLAS_NUM_THREADS": "1"}
 
 class Processes:
     def __init__(self, count: int) -> None:
-        from loky import ProcessPoolExecutor  # unlike Python's own, it does not run the user's script again
-
-        with _quiet_clean_up():
-            self._executor = ProcessPoolExecutor(count, env=SETTINGS, initializer=_serve, initargs=(os.getpid(),))
+        self._executor = process_pool(count)
         self._games: WeakKeyDictionary[Game, bytes] = WeakKeyDictionary()
 
     def submit(self, chunk: Chunk) -> Future[ChunkResult]:
@@ -37,6 +35,13 @@ class Processes:
 
     def close(self) -> None:
         self._executor.shutdown(wait=True, kill_workers=True)
+
+
+def process_pool(count: int) -> Any:
+    from loky import ProcessPoolExecutor  # unlike Python's own, it does not run the user's script again
+
+    with _quiet_clean_up():
+        return ProcessPoolExecutor(count, env=SETTINGS, initializer=_serve, initargs=(os.getpid(),))
 
 
 @contextmanager

@@ -25,6 +25,11 @@ class Run:
     layout: Layout = field(repr=False)
     _parts: tuple[Part, ...] = field(repr=False)
 
+    @property
+    def identity(self) -> object:
+        """Names the very rows."""
+        return self.games, self.layout, [part.checksum for part in self._parts if part.games.start < self.games]
+
     def batches(self) -> Iterator[pd.DataFrame]:
         """The rows in game order, as read-only frames of a few megabytes each."""
         for part in self._parts:
