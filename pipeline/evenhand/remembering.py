@@ -44,6 +44,7 @@ def recall(key: object) -> Any:
 def keep(key: object, value: object) -> None:
     path, content = _path(key), pickle.dumps(value)
     with suppress(OSError):  # a full disk only costs the work again
+        path.parent.mkdir(exist_ok=True)
         _make_room(path.parent)
         unfinished = path.with_suffix(f".{os.getpid()}.{threading.get_ident()}")
         unfinished.write_bytes(hashlib.sha256(content).digest() + content)
@@ -66,7 +67,6 @@ def _code() -> str:
 @functools.cache  # once in a process is enough
 def _make_room(folder: Path) -> None:
     """What was used longest ago goes first."""
-    folder.mkdir(exist_ok=True)
     room = MOST_BYTES
     for status, path in sorted(((path.stat(), path) for path in folder.iterdir()), key=lambda pair: -pair[0].st_mtime):
         if (room := room - status.st_size) < 0:

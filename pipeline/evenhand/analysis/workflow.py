@@ -14,7 +14,7 @@ from evenhand.analysis.cards.trial_plan import Lab
 from evenhand.analysis.metrics import FRESH_GAP
 from evenhand.analysis.reading import Family, Reading, read
 from evenhand.analysis.repeats import repeats
-from evenhand.remembering import keep, recall
+from evenhand.remembering import keep, recall, remembered
 from evenhand.runs import Run, School, Workers, simulate, stored_row, stored_run, trials_of
 from evenhand.study.model import Study, Variant
 from evenhand.study.schema import LARGEST_SEED
@@ -145,7 +145,10 @@ def analyse_runs(study: Study, runs: Runs, school: School, debug: bool = False) 
     }
 
     def repeated(variant: Variant, bots: LineUp, totals: Totals) -> int | None:
-        return repeats(matches[variant.name, bots], totals.rows, totals.games)
+        match, rows = matches[variant.name, bots], totals.rows
+        if rows is None or match.debug:
+            return repeats(match, rows, totals.games)
+        return remembered(("repeats", match.id, totals.games), lambda: [repeats(match, rows, totals.games)])[0]
 
     unlearnt = [run for run, match in matches.items() if not school.has_learnt(match)]
     results = analyse(study, runs, school.workers.count, repeated, unlearnt, _read_once)

@@ -62,7 +62,8 @@ def charts(target: str | Path, **settings: Unpack[Settings]) -> "dict[str, Figur
     from evenhand import report
 
     given = checked_settings(settings)
-    return {chart.name: chart.figure() for chart in report.charts(_results(_study(target, given), given))}
+    found = report.charts(_results(_study(target, given), given))
+    return report.Figures({chart.name: chart.figure() for chart in found})
 
 
 def _study(target: str | Path, given: Mapping[str, Any], **purpose: Any) -> Study:

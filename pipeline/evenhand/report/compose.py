@@ -25,6 +25,7 @@ from evenhand.report.sections import (
     draws,
     learning,
     length,
+    next_step,
     one_side,
     playtests,
     sensitivity,
@@ -68,7 +69,7 @@ def compose(results: Results, extras: Extras) -> Document:
     kept = _finished([section for section in sections if section.blocks], everything.game.about.title)
     first = answered(everything, answer.headlines) if answer else _headlines(everything, main, extras)
     answer = answer and replace(answer, section=kept[0])
-    return Document(results.study.title, _subtitle(everything), first, kept, answer, bots.in_brief(everything))
+    return Document(results.study.title, _subtitle(everything), first, kept, answer, about.terms(everything))
 
 
 def sheets(results: Results) -> dict[str, pd.DataFrame]:
@@ -165,6 +166,7 @@ def _headlines(everything: Facts, facts: Facts, extras: Extras) -> list[Sentence
         bots.cautioned(facts, first, command),
         *rest,
         *playtests.headlines(everything),
+        *next_step.headlines(facts, extras),
     ]
 
 
@@ -176,10 +178,10 @@ def _subtitle(facts: Facts) -> str:
 
 
 def _finished(sections: list[Section], game: str) -> list[Section]:
-    """Charts travel alone, so each names its game. And two of a game's own names can give one file name."""
+    """Two of a game's own names can give one file name."""
     names = iter(distinct(block.name for each in sections for block in each.blocks if isinstance(block, Chart)))
 
     def finish(chart: Chart) -> Chart:
-        return replace(chart, name=next(names), basis=" · ".join(filter(None, [game, chart.basis])))
+        return replace(chart, name=next(names), game=game)
 
     return [Section(each.title, [finish(b) if isinstance(b, Chart) else b for b in each.blocks]) for each in sections]

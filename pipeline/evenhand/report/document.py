@@ -12,6 +12,7 @@ from matplotlib.figure import Figure
 
 from evenhand.report.drawing.canvas import Canvas
 from evenhand.report.drawing.frame import WIDE, Plot, framed
+from evenhand.report.drawing.numbers import numbers_of
 
 Tone = Literal["bad", "unsure", "good", "plain"]
 
@@ -32,22 +33,35 @@ class Sentence:
 
 @dataclass(frozen=True, eq=False)
 class Chart:
-    """One chart: `name` is safe as a file name, `title` states the finding, and `rows` are the numbers drawn."""
+    """One chart: `name` is safe as a file name, and `title` states the finding."""
 
     name: str
     title: str
     subtitle: str = field(repr=False)
     plot: Plot = field(repr=False)
     basis: str = field(repr=False)
-    rows: pd.DataFrame = field(repr=False)
+    game: str = field(default="", repr=False)
+
+    @property
+    def footnote(self) -> str:
+        """Charts travel alone, so each names its game."""
+        return " · ".join(filter(None, [self.game, self.basis]))
+
+    @property
+    def rows(self) -> pd.DataFrame:
+        """The numbers that are drawn, in the chart's own words."""
+        found = numbers_of(self.plot)
+        found.insert(0, "Chart", self.title)
+        found.insert(0, "Game", self.game)
+        return found.assign(**{"Played by": self.basis, "How to read it": [self.subtitle, *[""] * (len(found) - 1)]})
 
     @property
     def looks(self) -> tuple[object, ...]:
         """All that decides its picture."""
-        return self.title, self.subtitle, self.plot, self.basis
+        return self.title, self.subtitle, self.plot, self.footnote
 
     def canvas(self, width: float) -> Canvas:
-        return framed(self.title, self.subtitle, self.plot, self.basis, width)
+        return framed(self.title, self.subtitle, self.plot, self.footnote, width)
 
     def figure(self, width: float = WIDE) -> Figure:
         """Draw the chart, `width` points wide and as tall as it needs."""
@@ -61,6 +75,11 @@ class Table:
     rows: Sequence[Sequence[str]]
     note: str = ""
     folded: bool = False  # for looking things up: closed on a screen until asked for
+
+    @property
+    def naming_column(self) -> int:
+        """The one that says what a row is about."""
+        return int(self.header[0] == "Rank")
 
     @property
     def numeric(self) -> list[bool]:
@@ -123,7 +142,7 @@ class Document:
     headlines: Sequence[Sentence]
     sections: Sequence[Section]
     answer: Answer | None = field(default=None, repr=False)  # its section is the first
-    bots: str = ""  # who they are, for a reader of the headlines
+    terms: str = ""  # what a reader must know before the headlines
 
     @property
     def charts(self) -> list[Chart]:

@@ -3,8 +3,10 @@
 from base64 import b64encode
 from collections.abc import Collection, Mapping
 from functools import cache
+from html import escape
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
+from matplotlib.figure import Figure
 
 from evenhand.remembering import remembered
 from evenhand.report.document import Chart, Document
@@ -31,11 +33,16 @@ class WebPage:
 
     def html(self, exported: Collection[Chart] = ()) -> bytes:
         """The links under the `exported` charts lead to `export/`."""
-        pictures = {
-            name: [f"data:image/svg+xml;base64,{b64encode(svg).decode()}" for svg in svgs]
-            for name, svgs in self._pictures.items()
-        }
+        pictures = {name: list(map(_embedded, svgs)) for name, svgs in self._pictures.items()}
         return _render("page.html", document=self.document, pictures=pictures, exported=exported)
+
+
+class Figures(dict[str, Figure]):
+    """Charts by name, which a notebook shows one below the other."""
+
+    def _repr_html_(self) -> str:
+        pictures = {name: _embedded(picture(figure, "svg")) for name, figure in self.items()}
+        return "".join(f'<p><code>{escape(name)}</code></p><img src="{each}">' for name, each in pictures.items())
 
 
 def overview(summaries: Mapping[str, object]) -> bytes:
@@ -50,6 +57,10 @@ def replay_page(title: str, film: Mapping[str, object], text_file: str) -> bytes
 def _pictures_of(chart: Chart) -> list[bytes]:
     """For a desk, and for a phone."""
     return remembered(chart.looks, lambda: [picture(chart.figure(width), "svg") for width in (WIDE, NARROW)])
+
+
+def _embedded(svg: bytes) -> str:
+    return f"data:image/svg+xml;base64,{b64encode(svg).decode()}"
 
 
 def _render(template: str, **values: object) -> bytes:

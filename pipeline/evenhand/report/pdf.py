@@ -31,7 +31,7 @@ def pdf(document: Document) -> bytes:
         "title": document.title,
         "subtitle": document.subtitle,
         "headlines": [asdict(sentence) for sentence in document.headlines],
-        "bots": document.bots,
+        "terms": document.terms,
         "sections": [{"title": title, "blocks": [*map(_data, blocks)]} for title, blocks in _sections(document)],
         "colours": COLOURS | TONES,
         "width": TEXT_WIDTH,

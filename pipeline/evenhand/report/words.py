@@ -93,10 +93,20 @@ def quoted(name: str) -> str:
     return f"“{name}”"
 
 
+def spelt(name: str) -> str:
+    """A name from a game's code, such as `face_down`, as words."""
+    return name.replace("_", " ") if name.isidentifier() else name
+
+
+def term(name: str) -> str:
+    """An end reason, tie-break or kind of action."""
+    return quoted(spelt(name))
+
+
 def explained(name: str, meanings: Mapping[str, str]) -> str:
-    """An end reason, tie-break or the like, with the game's words for it if they add anything."""
+    """The same, with the game's words for it if they add anything."""
     meaning = meanings.get(name, name)
-    return quoted(name) + f" ({meaning})" * (meaning not in (name, name.replace("_", " ")))
+    return term(name) + f" ({meaning})" * (meaning not in (name, spelt(name)))
 
 
 def who(metric: str, subject: str) -> str:
@@ -107,8 +117,8 @@ def who(metric: str, subject: str) -> str:
         case "order":
             return f"the {place(subject)} player" if int(subject) <= len(ORDINALS) else f"player {subject} in turn"
         case "team":
-            return f"the {subject} team"
-    return f"the {subject} role" if subject.endswith("s") else f"the {subject}"
+            return f"the {spelt(subject)} team"
+    return f"the {spelt(subject)}" + " role" * subject.endswith("s")
 
 
 def rate_of(row: Finding, one_side: bool) -> str:
@@ -118,7 +128,7 @@ def rate_of(row: Finding, one_side: bool) -> str:
 def label(metric: str, subject: str) -> str:
     """The subject of a win rate, as short as a chart needs it."""
     kind = metric.rpartition("_")[2]
-    return f"seat {subject}" if kind == "seat" else f"plays {place(subject)}" if kind == "order" else subject
+    return f"seat {subject}" if kind == "seat" else f"plays {place(subject)}" if kind == "order" else spelt(subject)
 
 
 def place(subject: str) -> str:
@@ -132,8 +142,13 @@ def line_up(bots: LineUp) -> str:
     return listed([f"{count} {_bot(bot, 'bot' if count == 1 else 'bots')}" for bot, count in Counter(bots).items()])
 
 
+def bot_name(bot: Bot) -> str:
+    name, colon, settings = str(bot.unrestricted).partition(":")
+    return spelt(name) + colon + settings
+
+
 def _bot(bot: Bot, noun: str) -> str:
-    return f"{bot.unrestricted} {noun}" + (f" without {quoted(bot.without)}" if bot.without else "")
+    return f"{bot_name(bot)} {noun}" + (f" without {term(bot.without)}" if bot.without else "")
 
 
 def at(bots: LineUp, among: Collection[LineUp]) -> str:
@@ -155,7 +170,7 @@ def basis(rows: Iterable[Measured]) -> str:
 
 def _line_ups(line_ups: Sequence[LineUp]) -> str:
     plain = not any(bots.is_mixed or bots[0].without for bots in line_ups)
-    return f"{listed(list(map(str, line_ups)))} bots" if plain else " / ".join(map(line_up, line_ups))
+    return f"{listed([bot_name(bots[0]) for bots in line_ups])} bots" if plain else " / ".join(map(line_up, line_ups))
 
 
 def choice_tallied(tally_words: str) -> str:

@@ -65,7 +65,7 @@ def test_the_best_variant_comes_with_its_side_effects():
     assert told.tag == "Best variant"
 
 
-def test_a_gain_at_one_line_up_is_told_and_each_gap_names_its_bots():
+def test_a_gain_at_one_line_up_is_told_with_its_bots():
     wins = {"baseline": (5600, 5700), "Lucky": (5600, 5699), "Skilful": (5800, 5000)}
     runs = {
         (name, bots): won_by(count, 10_000 - count)
@@ -73,7 +73,7 @@ def test_a_gain_at_one_line_up_is_told_and_each_gap_names_its_bots():
         for bots, count in zip(("random", "heuristic"), counts, strict=True)
     }
     text = advice(runs).text
-    assert "7.0 points off (heuristic bots), against 7.0 points (heuristic bots) in the baseline" in text
+    assert "7.0 points off, against 7.0 points in the baseline. Each is judged by the bots with which it" in text
     assert "It is not shown to beat the baseline" in text
     assert "With heuristic bots, “Skilful” is shown to beat the baseline: it cuts the gap by 7.0 points." in text
 
@@ -117,7 +117,10 @@ def test_random_bots_alone_are_owned_up_to():
 
 def test_the_winner_is_named_beside_a_loser_and_the_first_player_always():
     found = compared({"baseline": won_by(4000, 3800, 2200), "Worse": won_by(5900, 3000, 1100)})
-    assert "seat 3 wins 22.0% of its games, where 33.3% is fair, and seat 1 wins most, 40.0%." in headlines(found)[0]
+    assert headlines(found)[0].startswith(
+        "In the baseline, with 3 players, seat 3 wins too seldom (22.0% of its games, where 33.3% is fair), "
+        "and seat 1 wins too often (40.0%), as does seat 2 (38.0%)."
+    )
     text = said(found, "Who wins")
     assert "the first player wins 40.0% with random bots (an advantage), where 33.3% is fair." in text
     assert "In “Worse”, the first player wins 59.0% with random bots (an advantage)" in text
@@ -157,3 +160,43 @@ def test_the_card_in_a_title_is_named_beside_its_dot():
 def test_a_bot_that_played_only_the_baseline_does_not_count_against_it():
     runs = {"baseline": won_by(5500, 4500), ("baseline", "search"): won_by(8000, 2000), "Worse": won_by(6000, 4000)}
     assert "the baseline comes closest to fair: its worst win rate is 5.0 points off" in advice(runs).text
+
+
+def test_what_all_bots_agree_on_comes_first_and_each_bot_is_named_once():
+    runs = {
+        ("baseline", "random"): won_by(3000, 2500, 2500, 2000),
+        ("baseline", "heuristic"): won_by(2500, 3200, 2500, 1800),
+    }
+    assert compose(studies.results(game(), runs), Extras()).headlines[0].text == (
+        "With 4 players, both kinds of bot agree that seat 4 wins too seldom (18.0% to 20.0% of its games, where "
+        "25.0% is fair). With heuristic bots, seat 2 wins too often (32.0%). With random bots, seat 1 wins too often "
+        "(30.0%)."
+    )
+
+
+def test_a_common_length_far_from_the_median_is_told_and_the_pace_is_called_assumed():
+    turns = np.where(np.arange(1000) < 420, 84, 56)
+    found = studies.results(game(), {("baseline", "random"): won_by(500, 500, turns=turns)}, seconds_per_turn=12)
+    assert (
+        "56 turns, or about 11 minutes at an assumed 12 seconds a turn. But 42.0% of games last 84 turns."
+        in (headlines(found)[-1])
+    )
+
+
+@pytest.mark.parametrize(
+    ("wins", "command"),
+    [((6000, 4000), "evenhand studio it"), ((26, 24), "evenhand report it --precision 0.0025"), ((5000, 5000), "")],
+)
+def test_the_report_says_what_to_try_next(wins, command):
+    last = compose(one_line_up(won_by(*wins)), Extras(command="evenhand report it", target="it")).headlines[-1]
+    assert (last.tag == "Try next", last.command) == (bool(command), command)
+
+
+def test_the_chart_that_shows_the_problem_comes_first():
+    starter = np.arange(8000) // 2 % 2
+    shape = studies.layout(game(), 2)
+    winner = np.where(np.arange(8000) % 16 < 12, starter, 1 - starter)
+    stored = studies.Stored(shape, studies.table(shape, winner[:, None] == np.arange(2), first_seat=starter + 1))
+    found = one_line_up(stored)
+    assert [chart.name for chart in charts(found)][:2] == ["wins-by-order", "wins-by-seat"]
+    assert "Seat 1 is not always the first player" in said(found, "Who wins")

@@ -79,3 +79,24 @@ def test_every_link_leads_somewhere(page):
     page.click("article a")
     page.click("a:text('A typical game')")
     assert page.inner_text("body").strip() == REPLAY
+
+
+def test_every_table_is_printed_whole_though_it_is_folded(page):
+    assert page.locator("table:visible").count() < page.locator("table").count()
+    page.set_viewport_size({"width": 718, "height": 1000})  # A4, less its margins
+    page.emulate_media(media="print")
+    assert page.locator("table:visible").count() == page.locator("table").count()
+    assert page.evaluate("[...document.querySelectorAll('td')].every(td => td.getBoundingClientRect().right <= 718)")
+
+
+def test_a_table_keeps_its_header_and_its_names_in_view(page):
+    page.click("summary:text('Win rates and verdicts')")
+    table = page.get_by_label("Win rates and verdicts")
+    table.evaluate("each => { each.scrollIntoView(); each.scrollTo(1000, 300) }")
+    frame, corner, name = (
+        each.bounding_box() for each in (table, table.locator("th").first, table.locator("td").first)
+    )
+    assert (corner["x"], corner["y"], name["x"]) == pytest.approx((frame["x"], frame["y"], frame["x"]), abs=1)
+    assert name["y"] < frame["y"]
+    if page.viewport_size["width"] < 500:
+        assert page.locator("nav").bounding_box()["y"] == 0

@@ -8,7 +8,8 @@ import pytest
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.text import Text
 
-from evenhand.report import charts
+from evenhand.analysis import frame
+from evenhand.report import Figures, charts
 from evenhand.report.drawing.frame import NARROW, WIDE
 from evenhand.report.drawing.style import LABEL
 from evenhand.report.drawing.typeset import text_width, wrap
@@ -94,7 +95,7 @@ def test_a_chart_draws_its_rows_against_the_fair_band():
     chart = named(studies.small(), "wins-by-seat")
     [axes] = chart.figure().axes
     _, bands, _, whiskers = axes.collections
-    seats = chart.rows[chart.rows.metric == "win_rate_seat"]
+    seats = frame(row for row in studies.small().findings if row.metric == "win_rate_seat")
     assert [x for x, _ in dots(axes)] == list(seats.estimate) == [0.6, 0.4]
     assert [tuple(line[:, 0]) for line in whiskers.get_segments()] == list(zip(seats.low, seats.high, strict=True))
     assert bands.get_paths()[0].get_extents().intervalx == pytest.approx([0.48, 0.52])
@@ -105,7 +106,7 @@ def test_one_freak_game_does_not_squash_the_histogram():
     found = studies.results(studies.game(), {("baseline", "random"): studies.won_by(10_000, 10_001, turns=turns)})
     chart = named(found, "length-in-turns")
     assert chart.figure().axes[0].get_xlim()[1] < 31
-    assert "over 29 turns are too rare to show" in chart.subtitle and "turns.90" in set(chart.rows.subject)
+    assert "over 29 turns are too rare to show" in chart.subtitle
 
 
 def test_a_role_keeps_its_colour():
@@ -117,15 +118,16 @@ def test_a_role_keeps_its_colour():
 
 def test_thirty_variants_are_all_shown_in_charts_that_fit_a_page():
     parts = [chart for chart in charts(studies.crowded()) if chart.name.startswith("wins-by-seat-and-variant")]
-    assert len({variant for chart in parts for variant in chart.rows.variant}) == 30
+    assert len({variant for chart in parts for variant in chart.rows.Row}) == 30
     assert max(chart.canvas(WIDE).y for chart in parts) < 780
 
 
 def test_a_sweep_shows_its_extremes_and_every_variant_as_a_dot():
     found = {chart.name: chart for chart in charts(studies.sweep())}
     assert len(found) < 20
-    assert found["ranking"].rows.variant.nunique() <= 17
-    assert set(found["ranking"].rows.estimate) >= set(found["sweep"].rows.estimate.agg(["min", "max"]))
+    assert found["ranking"].rows.Row.nunique() <= 17
+    gaps = found["sweep"].rows.query("Unit == 'percentage points'").Value
+    assert set(found["ranking"].rows.Value) >= set(gaps.agg(["min", "max"]))
     assert len(dots(found["sweep-deck-lion"].figure().axes[0])) == 500
 
 
@@ -147,3 +149,33 @@ def test_wrapping_loses_nothing(text):
 
 def test_a_number_is_not_broken_at_its_commas():
     assert wrap("about 1,000,000 search,random", LABEL, 50) == ["about", "1,000,000", "search,", "random"]
+
+
+def test_a_charts_numbers_are_in_its_own_words():
+    first = named(studies.small(), "wins-by-seat").rows.iloc[0]
+    assert first.Chart == "Seat 1 wins 60.0% of its games, where 50.0% is fair"
+    assert (first.Game, first.Panel, first.Row) == ("Dice", "random bots", "seat 1")
+    assert (first.Measure, first.Unit, first.Value, first["Reference line"]) == ("Share of games won", "%", 60, 50)
+    assert (first.Low, first.High) == pytest.approx((56.93, 62.99), abs=0.01)
+
+
+@pytest.mark.parametrize("study", [studies.hostile, studies.many_cards, lessons.crowded])
+def test_every_kind_of_chart_has_its_numbers(study):
+    for chart in charts(study()):
+        assert chart.rows.Value.notna().any() and (chart.rows.Measure != "").all(), chart.name
+
+
+def test_histograms_side_by_side_have_bars_of_one_width():
+    runs = {
+        ("baseline", bots): studies.won_by(500, 500, turns=np.arange(1000) % longest)
+        for bots, longest in (("random", 500), ("heuristic", 20))
+    }
+    shares = named(studies.results(studies.game(), runs), "length-in-turns").plot.shares
+    assert shares["heuristic bots"] == pytest.approx({range(start, start + 5): 0.25 for start in (0, 5, 10, 15)})
+    assert {len(bar) for bar in shares["random bots"]} == {5}
+
+
+def test_a_chart_shows_in_a_notebook_that_has_not_used_pyplot():
+    figure = named(studies.small(), "wins-by-seat").figure()
+    assert figure._repr_png_().startswith(b"\x89PNG")
+    assert Figures({"<b>": figure})._repr_html_().startswith('<p><code>&lt;b&gt;</code></p><img src="data:image/svg')

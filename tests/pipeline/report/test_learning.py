@@ -70,7 +70,7 @@ def test_the_chart_of_skill_runs_from_random_to_search():
     chart = next(each for each in charts(lessons.crowded()) if each.name == "wins-by-role-and-skill")
     steps = ["random", "heuristic", "stage 1", "stage 2", "stage 3", "learned", "search"]
     assert [step.label for step in chart.plot.steps] == steps
-    assert sorted(mark.high for step in chart.plot.steps for mark in step.marks) == sorted(chart.rows.high)
+    assert list(chart.rows.Row.unique()) == steps
     assert "after 500, 2,000 and 4,000 games" in chart.subtitle
 
 
@@ -80,13 +80,13 @@ def test_stages_and_unasked_random_play_show_only_in_the_charts_of_skill():
     assert not unfair_runs(counted(found).findings)
     assert list(map(str, Standings(found).judges)) == ["learned"]
     others = (chart for chart in charts(found) if not chart.name.endswith("skill"))
-    assert {bots for chart in others for bots in chart.rows.bots} == {"learned"}
+    assert not any("stage" in chart.basis or "random" in chart.basis for chart in others)
     assert compose(found, Extras()).subtitle.endswith("192,000 games played by bots")
 
 
 def test_the_strongest_bot_speaks_first_even_if_only_a_weaker_one_is_unfair():
     found = results(climb(0.7, 0.7, 0.7, 0.5, 0.5), asked_for_random=True)
-    assert headlines(found)[0].startswith("With 2 players, every seat is fair with learned bots. But with random bots")
+    assert headlines(found)[0].startswith("With 2 players and learned bots, every seat is fair. With random bots, seat")
     assert [str(row.bots) for row in unfair_runs(counted(found).findings)] == ["random"]
 
 

@@ -53,15 +53,19 @@ def test_the_folder_holds_the_page_its_charts_and_the_numbers(tmp_path):
     assert "evenhand report study" in page.read_text(encoding="utf-8")
 
 
-def test_nothing_is_drawn_again_until_something_changes(tmp_path, monkeypatch):
+def test_a_chart_is_drawn_again_only_if_it_has_changed(tmp_path, monkeypatch):
+    monkeypatch.setenv("EVENHAND_CACHE", str(tmp_path / "cache"))
     page = write_report(studies.small(), tmp_path, EXTRAS)
-    monkeypatch.setattr(Chart, "figure", fail)
-    write_report(studies.small(), tmp_path, EXTRAS)
-    retitled = replace(studies.small(), study=replace(studies.small().study, title="New"))
-    for changed, extras in ((other_numbers(), EXTRAS), (retitled, EXTRAS), (studies.small(), Extras())):
-        with pytest.raises(RunError):
-            write_report(changed, tmp_path, extras)
+    drawn = (page.parent / "charts" / "wins-by-seat.svg").read_bytes()
     (page.parent / "charts" / "wins-by-seat.svg").unlink()
+    monkeypatch.setattr(Chart, "figure", fail)
+    retitled = replace(studies.small(), study=replace(studies.small().study, title="New"))
+    assert b"<h1>New</h1>" in write_report(retitled, tmp_path, EXTRAS).read_bytes()
+    assert (page.parent / "charts" / "wins-by-seat.svg").read_bytes() == drawn
+    with pytest.raises(RunError):
+        write_report(other_numbers(), tmp_path, EXTRAS)
+    for kept in (tmp_path / "cache" / "remembered").iterdir():
+        kept.write_bytes(kept.read_bytes()[:-1])
     with pytest.raises(RunError):
         write_report(studies.small(), tmp_path, EXTRAS)
 
@@ -188,7 +192,7 @@ def test_reports_written_at_once_all_end_right(tmp_path):
     assert contents(tmp_path / "a") == contents(tmp_path / "b #1")
     overview = (tmp_path / "index.html").read_text(encoding="utf-8")
     assert 'href="a/index.html"' in overview and 'href="b%20%231/index.html"' in overview
-    assert overview.count("seat 1 wins 60.0%") == 2
+    assert overview.count("seat 1 wins too often (60.0%") == 2
 
 
 @pytest.fixture(scope="module")
@@ -225,7 +229,7 @@ def test_names_are_never_formulas_in_sheets(exported):
     with (folder / "differences.csv").open(encoding="utf-8", newline="") as file:
         assert {row["variant"] for row in csv.DictReader(file)} == {"$5 deck$", "'=1+1", "../x"}
     _, *rows = CalamineWorkbook.from_path(folder / "numbers.xlsx").get_sheet_by_name("ranking").to_python()
-    assert [(row[0], row[5]) for row in rows] == [(name, pytest.approx(0.1)) for name in HOSTILE]
+    assert [(row[3], row[7]) for row in rows] == [(name, pytest.approx(10)) for name in HOSTILE]
     with zipfile.ZipFile(folder / "numbers.xlsx") as book:
         assert not any(b"<f>" in book.read(name) for name in book.namelist())
 

@@ -7,7 +7,6 @@ import subprocess
 from dataclasses import dataclass
 from io import BytesIO
 
-import pandas as pd
 import pytest
 from PIL import Image, ImageChops
 from pypdf import PdfReader
@@ -33,7 +32,7 @@ class Lines:
 
 
 def chart(*lines):
-    return Chart("chart", "Chart", "", Lines(list(lines)), "", pd.DataFrame())
+    return Chart("chart", "Chart", "", Lines(list(lines)), "")
 
 
 PLACES = {

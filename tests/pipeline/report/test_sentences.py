@@ -32,7 +32,8 @@ def one_line_up(stored, bots="random"):
 
 def test_an_unfair_seat_comes_first_with_its_bots_and_games():
     assert headlines(studies.small()) == [
-        "With 2 players, seat 1 wins 60.0% of its games, where 50.0% is fair. That rests on random bots alone, "
+        "With 2 players, seat 1 wins too often (60.0% of its games, where 50.0% is fair), and seat 2 wins too seldom "
+        "(40.0%). That rests on random bots alone, "
         "and better play may change it. To check with a bot that teaches itself the game by practice, run: "
         "`evenhand report dice --bots learned` (random bots, 1,000 games)",
         "A typical game lasts 1 turn. No game ended level on score. (random bots, 1,000 games)",
@@ -66,8 +67,8 @@ def test_a_comparison_names_the_fairest_variant_and_what_moved():
     assert "“Even” comes closest to fair: its worst win rate is 0.0 points off, against 10.0 points in the base" in text
     assert "Against the baseline, “Even” lowers the largest gap from fair by 10.0 points." in text
     table = comparison(found)
-    assert table.rows[0][:6] == ["1", "Even", "largest gap from fair", "random", "0.0 fair", "−10.0"]
-    assert table.rows[0][7:] == ["matters", "10,000"]
+    assert table.rows[0][:7] == ["1", "Even", "largest gap from fair", "random", "10.0", "0.0 fair", "−10.0"]
+    assert table.rows[0][8:] == ["matters", "10,000"]
     assert [row[1] for row in table.rows if row[0]] == ["Even", "baseline"]
 
 
@@ -107,10 +108,10 @@ def test_a_study_with_only_a_mixed_line_up_gets_a_full_report():
 
 def test_restricted_play_is_apart_from_the_ladder():
     found = {chart.name: chart for chart in charts(studies.hostile())}
-    assert found["ladder-of-bots"].rows.subject[0] == "heuristic"
-    assert found["worth-of-actions"].rows.subject[0] == "heuristic:without=<b>"
+    assert found["ladder-of-bots"].rows.Row[0] == "heuristic against 2 random"
+    assert found["worth-of-actions"].rows.Row[0] == "heuristic without “<b>”"
     assert found["worth-of-actions"].title.startswith("Doing without “<b>” costs games")
-    assert set(found["wins-by-seat"].rows.bots) == {"random", "heuristic"}
+    assert set(found["wins-by-seat"].rows.Panel) == {"random bots", "heuristic bots"}
 
 
 def test_one_side_leaves_out_what_does_not_apply():
@@ -140,7 +141,7 @@ def test_a_game_for_one_or_more_gets_both_kinds_of_section(order):
 def test_the_broken_card_ranks_first_among_500():
     blocks, text = sections(studies.many_cards())["Cards"], said(studies.many_cards(), "Cards")
     ranking = next(chart for chart in charts(studies.many_cards()) if chart.name == "card-worth")
-    assert [row.label for row in ranking.plot.rows if row.cells][::15] == ["card 0", studies.LONG]
+    assert [row.label for row in ranking.plot.rows if row.cells][::19] == ["card 0", studies.LONG]
     assert "“card 0” (30.0 points above cards of like cost) is too strong" in text
     assert "seldom taken when offered: “card 498” (0.1%)." in text and "or drew them: “card 499”." in text
     [command] = [shlex.split(block.text) for block in blocks if isinstance(block, Command)]

@@ -54,7 +54,7 @@ def test_card_lists_are_kept_as_they_were_played(tmp_path):
 def test_a_project_can_be_moved(tmp_path):
     study = load_study(card_list_game(tmp_path / "project" / "games"))
     folder = report_folder(study, tmp_path / "project" / "reports")
-    assert 'game = "../../games/market.py"' in (folder / "study.toml").read_text(encoding="utf-8")
+    assert 'game = "game/market.py"' in (folder / "study.toml").read_text(encoding="utf-8")
     moved = (tmp_path / "project").rename(tmp_path / "moved")
     assert essence(load_study(moved / "reports" / study.name)) == essence(study)
 

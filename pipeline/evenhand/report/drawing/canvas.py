@@ -21,6 +21,7 @@ from evenhand.report.drawing.typeset import families, wrap
 
 Align = Literal["left", "center", "right"]
 POINTS_PER_INCH = 72
+NOTEBOOK_DPI = 110
 SETTINGS: dict[Any, Any] = {
     "font.sans-serif": ["DejaVu Sans", "Helvetica", "Arial"],  # the others are narrower, so nothing overflows
     "text.parse_math": False,
@@ -46,6 +47,13 @@ def picture(figure: Figure, kind: Literal["svg", "png"], dpi: float = POINTS_PER
     with house_style():
         figure.savefig(buffer, format=kind, dpi=dpi, metadata=UNDATED[kind])
     return buffer.getvalue()
+
+
+class ShownFigure(Figure):
+    """A notebook shows a plain Figure only once pyplot has been used."""
+
+    def _repr_png_(self) -> bytes:
+        return picture(self, "png", NOTEBOOK_DPI)
 
 
 def markers(xs: Sequence[float], ys: Sequence[float], key: Key, size: float) -> Line2D:
@@ -142,7 +150,7 @@ class Canvas:
 
     def figure(self) -> Figure:
         with house_style():
-            figure = Figure(figsize=(self.width / POINTS_PER_INCH, self.y / POINTS_PER_INCH), facecolor=PAPER)
+            figure = ShownFigure(figsize=(self.width / POINTS_PER_INCH, self.y / POINTS_PER_INCH), facecolor=PAPER)
             inches = Affine2D().scale(1 / POINTS_PER_INCH, -1 / POINTS_PER_INCH)
             from_top = ScaledTranslation(0, 1, figure.transFigure)  # type: ignore[arg-type]
             points = inches + figure.dpi_scale_trans + from_top

@@ -8,6 +8,7 @@ from matplotlib.colors import LinearSegmentedColormap, to_hex
 
 from evenhand.report.drawing.canvas import Box, Canvas
 from evenhand.report.drawing.frame import side_by_side
+from evenhand.report.drawing.rows import Mark
 from evenhand.report.drawing.style import HEADING, LABEL, STRIPE, Font
 from evenhand.report.drawing.typeset import text_width, wrap
 
@@ -18,6 +19,7 @@ CELL_WIDTH, CELL_HEIGHT = 45, 28
 
 @dataclass(frozen=True)
 class Square:
+    mark: Mark
     text: str
     interval: str
     shade: float  # from -1, far below what is fair, to 1, far above

@@ -23,6 +23,7 @@ NAME = Font(8)
 class Spot:
     x: float
     y: Mark
+    label: str  # in the table of its numbers
     name: str = ""  # written beside the dot if there is room
     in_title: bool = False  # then it is named first, and further off if need be
 

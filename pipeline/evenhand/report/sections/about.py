@@ -7,11 +7,17 @@ from evenhand.report import words
 from evenhand.report.document import Block, Bullets, Command, Links, Section, Sentence, Table
 from evenhand.report.extras import Extras
 from evenhand.report.facts import MOST_VARIANTS, Facts
-from evenhand.report.sections.bots import in_full
+from evenhand.report.sections.bots import in_brief, in_full
 from evenhand.study.model import Variant
 
 LONGEST_OPEN_TABLE = 30
 MOST_CHANGES = 8
+
+
+def terms(facts: Facts) -> str:
+    """The words that the first findings use."""
+    baseline = " The baseline is the game as it stands, and a variant is a change to it." * (len(facts.variants) > 1)
+    return f"{in_brief(facts)}{baseline} A point is a percentage point: from 25% to 27% is 2 points."
 
 
 def rules(facts: Facts, extras: Extras) -> Section:

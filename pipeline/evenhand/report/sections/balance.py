@@ -1,18 +1,21 @@
 """Who wins: seats, turn order, roles and teams against their fair shares."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from functools import partial
 
-from evenhand.analysis import Finding, frame, widened
+from evenhand.analysis import Finding, widened
 from evenhand.report import words
 from evenhand.report.document import Block, Chart, Section, Sentence, Table
 from evenhand.report.drawing.rows import Cell, Dots, Mark, PlotRow
-from evenhand.report.facts import Facts
-from evenhand.report.sections import disagreement, roles, unjudged
+from evenhand.report.facts import GRAVITY, Facts
+from evenhand.report.sections import disagreement, roles, unfairness, unjudged
 from evenhand.report.sections.common import INTERVALS, KINDS, TONES, ByVariant, ChartEntry, band, mark
 from evenhand_kernels.facade import LineUp
 
-MOST_OTHER_LINE_UPS = 2
+SEATS_AND_ORDER = (
+    "Seat 1 is not always the first player, as the seat that starts changes from game to game. "
+    "So the seats can be fair while the order of play is not, and each has its own charts."
+)
 FAVOURED = "an advantage"
 
 
@@ -21,11 +24,19 @@ def section(facts: Facts) -> Section:
     blocks += [*_first_player(facts), *disagreement.sentences(facts)]
     if "win_rate_order" not in facts.balance_metrics:
         blocks.append(Sentence("Seat 1 opens every game, so the figures for seats are also those for turn order."))
-    for metric in facts.balance_metrics:
+    elif "win_rate_seat" in facts.balance_metrics:
+        blocks.append(Sentence(SEATS_AND_ORDER))
+    for metric in sorted(facts.balance_metrics, key=partial(_gravity, facts), reverse=True):
         blocks += _baseline_chart(facts, metric)
         if len(facts.variants) > 1:
             blocks += _variants_chart(facts, metric)
     return Section("Who wins", [*blocks, *roles.blocks(facts), verdict_table(facts)])
+
+
+def _gravity(facts: Facts, metric: str) -> int:
+    """Of the baseline's worst verdict, so that the chart which shows a problem comes first."""
+    rows = (row for bots in facts.baseline_line_ups for row in facts.all(metric, facts.baseline, bots).values())
+    return max((GRAVITY.index(row.verdict) for row in rows), default=0)
 
 
 def headlines(facts: Facts) -> list[Sentence]:
@@ -41,7 +52,7 @@ def headlines(facts: Facts) -> list[Sentence]:
             unfair.setdefault(round(facts.distance(first), 9), worst)
     if unfair:
         order = sorted(unfair, key=lambda distance: (unfair[distance][0].verdict == "unfair", distance), reverse=True)
-        return [_unfair(facts, *unfair[distance]) for distance in order[:2]]
+        return [unfairness.sentence(facts, unfair[distance]) for distance in order[:2]]
     verdicts = {bots: facts.all("imbalance", facts.baseline, bots)[""].verdict for bots in line_ups}
     fair = [bots for bots in facts.baseline_line_ups if verdicts[bots] == "fair"]
     undecided = [_verdict(facts, bots) for bots in line_ups if verdicts[bots] == "undecided"]
@@ -117,35 +128,6 @@ def _standing(facts: Facts, row: Finding) -> str:
     return "the learners differ" if facts.hangs_on_habits(row) else "too few games to judge"
 
 
-def _unfair(facts: Facts, *worst: Finding) -> Sentence:
-    """The worst rate of one kind with each line-up, the strongest first. At least one is unfair."""
-    row, opening = (
-        next(each for each in worst if each.verdict == "unfair"),
-        words.capital(facts.setting(facts.baseline)),
-    )
-    stronger = worst[: worst.index(row)][:MOST_OTHER_LINE_UPS]
-    weaker = worst[worst.index(row) + 1 :][: MOST_OTHER_LINE_UPS - len(stronger)]
-    if stronger:
-        text = f"{opening}, {_outcome(stronger[0])} with {words.line_up(stronger[0].bots)}"
-        text += f"{_with_others(stronger[1:])}. But with {words.line_up(row.bots)}, {both_ends(facts, row)}"
-    else:
-        text = f"{opening}, {both_ends(facts, row)}" + f". That is with {words.line_up(row.bots)}" * bool(weaker)
-    tag = "Unfair in weaker play" if worst[0].verdict == "fair" else "Unfair"
-    return Sentence(f"{text}{_with_others(weaker)}.", words.basis([*stronger, row, *weaker]), "bad", tag)
-
-
-def _with_others(rows: Sequence[Finding]) -> str:
-    return "".join(f"; with {words.line_up(row.bots)}, {_outcome(row)}" for row in rows)
-
-
-def _outcome(row: Finding) -> str:
-    return {
-        "unfair": f"{words.who(row.metric, row.subject)} wins {words.percent(row.estimate)}",
-        "undecided": f"no {KINDS[row.metric]} is shown to be unfair",
-        "fair": f"every {KINDS[row.metric]} is fair",
-    }[row.verdict]
-
-
 def _all_fair(facts: Facts, line_ups: list[LineUp], opening: str) -> Sentence:
     rows = [row for bots in line_ups for row in facts.win_rates(facts.baseline, bots)]
     furthest = max(rows, key=facts.distance)
@@ -215,13 +197,14 @@ def _baseline_chart(facts: Facts, metric: str) -> Iterator[Chart]:
             facts.tolerance,
         )
     rows = [PlotRow(words.label(metric, subject), by_line_up) for subject, by_line_up in cells.items()]
+    is_mistakable = metric == "win_rate_seat" and "win_rate_order" in facts.balance_metrics
+    aside = " Seat 1 is not always the first player." * is_mistakable
     yield Chart(
         f"wins-by-{metric.removeprefix('win_rate_')}",
         _title(facts, found, name_variant=False),
-        f"Win rate by {KINDS[metric]} {facts.setting(facts.baseline)}. {band(facts)} {INTERVALS}",
+        f"Win rate by {KINDS[metric]} {facts.setting(facts.baseline)}.{aside} {band(facts)} {INTERVALS}",
         Dots([words.line_up(bots) for bots in facts.baseline_line_ups], rows, "Share of games won"),
         words.basis(found),
-        frame([*found, *(facts.all("fair_share", facts.baseline, row.bots)[""] for row in found)]),
     )
 
 
@@ -248,7 +231,7 @@ def _entry(facts: Facts, metric: str, lined_up: bool, variant: str, bots: LineUp
     zero = fair.estimate if lined_up else 0
     marks = [Mark(row.estimate - zero, row.low - zero, row.high - zero, facts.key(metric, row.subject)) for row in rows]
     cell = Cell(marks, words.verdict(worst.verdict), worst.verdict == "unfair", fair.estimate - zero, facts.tolerance)
-    return ChartEntry(cell, worst, [*rows, fair], facts.relative_distance(worst))
+    return ChartEntry(cell, worst, facts.relative_distance(worst))
 
 
 def verdict_table(facts: Facts) -> Table:

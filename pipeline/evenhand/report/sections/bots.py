@@ -27,9 +27,11 @@ def in_full(facts: Facts) -> list[str]:
 
 
 def in_brief(facts: Facts) -> str:
-    who = "; ".join(f"{name} {what_it_does(name)}" for name in _names(facts.played_line_ups))
-    lead = f" The findings lead with the strongest, {words.line_up(facts.lead)}." * (len(facts.baseline_line_ups) > 1)
-    return f"The bots: {who}.{lead}"
+    who = " ".join(f"The {words.spelt(name)} bot {what_it_does(name)}." for name in _names(facts.played_line_ups))
+    lead = f" The strongest here is the {words.bot_name(facts.lead[0])} bot." * (
+        len(facts.baseline_line_ups) > 1 and not facts.lead.is_mixed
+    )
+    return who + lead
 
 
 def cautioned(facts: Facts, first: Sentence, command: str = "") -> Sentence:

@@ -3,7 +3,6 @@
 from collections.abc import Iterator, Mapping, Sequence
 from typing import TypeVar
 
-from evenhand.analysis.cards.frames import cards_frame, pairs_frame
 from evenhand.analysis.cards.records import FINE, TOO_STRONG, TOO_WEAK, Appraisal, CardWorth, Estimate
 from evenhand.analysis.intervals import UNDECIDED
 from evenhand.report import words
@@ -60,7 +59,13 @@ def against_cost(facts: Facts, lead: Appraisal) -> Iterator[Chart]:
         return
     named = [card.card for card in lead.outliers[:MOST_NAMED]]
     spots = [
-        Spot(card.cost, mark(card.worth, KEYS[card.verdict]), card.card * (card.card in named), card.card in named[:4])
+        Spot(
+            card.cost,
+            mark(card.worth, KEYS[card.verdict]),
+            card.card,
+            card.card * (card.card in named),
+            card.card in named[:4],
+        )
         for card in cards
     ]
     across = Scale.covering("Cost", "whole", [spot.x for spot in spots])
@@ -73,7 +78,6 @@ def against_cost(facts: Facts, lead: Appraisal) -> Iterator[Chart]:
         "Each dot is a card, with its 95% interval. One that stands well above or below those near it is out of line.",
         Scatter({"": spots}, across, up, _keys(cards), 0),
         basis(lead),
-        cards_frame({(facts.baseline, lead.bots): lead}),
     )
 
 
@@ -94,7 +98,6 @@ def ranking(facts: Facts, found: Sequence[Appraisal]) -> Chart:
         f"{words.exact_points(facts.tolerance)}. The intervals hold for all cards at once, 95 times in 100.",
         Dots([words.line_up(each.bots) for each in found], rows, "Excess worth, in points", "points", _keys(shown)),
         basis(*found),
-        cards_frame({(facts.baseline, each.bots): each for each in found}),
     )
 
 
@@ -116,7 +119,6 @@ def taken(found: Sequence[Appraisal]) -> Iterator[Chart]:
         "This is what the bots like, which need not be what wins. The number of copies plays no part in it.",
         Dots([words.line_up(each.bots) for each in found], rows, "Taken when offered", from_zero=True),
         basis(*found),
-        cards_frame({("", each.bots): each for each in found})[["card", "bots", "offered", "taken"]],
     )
 
 
@@ -134,7 +136,6 @@ def pairs(lead: Appraisal) -> Iterator[Chart]:
             "set of games, and these figures are from another.",
             Dots([""], rows, "Gain from having both, in points", "points"),
             basis(lead),
-            pairs_frame({("", lead.bots): lead}).drop(columns="variant"),
         )
 
 

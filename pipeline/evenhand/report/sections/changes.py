@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterator
 from math import ceil
 
-from evenhand.analysis import Difference, frame
+from evenhand.analysis import Difference
 from evenhand.analysis.cards.records import CARD_GAP
 from evenhand.analysis.metrics import ONE_SIDE, RELATIVE_GAP
 from evenhand.report import words
@@ -54,9 +54,9 @@ def name(facts: Facts, metric: str, subject: str) -> str:
         case "halfway_leader_wins":
             return "the halfway leader's win rate"
         case "end_rate" | "loss_rate":
-            return f"the share {'ending' if metric == 'end_rate' else 'lost'} by {words.quoted(subject)}"
+            return f"the share {'ending' if metric == 'end_rate' else 'lost'} by {words.term(subject)}"
         case "counter_rate":
-            return f"the share with {words.quoted(subject)}"
+            return f"the share of games with any {facts.counters.get(subject, words.spelt(subject))}"
         case "win_rate_tally":
             choice = words.choice_tallied(facts.game.tallies.get(tally, ""))
             return f"the win rate with {words.quoted(card)} {f'chosen for {words.quoted(choice)}' if choice else tally}"
@@ -107,7 +107,7 @@ def chart(facts: Facts) -> Iterator[Chart]:
         f"it is shown to lie outside the green band, of {words.exact_points(facts.tolerance)} each way. {INTERVALS}"
     )
     plot = Dots([words.line_up(bots) for bots in facts.line_ups], rows, "Change in points", "points", keys(shown))
-    yield Chart("what-moved", title, subtitle, plot, words.basis(shown), frame(shown))
+    yield Chart("what-moved", title, subtitle, plot, words.basis(shown))
 
 
 def keys(rows: list[Difference]) -> list[Key]:
@@ -128,9 +128,10 @@ def table(facts: Facts) -> Table:
                 if figures := _figures(facts, variant, bots, *measure):
                     rows.append([*heading, label, str(bots), *figures])
                     heading, label = ["", ""], ""
-    header = ["Rank", "Variant", "Measure", "Bots", "Value", "Change", "95% interval", "Verdict", "Games"]
+    header = ["Rank", "Variant", "Measure", "Bots", "Baseline", "Value", "Change", "95% interval", "Verdict", "Games"]
     note = (
-        "A change is the variant minus its baseline, over the games that both played. Gaps, and changes in rates, "
+        "Change is Value less Baseline, before rounding. All three are from the games that both played, so Baseline "
+        "may differ a little from the baseline's own row. Gaps, and changes in rates, "
         "are in percentage points. Verdicts allow for how many changes are judged at once, over all variants and "
         "line-ups. differences.csv has them all."
     )
@@ -158,20 +159,23 @@ def _measures(facts: Facts, variant: str) -> list[Measure]:
 def _figures(facts: Facts, variant: str, bots: LineUp, metric: str, subject: str) -> list[str]:
     if not (found := facts.get(metric, subject, variant, bots)):
         return []
-    value = (words.number if metric == "mean" else words.percent)(found.estimate)
-    if metric in ("imbalance", CARD_GAP):
-        value = f"{found.estimate * 100:.1f} {words.verdict(found.verdict)}"
-    for row in _changes(facts, variant, bots):
-        if row.measure == (metric, subject):
-            show = words.signed if metric == "mean" else words.signed_points
-            return [
-                value,
-                show(row.difference),
-                words.interval(row, show),
-                words.verdict(row.verdict),
-                f"{row.games:,}",
-            ]
-    return [value, "", "", "", f"{found.games:,}"]
+    is_gap = metric in ("imbalance", CARD_GAP)
+    figure = _gap if is_gap else words.number if metric == "mean" else words.percent
+    verdict = f" {words.verdict(found.verdict)}" * is_gap
+    row = next((row for row in _changes(facts, variant, bots) if row.measure == (metric, subject)), None)
+    if not row:
+        return ["", figure(found.estimate) + verdict, "", "", "", f"{found.games:,}"]
+    # The side that played fewer games has all of them in the change, which gives the other's figure on those games.
+    value, old = found.estimate, facts.get(metric, subject, row.baseline, bots)
+    if old and facts.played(variant, bots) > facts.played(row.baseline, bots):
+        value = old.estimate + row.difference
+    show = words.signed if metric == "mean" else words.signed_points
+    change = [show(row.difference), words.interval(row, show), words.verdict(row.verdict)]
+    return [figure(round(value - row.difference, 12)), figure(value) + verdict, *change, f"{row.games:,}"]
+
+
+def _gap(gap: float) -> str:
+    return f"{gap * 100:.1f}"
 
 
 def _changes(facts: Facts, variant: str, bots: LineUp) -> list[Difference]:

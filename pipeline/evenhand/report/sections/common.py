@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from math import ceil
 
-from evenhand.analysis import Finding, frame
+from evenhand.analysis import Finding
 from evenhand.report import words
 from evenhand.report.document import Chart, Tone
 from evenhand.report.drawing.rows import Cell, Dots, Mark, PlotRow, RowPlot
@@ -49,7 +49,6 @@ class ChartEntry:
 
     cell: Cell
     lead: Finding  # the figure that a title would quote
-    rows: Sequence[Finding]
     size: float  # what makes it stand out among many
 
 
@@ -101,8 +100,7 @@ class ByVariant:
         name, title = self.name, self.title(shown)
         if parts > 1:
             name, subtitle = f"{name}-{number}", f"Part {number} of {parts}. {subtitle}"
-        found = [row for entry in shown for row in entry.rows]
-        return Chart(name, title, subtitle, plot, words.basis(entry.lead for entry in shown), frame(found))
+        return Chart(name, title, subtitle, plot, words.basis(entry.lead for entry in shown))
 
 
 def _split(facts: Facts, entries: dict[str, dict[LineUp, ChartEntry]]) -> list[list[str]]:
@@ -140,4 +138,4 @@ def spread_entry(facts: Facts, measure: str, variant: str, bots: LineUp) -> Char
         return None
     low, median, high = rows
     cell = Cell([Mark(median.estimate, low.estimate, high.estimate)], words.number(median.estimate))
-    return ChartEntry(cell, median, rows, median.estimate)
+    return ChartEntry(cell, median, median.estimate)

@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 from functools import partial
 
-from evenhand.analysis import frame
 from evenhand.report import words
 from evenhand.report.document import Block, Chart, Section, Sentence, Table
 from evenhand.report.drawing.rows import Cell, Dots, PlotRow
@@ -58,7 +57,7 @@ def _leader_chart(facts: Facts) -> ByVariant:
         if not row:
             return None
         cell = Cell([mark(row)], words.percent(row.estimate), line=facts.fair(variant, bots))
-        return ChartEntry(cell, row, [row], row.estimate)
+        return ChartEntry(cell, row, row.estimate)
 
     title = range_title("The halfway leader wins {} of the time", words.percent)
     subtitle = (
@@ -92,7 +91,6 @@ def _counters_chart(facts: Facts) -> Iterator[Chart]:
         f"and its mean over all games. {INTERVALS}",
         Dots([words.line_up(bots) for bots in facts.baseline_line_ups], rows, "Share of games", from_zero=True),
         words.basis(found),
-        frame([*found, *means]),
     )
 
 
@@ -104,7 +102,15 @@ def _averages(facts: Facts) -> Table:
                 at = [facts.get("quantile", f"{subject}.{n}", facts.baseline, bots) for n in (5, 25, 50, 75, 95, 100)]
                 mean = [words.number(row.estimate), words.interval(row, words.number)]
                 quantiles = [words.number(each.estimate) if each else "" for each in at]
-                rows.append([MEANS.get(subject, subject), str(bots), *mean, *quantiles, f"{row.games:,}"])
+                rows.append(
+                    [
+                        MEANS.get(subject) or facts.counters.get(subject, subject),
+                        str(bots),
+                        *mean,
+                        *quantiles,
+                        f"{row.games:,}",
+                    ]
+                )
     header = ["Measure", "Bots", "Mean", "95% interval", "5%", "25%", "Median", "75%", "95%", "Most", "Games"]
     note = "The column headed 25% gives the value that a quarter of games do not exceed, and so on."
     return Table(

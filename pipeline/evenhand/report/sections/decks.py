@@ -2,8 +2,6 @@
 
 from collections.abc import Iterator
 
-from evenhand.analysis import frame
-from evenhand.analysis.cards.frames import cards_frame
 from evenhand.analysis.cards.records import CARD_GAP, Appraisal, Estimate
 from evenhand.report import words
 from evenhand.report.document import Block, Chart, Diff, Sentence, Table
@@ -96,7 +94,6 @@ def _ranking(facts: Facts) -> Iterator[Chart]:
         "The variant with the best-balanced cards comes first. Where intervals overlap, the order may be luck.",
         Dots(list(dict.fromkeys(p for row in rows for p in row.cells)), rows, "Gap, in points", "gap", keys, True),
         words.basis(gaps),
-        frame(gaps),
     )
 
 
@@ -130,7 +127,6 @@ def _before_and_after(facts: Facts, variant: str, old: Appraisal, new: Appraisal
             "How much more each card is worth than its like. Edited cards come first, then the furthest out of line.",
             Dots([""], rows, "Excess worth, in points", "points", [BEFORE, AFTER]),
             card_charts.basis(new),
-            cards_frame({("before", old.bots): old, ("after", new.bots): new}),
         )
         title, lines = f"Every card's excess, before and in {facts.name(variant)}", [[n, *notes[n]] for n in ordered]
         yield Table(title, ["Card", "Before", "After"], lines, "In points.", folded=True)

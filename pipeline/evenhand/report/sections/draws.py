@@ -46,7 +46,7 @@ def drawn(facts: Facts, row: Finding) -> str:
 def _chart(facts: Facts) -> ByVariant:
     def entry(variant: str, bots: LineUp) -> ChartEntry:
         row = facts.all("draw_rate", variant, bots)[""]
-        return ChartEntry(Cell([mark(row)], words.percent(row.estimate)), row, [row], row.estimate)
+        return ChartEntry(Cell([mark(row)], words.percent(row.estimate)), row, row.estimate)
 
     subtitle = f"A draw is a game that nobody wins, or whose win every side shares. {INTERVALS}"
     return ByVariant("draws", entry, range_title("{} of games are drawn", words.percent), subtitle, "Share of games")

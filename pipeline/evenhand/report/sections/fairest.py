@@ -12,7 +12,7 @@ from evenhand.report.facts import Facts
 
 OUTCOMES = {"fair": "It is fair.", "undecided": "It is not yet shown to be fair.", "unfair": "Even so it is unfair."}
 ALIKE = "not shown to differ"
-MUCH_LONGER = 0.1  # or shorter, as a share of the baseline's turns
+NOTICEABLE = 0.01  # as a share of the baseline's turns
 
 
 def sentences(facts: Facts) -> list[Sentence]:
@@ -30,7 +30,7 @@ def _closest(facts: Facts) -> Sentence:
     if {row.verdict for row in gaps} == {"fair"} and not facts.one_side:
         text = (
             f"All {len(facts.ranked):,} variants are fair. The largest gap in any is "
-            f"{_gap(facts, max(gaps, key=lambda row: row.estimate))}."
+            f"{size(max(gaps, key=lambda row: row.estimate))}."
         )
         return Sentence(text, words.basis(gaps), "good", "Variants")
     rivals, advice = standings.rivals, standings.advice
@@ -45,14 +45,15 @@ def _closest(facts: Facts) -> Sentence:
     unranked = facts.baseline not in standings.verdicts
     if not (advice or best.variant == facts.baseline or (unranked and standings.is_smaller(best, second))):
         parts.append(f"Over {among} the largest gap runs from {size(shown[0])} to {size(shown[2])}")
-        parts[-1] += "." if other.variant != facts.baseline else f", and the baseline's is {_gap(facts, shown[1])}."
+        parts[-1] += "." if other.variant != facts.baseline else f", and the baseline's is {size(shown[1])}."
         return Sentence(" ".join(parts), words.basis([best, other]), tag="Variants")
     aim, rate = ("the target", "it") if facts.one_side else ("fair", "its worst win rate")
     off = f"off by {size(shown[0])}" if shown[0].metric == RELATIVE_GAP else f"{size(best)} off"
     parts.append(
         f"Of {among}, {facts.name(best.variant)} comes closest to {aim}: {rate} is "
-        f"{off}{words.at(best.bots, facts.judges)}, against {_gap(facts, shown[1])} in {facts.name(other.variant)}."
+        f"{off}, against {size(shown[1])} in {facts.name(other.variant)}."
     )
+    parts += ["Each is judged by the bots with which it does worst."] * (len(facts.judges) > 1)
     parts += [OUTCOMES[standings.verdicts[best.variant]]] * (not facts.one_side)
     parts += _merits(facts, best.variant)
     alike = standings.verdicts[second.variant] == standings.verdicts[best.variant] and second.variant != facts.baseline
@@ -60,10 +61,6 @@ def _closest(facts: Facts) -> Sentence:
     if beats and alike and not standings.is_smaller(best, second):
         parts.append(f"These games cannot tell {facts.name(best.variant)} from {facts.name(second.variant)}.")
     return Sentence(" ".join(parts), words.basis([best, other]), tag="Best variant" if beats else "Variants")
-
-
-def _gap(facts: Facts, row: Finding) -> str:
-    return size(row) + words.at(row.bots, facts.judges)
 
 
 def _unbeaten(facts: Facts) -> str:
@@ -107,31 +104,33 @@ def _merits(facts: Facts, best: str) -> Iterator[str]:
 
 def _confirmation(facts: Facts, leads: list[Difference]) -> Iterator[str]:
     fresh = filter(None, map(facts.standings.on_fresh_games, leads))
-    if cuts := [size(row) + words.at(row.bots, facts.judges) for row in fresh]:
-        yield f"Fresh games confirm it: there the gap is smaller by {words.listed(cuts)}."
+    if cuts := sorted(fresh, key=lambda row: abs(row.difference)):
+        yield f"Fresh games confirm it: there the gap is smaller by {'at least ' * (len(cuts) > 1)}{size(cuts[0])}."
 
 
 def _side_effects(facts: Facts, variant: str, subject: str) -> Iterator[str]:
+    """What else it changes: the length, always, and ties and draws if they matter. Each is the largest of any bots."""
     rows = [row for bots in facts.line_ups for row in facts.differences.get((variant, bots), ())]
-    rows = [row for row in rows if row.verdict == "matters" and row.baseline == facts.baseline]
-    effects = []
+    rows = [row for row in rows if row.baseline == facts.baseline]
+    up_to = "up to " * (len({row.bots for row in rows}) > 1)
     growths = [
-        (row.difference / facts.all("mean", row.baseline, row.bots)["turns"].estimate, row.bots)
+        row.difference / (facts.all("mean", row.baseline, row.bots)["turns"].estimate or 1)
         for row in rows
         if row.measure == ("mean", "turns")
     ]
-    growth, bots = max(growths, key=lambda pair: abs(pair[0]), default=(0, facts.lead))
-    if abs(growth) >= MUCH_LONGER:
-        way = "longer" if growth > 0 else "shorter"
-        effects.append(f"makes games {abs(growth):.0%} {way}{words.at(bots, facts.line_ups)}")
+    if not growths:
+        return
+    growth = max(growths, key=abs)
+    effects = [f"makes games {up_to}{abs(growth):.0%} {'longer' if growth > 0 else 'shorter'}"]
+    if abs(growth) < NOTICEABLE:
+        effects = ["leaves the length of a game as it is"]
     rates: dict[float, str] = {}  # by the change, as draws may be the very games that tie
     for metric in ("tie_rate", "draw_rate"):
-        if moved := max((row for row in rows if row.metric == metric), key=lambda r: abs(r.difference), default=None):
-            way, where = "raises" if moved.difference > 0 else "lowers", words.at(moved.bots, facts.line_ups)
-            text = f"{way} the {metric.replace('_', ' ')} by {words.points(moved.difference)}{where}"
-            rates.setdefault(moved.difference, text)
-    if effects := [*effects, *rates.values()]:
-        yield f"{subject} {words.listed(effects)}."
+        moves = [row.difference for row in rows if row.metric == metric and row.verdict == "matters"]
+        if move := max(moves, key=abs, default=0):
+            way = "raises" if move > 0 else "lowers"
+            rates.setdefault(move, f"{way} the {words.spelt(metric)} by {up_to}{words.points(move)}")
+    yield f"{subject} {words.listed([*effects, *rates.values()])}."
 
 
 def _at_each_count(facts: Facts) -> Iterator[Sentence]:

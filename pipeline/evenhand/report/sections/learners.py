@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from evenhand.analysis import Finding, frame
+from evenhand.analysis import Finding
 from evenhand.analysis.settling import Climb
 from evenhand.report import words
 from evenhand.report.document import Block, Chart, Sentence, Table
@@ -77,7 +77,6 @@ def _chart(facts: Facts, climbs: Sequence[Climb]) -> Chart:
         + INTERVALS,
         Dots([""], rows, "Share of games won", keys=[*keys.values()]),
         words.basis([widest.learned]),
-        frame(found),
     )
 
 

@@ -4,8 +4,6 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from statistics import fmean
 
-import pandas as pd
-
 from evenhand.analysis import Finding
 from evenhand.analysis.settling import contrasts
 from evenhand.report import words
@@ -94,25 +92,19 @@ def _curve_chart(bot: Bot, lesson: Learning) -> Chart:
         rates = [point.against[rival] for point in lesson.curve]
         each = [Curve(games, own, EACH, faint=True) for own in zip(*rates, strict=True)]
         curves[rival and f"Against {rival} bots"] = [*each, Curve(games, list(map(fmean, rates)), AVERAGE)]
-    rows = [
-        (str(bot), point.games, rival, learner, rate)
-        for point in lesson.curve
-        for rival, rates in point.against.items()
-        for learner, rate in enumerate(rates, 1)
-    ]
     about = "A learner has one seat, and the other bot has the rest. The level line is what luck alone would give."
     if "" in curves:
         about = "A learner has every seat. The level line is what random play wins."
     across = Scale.covering("Games practised by each learner", "whole", games)
     least = [_start(lesson), min(_start(lesson) + LEAST_RISE, 1)]
-    up = Scale.covering("Share of games won", "percent", [*least, *(row[-1] for row in rows)])
+    heights = [rate for point in lesson.curve for rates in point.against.values() for rate in rates]
+    up = Scale.covering("Share of games won", "percent", [*least, *heights])
     return Chart(
         "learning-curve",
         _reached(lesson) if lesson.has_learnt else "Practice is not shown to have made the bot any better",
         f"How the bot's play changed as it practised. {about}",
         Curves(curves, across, up, [EACH, AVERAGE], _start(lesson)),
         _basis(bot, lesson),
-        pd.DataFrame(rows, columns=["bots", "practised", "against", "learner", "win_rate"]),
     )
 
 
@@ -157,7 +149,7 @@ def _habits_chart(facts: Facts, bot: Bot, lesson: Learning) -> Iterator[Chart]:
     first = habits[0]
     yield Chart(
         "habits",
-        f"The learned bot takes {words.percent(first.taken)} of its chances of {words.quoted(first.kind)}, where "
+        f"The learned bot takes {words.percent(first.taken)} of its chances of {words.term(first.kind)}, where "
         f"random play would take {words.percent(first.at_random)}",
         "Of the decisions in which the learned bot could choose between this kind of action and another, the share in "
         "which it chose this one."
@@ -165,10 +157,6 @@ def _habits_chart(facts: Facts, bot: Bot, lesson: Learning) -> Iterator[Chart]:
         * (len(habits) > len(shown)),
         Dots([""], rows, "Share of its chances taken", keys=[AT_RANDOM, LEARNT], from_zero=True),
         _basis(bot, lesson),
-        pd.DataFrame(
-            [(str(bot), habit.kind, habit.offered, habit.taken, habit.at_random) for habit in habits],
-            columns=["bots", "kind", "offered", "taken", "at_random"],
-        ),
     )
 
 

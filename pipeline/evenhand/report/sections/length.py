@@ -1,9 +1,11 @@
 """How long games run, and why they end."""
 
+from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
+from math import lcm
 
-from evenhand.analysis import Finding, frame
+from evenhand.analysis import Finding
 from evenhand.report import words
 from evenhand.report.document import Block, Chart, Section, Sentence
 from evenhand.report.drawing.histogram import Histogram
@@ -12,6 +14,7 @@ from evenhand.report.facts import Facts
 from evenhand.report.sections.common import SPREAD, ByVariant, ChartEntry, mark, range_title, spread_entry
 from evenhand_kernels.facade import CAP, LineUp
 
+COMMON, FAR = 0.2, 0.2  # a share of the games, and of the median
 FAINTEST = 1e-4  # share of games: the axis is not stretched for bars too low to see
 
 
@@ -30,8 +33,8 @@ def _sentence(facts: Facts, bots: LineUp) -> Sentence:
     text = f"{facts.opening(bots)}, a typical game lasts {words.counted(at['turns.50'], 'turn')}"
     if at.get("rounds.50"):
         text += f", or {words.counted(at['rounds.50'], 'round')}"
-    if pace := facts.study.seconds_per_turn:
-        text += f": about {_amount(at['minutes.50'])} minutes at {words.counted(pace, 'second')} a turn"
+    if facts.study.seconds_per_turn:
+        text += f": about {_amount(at['minutes.50'])} minutes {_pace(facts)}"
     if len(_bars(facts, "turns", bots)) > 1:
         text += (
             f". At least nine games in ten last {words.span(at['turns.5'], at['turns.95'])} turns, "
@@ -39,7 +42,7 @@ def _sentence(facts: Facts, bots: LineUp) -> Sentence:
         )
     else:
         text += ". Every game took the same number of turns"
-    return Sentence(f"{text}.", words.basis([found["turns.50"]]))
+    return Sentence(f"{text}.{_peak(facts, bots)}", words.basis([found["turns.50"]]))
 
 
 def headline(facts: Facts) -> Sentence:
@@ -47,8 +50,26 @@ def headline(facts: Facts) -> Sentence:
     where = f"{facts.setting(facts.baseline)}, " * (len(facts.variants) > 1)
     text = f"{where}a typical game lasts {words.counted(found['turns.50'].estimate, 'turn')}"
     if minutes := found.get("minutes.50"):
-        text += f", or about {_amount(minutes.estimate)} minutes"
-    return Sentence(f"{words.capital(text)}.", words.basis([found["turns.50"]]), tag="Length")
+        text += f", or about {_amount(minutes.estimate)} minutes {_pace(facts)}"
+    return Sentence(f"{words.capital(text)}.{_peak(facts, facts.lead)}", words.basis([found["turns.50"]]), tag="Length")
+
+
+def _pace(facts: Facts) -> str:
+    pace, playtests = words.counted(facts.study.seconds_per_turn or 0, "second"), facts.study.playtests
+    if playtests and any(game.minutes for game in playtests.games):
+        return f"at the {pace} a turn that your playtests took"
+    return f"at an assumed {pace} a turn"
+
+
+def _peak(facts: Facts, bots: LineUp) -> str:
+    """A common length that the median hides, as where a game takes either two rounds or three."""
+    median = facts.all("quantile", facts.baseline, bots)["turns.50"].estimate
+    bars = _bars(facts, "turns", bots)
+    far = [bar for bar in bars if min(abs(bar.start - median), abs(bar[-1] - median)) > FAR * median + len(bar)]
+    peak = max(far, key=lambda bar: bars[bar].estimate, default=None)
+    if not peak or bars[peak].estimate < COMMON:
+        return ""
+    return f" But {words.percent(bars[peak].estimate)} of games last {words.span(peak.start, peak[-1])} turns."
 
 
 def capped(facts: Facts) -> list[Sentence]:
@@ -88,21 +109,29 @@ def _histogram(facts: Facts, unit: str) -> Iterator[Chart]:
     rows = [row for each in bars.values() for row in each.values()]
     medians = [facts.all("quantile", facts.baseline, bots)[f"{unit}.50"] for bots in bars]
     subtitle = f"The share of games of each length {facts.setting(facts.baseline)}. The dashed line is the median."
-    widths = sorted({len(bar) for each in bars.values() for bar in each})
-    if widths != [1]:
-        subtitle += f" A bar covers {words.listed([*map(str, widths)], joint='or')} {unit}."
-    end = max(bar.stop for each in bars.values() for bar, row in each.items() if row.estimate >= FAINTEST)
-    shares = {
-        words.line_up(bots): {bar: row.estimate for bar, row in each.items() if bar.start < end}
-        for bots, each in bars.items()
-    }
-    if sum(map(len, shares.values())) < len(rows):
+    width = lcm(*(len(bar) for each in bars.values() for bar in each))
+    subtitle += f" A bar covers {width} {unit}." * (width > 1)
+    every = {words.line_up(bots): _in_bars_of(width, each) for bots, each in bars.items()}
+    end = max(bar.stop for each in every.values() for bar, share in each.items() if share >= FAINTEST)
+    shares = {panel: {bar: share for bar, share in each.items() if bar.start < end} for panel, each in every.items()}
+    if shares != every:
         subtitle += f" Games of over {end - 1:,} {unit} are too rare to show."
     typical = sorted({row.estimate for row in medians})
     title = f"A typical game lasts {words.span(typical[0], typical[-1])} {unit[:-1] if typical == [1] else unit}"
     plot = Histogram(shares, {words.line_up(row.bots): row.estimate for row in medians}, f"Length in {unit}")
     title += ", depending on the bots" * (len(typical) > 1)
-    yield Chart(f"length-in-{unit}", title, subtitle, plot, words.basis(rows), frame([*rows, *medians]))
+    if unit == "turns" and (peak := _peak(facts, facts.lead)):
+        title += f".{peak.removesuffix('.')}{words.at(facts.lead, bars)}"
+    yield Chart(f"length-in-{unit}", title, subtitle, plot, words.basis(rows))
+
+
+def _in_bars_of(width: int, bars: dict[range, Finding]) -> dict[range, float]:
+    """Panels that share a scale must have bars of one width, or their heights could not be compared."""
+    shares: dict[range, float] = defaultdict(float)
+    for bar, row in bars.items():
+        start = bar.start - bar.start % width
+        shares[range(start, start + width)] += row.estimate
+    return dict(shares)
 
 
 def _variants_chart(facts: Facts) -> ByVariant:
@@ -112,7 +141,7 @@ def _variants_chart(facts: Facts) -> ByVariant:
         if not (turns and minutes):
             return turns
         cell = replace(turns.cell, note=f"{turns.cell.note}\n{_amount(minutes.estimate)} min")
-        return replace(turns, cell=cell, rows=[*turns.rows, minutes])
+        return replace(turns, cell=cell)
 
     title = range_title("A typical game lasts {} turns", words.number)
     return ByVariant("length-by-variant", entry, title, SPREAD, "Length in turns", "whole")
@@ -128,10 +157,10 @@ def _endings(facts: Facts) -> list[Block]:
         rows = [row for row in facts.all("end_rate", variant, bots).values() if row.estimate]
         usual = max(rows, key=lambda row: row.estimate)
         marks = [mark(row, facts.key("end_rate", row.subject)) for row in rows]
-        return ChartEntry(Cell(marks, words.percent(usual.estimate)), usual, rows, usual.estimate)
+        return ChartEntry(Cell(marks, words.percent(usual.estimate)), usual, usual.estimate)
 
     def title(entries: list[ChartEntry]) -> str:
-        usual = [words.quoted(end) for end in dict.fromkeys(entry.lead.subject for entry in entries)]
+        usual = [words.term(end) for end in dict.fromkeys(entry.lead.subject for entry in entries)]
         if len(usual) > 1:
             return f"The commonest ending varies: it is {words.listed(usual, 3, 'or')}"
         shares = [entry.lead.estimate for entry in entries]

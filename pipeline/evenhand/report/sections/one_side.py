@@ -105,7 +105,7 @@ def _wins_chart(facts: Facts) -> ByVariant:
         row = _win_rate(facts, variant, bots)
         note = f"{words.percent(row.estimate)}\n{_judgement(facts, row)}".strip()
         marks = [mark(row, VERDICT_KEYS.get(row.verdict, PLAIN))]
-        return ChartEntry(Cell(marks, note, row.verdict == "unfair", target, facts.tolerance), row, [row], row.estimate)
+        return ChartEntry(Cell(marks, note, row.verdict == "unfair", target, facts.tolerance), row, row.estimate)
 
     title = range_title("The players win {} of their games", words.percent)
     subtitle = INTERVALS if target is None else f"{band(facts)} {INTERVALS}"
@@ -116,13 +116,13 @@ def _losses_chart(facts: Facts) -> ByVariant:
     def entry(variant: str, bots: LineUp) -> ChartEntry:
         rows, won = _losses(facts, variant, bots), _win_rate(facts, variant, bots)
         cell = Cell([mark(row, facts.key("end_rate", row.subject)) for row in rows], words.percent(1 - won.estimate))
-        return ChartEntry(cell, max(rows, key=lambda row: row.estimate, default=won), rows or [won], -won.estimate)
+        return ChartEntry(cell, max(rows, key=lambda row: row.estimate, default=won), -won.estimate)
 
     def title(entries: list[ChartEntry]) -> str:
         reasons = list(dict.fromkeys(entry.lead.subject for entry in entries if entry.lead.metric == "loss_rate"))
         if not reasons:
             return "None of these games is lost"
-        return f"The commonest way to lose is {words.listed([words.quoted(end) for end in reasons], 3, 'or')}"
+        return f"The commonest way to lose is {words.listed([words.term(end) for end in reasons], 3, 'or')}"
 
     keys = [facts.key("end_rate", end) for end in facts.subjects("loss_rate")]
     subtitle = "Each bar is the share of all games that are lost, split by how they end."

@@ -171,7 +171,6 @@ def _rates_chart(facts: Facts, by_measure: dict[Measure, list[Check]]) -> Iterat
                 list(dict.fromkeys(words.line_up(c.bots) for c in checks)), rows, "Share of games", keys=[LIKELY, REAL]
             ),
             words.counted(max(len(check.real) for check in checks), "playtest"),
-            sheet_of(checks),
         )
 
 
@@ -195,5 +194,4 @@ def _histogram(checks: Sequence[Check]) -> Chart:
         "The bars are the bots' games, and the dashed line is their median. Each dot is one of your playtests.",
         Histogram(shares, medians, nearest.measure.name, nearest.real),
         words.counted(len(nearest.real), "playtest"),
-        sheet_of(checks),
     )

@@ -2,14 +2,15 @@
 
 from collections.abc import Callable, Iterator, Mapping
 
-from evenhand.analysis import Finding, frame
+from evenhand.analysis import Finding
 from evenhand.report import words
 from evenhand.report.document import Block, Chart, Sentence
 from evenhand.report.drawing.grid import Grid, Square
 from evenhand.report.facts import Facts
 from evenhand.report.names import slug
+from evenhand.report.sections.common import mark
 
-MOST_ROLES = 12  # in a grid; its sheet of numbers has them all
+MOST_ROLES = 12  # in a grid; findings.csv has them all
 MOST_ROWS = 16  # in one chart, over all its line-ups
 DEEPEST_SHADE = 0.15  # from the fair share
 Places = Mapping[str, tuple[str, str]]  # each subject's row and column
@@ -59,13 +60,13 @@ def _grids(
                 f"{about} Orange is above the fair share and blue below. Under each rate is its 95% interval.",
                 Grid(squares, rows, columns),
                 words.basis(shown),
-                frame(found),
             )
 
 
 def _square(facts: Facts, row: Finding) -> Square:
     above = (row.estimate - (facts.fair(row.variant, row.bots) or 0)) / DEEPEST_SHADE
     return Square(
+        mark(row),
         words.percent(row.estimate),
         f"{row.low * 100:.1f}–{row.high * 100:.1f}".replace("100.0", "100"),
         max(-1, min(above, 1)),

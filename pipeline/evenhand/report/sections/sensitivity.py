@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from evenhand.analysis import Difference, frame
+from evenhand.analysis import Difference
 from evenhand.analysis.summaries import widening
 from evenhand.report import words
 from evenhand.report.document import Answer, Chart, Section, Sentence, Table
@@ -110,7 +110,7 @@ class Levers:
                 f"outside the green band. {INTERVALS}{some}"
             )
             title, basis = self._headline(steps).text[:-1], words.basis(found)
-            yield Chart(slug(f"levers {NAMES[metric]}"), title, subtitle, plot, basis, frame(found))
+            yield Chart(slug(f"levers {NAMES[metric]}"), title, subtitle, plot, basis)
 
     def _panel(self, row: Difference) -> str:
         return f"{row.baseline}, " * (len(self.settings) > 1) + words.line_up(row.bots)

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from evenhand.analysis import Finding, frame
+from evenhand.analysis import Finding
 from evenhand.analysis.settling import MOVING, NOT_SHOWN, SETTLED, Climb, Move
 from evenhand.report import words
 from evenhand.report.document import Block, Chart, Section, Sentence, Table, Tone
@@ -166,7 +166,6 @@ def _chart(facts: Facts, climbs: Sequence[Climb]) -> Chart:
         f"{subtitle} Whiskers are 95% intervals.",
         Steps(steps, "The bot in every seat", "Share of games won", [*keys.values()], facts.tolerance),
         f"{words.line_up(learned)} and the others shown, {words.span(min(games), max(games))} games each",
-        frame(found),
     )
 
 

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Callable, Iterator
 
-from evenhand.analysis import Finding, frame, widened
+from evenhand.analysis import Finding, widened
 from evenhand.report import words
 from evenhand.report.document import Block, Chart, Section, Sentence
 from evenhand.report.drawing.rows import Cell, Dots, PlotRow
@@ -77,8 +77,12 @@ def _fair(facts: Facts, row: Finding) -> float:
     return facts.fair(row.variant, row.bots) or 0
 
 
+def _called(bot: Bot) -> str:
+    return words.bot_name(bot) + f" (without {words.term(bot.without)})" * bool(bot.without)
+
+
 def _against(row: Finding) -> str:
-    return words.listed([f"{count} {bot}" for bot, count in Counter(_rivals(row)).items()])
+    return words.listed([f"{count} {_called(bot)}" for bot, count in Counter(_rivals(row)).items()])
 
 
 def _where(facts: Facts, row: Finding) -> str:
@@ -87,7 +91,8 @@ def _where(facts: Facts, row: Finding) -> str:
 
 def _beats(facts: Facts, row: Finding) -> str:
     return (
-        f"Against {_against(row)} bot{'s' * (len(_rivals(row)) > 1)}, {words.with_article(row.subject)} bot wins "
+        f"Against {_against(row)} bot{'s' * (len(_rivals(row)) > 1)}, {words.with_article(_called(_bot(row)))} "
+        "bot wins "
         f"{words.percent(row.estimate)} of its games"
         f"{_where(facts, row)}, where luck alone would give {words.percent(_fair(facts, row))}"
     )
@@ -96,11 +101,13 @@ def _beats(facts: Facts, row: Finding) -> str:
 def _ladder_chart(facts: Facts, rows: list[Finding]) -> Chart:
     title = _beats(facts, max(rows, key=lambda row: (row.variant == facts.baseline, row.estimate)))
     about = "Each bot's win rate against other bots."
-    return _chart(facts, "ladder-of-bots", title, about, rows, lambda row: f"{row.subject} against {_against(row)}")
+    return _chart(
+        facts, "ladder-of-bots", title, about, rows, lambda row: f"{_called(_bot(row))} against {_against(row)}"
+    )
 
 
 def _avoided(row: Finding) -> str:
-    return words.quoted(_kind_avoided(row))
+    return words.term(_kind_avoided(row))
 
 
 def _worth_title(facts: Facts, rows: list[Finding]) -> str:
@@ -129,7 +136,7 @@ def _worth_sentence(facts: Facts, rows: list[Finding]) -> Sentence:
 
 def _worth_chart(facts: Facts, rows: list[Finding]) -> Chart:
     def label(row: Finding) -> str:
-        return f"{_rivals(row)[0]} without {words.explained(_kind_avoided(row), facts.game.kinds)}"
+        return f"{words.bot_name(_rivals(row)[0])} without {words.explained(_kind_avoided(row), facts.game.kinds)}"
 
     about = "The win rate of a bot that avoids one kind of action, against the same bot playing freely."
     return _chart(facts, "worth-of-actions", _worth_title(facts, rows), about, rows, label)
@@ -147,7 +154,4 @@ def _chart(
                 rows.append(PlotRow(label(row), {"": Cell([mark(row)], note, line=_fair(facts, row))}))
     where = f" Played {facts.setting(variants[0])}." * (len(variants) == 1)
     subtitle = f"{about}{where} The upright line is the fair share. {INTERVALS}"
-    fair = [facts.all("fair_share", row.variant, row.bots)[""] for row in found]
-    return Chart(
-        name, title, subtitle, Dots([""], rows, "Share of games won", from_zero=True), "", frame([*found, *fair])
-    )
+    return Chart(name, title, subtitle, Dots([""], rows, "Share of games won", from_zero=True), "")

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from evenhand.analysis import Finding, frame
+from evenhand.analysis import Finding
 from evenhand.report import words
 from evenhand.report.document import Block, Chart, Section, Sentence
 from evenhand.report.drawing.rows import Bars, Cell, Dots, PlotRow
@@ -68,7 +68,7 @@ def _rates_chart(facts: Facts) -> ByVariant:
     def entry(variant: str, bots: LineUp) -> ChartEntry:
         tied, rows = facts.all("tie_rate", variant, bots)[""], _steps(facts, variant, bots)
         cell = Cell([mark(row, keys[row.subject]) for row in rows], words.percent(tied.estimate), total=mark(tied))
-        return ChartEntry(cell, tied, [tied, *rows], tied.estimate)
+        return ChartEntry(cell, tied, tied.estimate)
 
     title = range_title("{} of games end level on score", words.percent)
     subtitle = "Each bar is split by the tie-break that left one winner. The black line is its 95% interval."
@@ -107,11 +107,11 @@ def _favour_chart(facts: Facts, step: str) -> Iterator[Chart]:
     )
     plot = Dots([words.line_up(bots) for bots in facts.line_ups], rows, "Points above an even chance", "points")
     title = _favour_title(facts, step, found)
-    yield Chart(f"tie-break-{slug(step)}", title, subtitle, plot, words.basis(found), frame(found))
+    yield Chart(f"tie-break-{slug(step)}", title, subtitle, plot, words.basis(found))
 
 
 def _favour_title(facts: Facts, step: str, rows: list[Finding]) -> str:
-    name = f"The tie-break {words.quoted(step)}"
+    name = f"The tie-break {words.term(step)}"
     if unfair := [row for row in rows if row.verdict == "unfair"]:
         row = max(unfair, key=lambda row: (row.estimate > 0, abs(row.estimate)))
         who = words.who(row.metric, row.subject.removeprefix(f"{step}."))

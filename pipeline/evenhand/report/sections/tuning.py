@@ -139,6 +139,4 @@ def _charts(tuned: Tuned, facts: Facts) -> Iterator[Chart]:
             )
             title = "The largest gap from fair by {} goes from {} to {}".format(kind, *map(words.points, gaps))
             plot = Dots(list(map(words.line_up, facts.all_line_ups)), rows, "Win rate", "percent", [BEFORE, AFTER])
-            yield Chart(
-                f"before-and-after-{kind}", title, f"{band(facts)} {INTERVALS}", plot, words.basis(shown), frame(shown)
-            )
+            yield Chart(f"before-and-after-{kind}", title, f"{band(facts)} {INTERVALS}", plot, words.basis(shown))

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from functools import partial
 
-from evenhand.analysis import Finding, frame
+from evenhand.analysis import Finding
 from evenhand.report import words
 from evenhand.report.document import Block, Chart, Section, Sentence
 from evenhand.report.drawing.rows import Cell, Dots
@@ -84,7 +84,7 @@ def _ranking_chart(facts: Facts) -> ByVariant:
         row, reach = _plotted(facts, gap), facts.tolerance / ((relative and facts.fair(variant, bots)) or 1)
         note = f"{row.estimate * 100:.1f}{'%' * relative}"
         cell = Cell([mark(row, VERDICT_KEYS[gap.verdict])], note, gap.verdict == "unfair", 0, reach)
-        return ChartEntry(cell, row, [row], row.estimate)
+        return ChartEntry(cell, row, row.estimate)
 
     def title(entries: list[ChartEntry]) -> str:
         shown = {entry.lead.variant for entry in entries}
@@ -124,8 +124,8 @@ def _sweep_charts(facts: Facts) -> Iterator[Chart]:
     kinds = {option: len(set(values.values())) for option, values in numbers.items() if values.keys() >= ranks.keys()}
     for option in sorted(kinds, key=kinds.__getitem__, reverse=True)[:MOST_OPTIONS]:
         if kinds[option] > 1:
-            by_option = f"The gap at each value of {option}. {title}"
-            yield _sweep_chart(facts, f"sweep-{slug(option)}", by_option, option, numbers[option])
+            by_option = f"The gap at each value of {words.spelt(option)}. {title}"
+            yield _sweep_chart(facts, f"sweep-{slug(option)}", by_option, words.spelt(option), numbers[option])
 
 
 def _sweep_chart(facts: Facts, name: str, title: str, axis: str, places: Mapping[str, int]) -> Chart:
@@ -136,6 +136,7 @@ def _sweep_chart(facts: Facts, name: str, title: str, axis: str, places: Mapping
         Spot(
             places[row.variant],
             mark(_plotted(facts, row), keys[row.verdict]),
+            row.variant,
             "baseline" * (row.variant == facts.baseline),
         )
         for row in facts.ranked
@@ -152,5 +153,4 @@ def _sweep_chart(facts: Facts, name: str, title: str, axis: str, places: Mapping
         + " The green band is the tolerance." * bool(reach),
         Scatter({"": spots}, Scale.covering(axis, "whole", places.values()), up, [*keys.values()], 0, reach),
         words.basis(facts.ranked),
-        frame(_plotted(facts, row) for row in facts.ranked).assign(x=[spot.x for spot in spots]),
     )

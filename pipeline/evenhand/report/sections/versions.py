@@ -139,5 +139,4 @@ def _charts(history: History) -> Iterator[Chart]:
                 "Each version of the baseline, the oldest first, with its 95% interval.",
                 Dots(panels, [PlotRow(version, each) for version, each in cells.items()], label, unit, from_zero=True),
                 words.counted(len(cells), "version"),
-                shown[["version", "made", "bots", "estimate", "low", "high", "games"]],
             )

@@ -89,8 +89,8 @@
 
 #block(below: 4pt, text(20pt, strong(fit(report.title))))
 #block(below: 14pt, text(fill: colour("muted"), fit(report.subtitle)))
+#if report.terms != "" { block(small(fit(report.terms))) }
 #for headline in report.headlines { sentence(headline, size: 10.5pt) }
-#if report.bots != "" { block(small(fit(report.bots))) }
 #for section in report.sections {
   heading(section.title)
   for it in section.blocks { blocks.at(it.kind)(it) }
