@@ -38,7 +38,7 @@ def against_c(game_id, players):
     turns = [(timed(match, games)[0], reference_speed(game_id, changes, games)) for _ in range(TURNS)]
     ours, theirs = map(max, zip(*turns, strict=True))
     what = f"{game_id}, {players} players: {ours:,.0f} beside {theirs:,.0f}"
-    return show(what, ours / theirs, "{:.2f}", at_least=0.4 if game_id in LARGE_GAMES else 0.6)
+    return show(what, ours / theirs, "{:.2f}", at_least=0.85)
 
 
 def cold_compile(target, bots, at_most=30):

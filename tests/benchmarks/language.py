@@ -62,7 +62,7 @@ def example(path):
     if name in IN_THE_MODELS_WORDS:
         others["the model"] = by_the_model(path), 100
     if name in CORE_VERSIONS:
-        others["the core version"] = compiled(CORE_VERSIONS[name]), 0.3
+        others["the core version"] = compiled(CORE_VERSIONS[name]), 0.5
     ours, *theirs = best_speeds(compiled(path), *(side for side, _ in others.values()))
     show(f"{name}: random games a second", ours, "{:,.0f}")
     ratios = [

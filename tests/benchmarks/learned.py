@@ -44,7 +44,7 @@ def speed(target, learning):
     sizes = list(map(games_for_a_turn, matches))
     turns = [[timed(match, games)[0] for match, games in zip(matches, sizes, strict=True)] for _ in range(TURNS)]
     at_random, learned = map(max, zip(*turns, strict=True))
-    return show("cost of a game, in random games", at_random / learned, "{:.1f}", at_most=25)
+    return show("cost of a game, in random games", at_random / learned, "{:.1f}", at_most=15)
 
 
 def against_others(target):

@@ -42,7 +42,7 @@ def main(games=GAMES):
     show("games a second, read and added up on 2 threads", games / reading, "{:,.0f}")
     return all(
         [
-            show("1 worker against the bare kernel", bare / one, "{:.0%}", at_least=0.75),
+            show("1 worker against the bare kernel", bare / one, "{:.0%}", at_least=0.88),
             show("2 workers against 1", one / two, "{:.2f}", at_least=1.7),
         ]
     )

@@ -60,6 +60,11 @@ def test_a_report_judges_strategies_and_its_replays_are_the_stored_games():
     assert all(f"Seat {seat} scores {stored[f'score_{seat}']}." in story for seat in (1, 2, 3))
 
 
+def test_a_few_games_are_not_stretched_to_judge_the_cards():
+    findings, page = reported(GAME, "--games", 600)
+    assert "too few games to judge 5 cards" in page and "card_imbalance" not in set(findings.metric)
+
+
 def test_a_card_that_is_never_offered_is_not_called_unwanted():
     _, page = reported(GAME, "--set", "cost.Palace=500", *FEW)
     assert "No seat had a choice of these cards, or drew them: “Palace”" in page and "seldom taken" not in page

@@ -75,11 +75,7 @@ class Table:
     rows: Sequence[Sequence[str]]
     note: str = ""
     folded: bool = False  # for looking things up: closed on a screen until asked for
-
-    @property
-    def naming_column(self) -> int:
-        """The one that says what a row is about."""
-        return int(self.header[0] == "Rank")
+    heading_columns: int = 0  # on a page, the first so many become a heading over their rows
 
     @property
     def numeric(self) -> list[bool]:

@@ -108,5 +108,6 @@ def _settings(schema: pa.Schema) -> dict[str, Any]:
         "column_encoding": dict.fromkeys(numbers, "DELTA_BINARY_PACKED"),
         "use_dictionary": categories,
         "compression": dict.fromkeys(tallies, "zstd") or "none",
+        "write_batch_size": 16_384,
         "write_statistics": ["game_index"],
     }

@@ -73,7 +73,7 @@ def test_a_gain_at_one_line_up_is_told_with_its_bots():
         for bots, count in zip(("random", "heuristic"), counts, strict=True)
     }
     text = advice(runs).text
-    assert "7.0 points off, against 7.0 points in the baseline. Each is judged by the bots with which it" in text
+    assert "7.0 points off, against 7.0 points in the baseline." in text
     assert "It is not shown to beat the baseline" in text
     assert "With heuristic bots, “Skilful” is shown to beat the baseline: it cuts the gap by 7.0 points." in text
 

@@ -17,12 +17,13 @@ from evenhand_kernels.facade import ALL_RANDOM, LineUp, Match, has_cards, read_l
 
 PLAYOUTS_A_GAME = 3  # in a report: for each of the baseline's own games. A variant gets one
 MOST_PLAYOUTS = 1_000_000
+FEWEST_PLAYOUTS_A_CARD = 400  # fewer would leave a card in doubt by over ±10 points, and are not worth compiling for
 MANY_VARIANTS, FEWEST_GAMES = 32, 20_000  # a wide sweep of fewer games would tell nothing of its cards
 
 
 def with_cards(results: Results, lab: Lab, fresh_seed: int, debug: bool) -> Results:
     study = results.study
-    if not has_cards(study.game):
+    if not has_cards(study.game) or is_too_short(study):
         return results
     line_ups, found = _line_ups(results), {}
     for variant in study.variants:
@@ -44,6 +45,13 @@ def with_cards(results: Results, lab: Lab, fresh_seed: int, debug: bool) -> Resu
         differences=[*results.differences, *(row for row in differences if (row.variant, row.bots) in played)],
         cards=found,
     )
+
+
+def is_too_short(study: Study) -> bool:
+    """Whether a report has too few games to say anything of its cards."""
+    playouts = PLAYOUTS_A_GAME * max(study.baseline.games.values(), default=0)
+    is_asked = study.cards.precision or study.cards.games
+    return not is_asked and playouts < FEWEST_PLAYOUTS_A_CARD * len(study.game.cards)
 
 
 def appraiser_for(study: Study, variant: Variant, bots: LineUp) -> Appraiser:

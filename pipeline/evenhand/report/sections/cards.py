@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from evenhand.analysis.cards.records import FINE, TOO_STRONG, TOO_WEAK, WHEN_DRAWN, Appraisal, CardWorth, Estimate
+from evenhand.analysis.cards.studies import is_too_short
 from evenhand.report import words
 from evenhand.report.document import Block, Command, Section, Sentence, Table
 from evenhand.report.facts import Facts
@@ -19,6 +20,9 @@ NO_KINDS = (
 
 
 def section(facts: Facts, target: str) -> Section:
+    if has_cards(facts.game) and is_too_short(facts.study) and not facts.study.stored:
+        text = f"These are too few games to judge {words.counted(len(facts.game.cards), 'card')}. This plays enough:"
+        return Section("Cards", [Sentence(text), Command(f"evenhand cards {target}")])
     if not (found := appraisals(facts)):
         return Section("Cards", [Sentence(NO_KINDS)] if facts.game.tallies and not has_cards(facts.game) else [])
     lead = found[0]

@@ -142,7 +142,7 @@ def table(facts: Facts) -> Table:
     title, first = "Each variant against its baseline", 0 if ranks else 1
     if ranks and not alike:
         title += ", the nearest to the target first" if facts.one_side else ", the fairest first"
-    return Table(title, header[first:], [row[first:] for row in rows], note, folded=len(rows) > LONGEST_OPEN_TABLE)
+    return Table(title, header[first:], [row[first:] for row in rows], note, len(rows) > LONGEST_OPEN_TABLE, 2 - first)
 
 
 def _measures(facts: Facts, variant: str) -> list[Measure]:

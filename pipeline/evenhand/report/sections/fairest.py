@@ -53,13 +53,13 @@ def _closest(facts: Facts) -> Sentence:
         f"Of {among}, {facts.name(best.variant)} comes closest to {aim}: {rate} is "
         f"{off}, against {size(shown[1])} in {facts.name(other.variant)}."
     )
-    parts += ["Each is judged by the bots with which it does worst."] * (len(facts.judges) > 1)
     parts += [OUTCOMES[standings.verdicts[best.variant]]] * (not facts.one_side)
     parts += _merits(facts, best.variant)
     alike = standings.verdicts[second.variant] == standings.verdicts[best.variant] and second.variant != facts.baseline
     beats = any(lead.variant == best.variant for lead in advice)
     if beats and alike and not standings.is_smaller(best, second):
         parts.append(f"These games cannot tell {facts.name(best.variant)} from {facts.name(second.variant)}.")
+    parts += ["Each variant is judged by the bots with which it does worst."] * (len(facts.judges) > 1)
     return Sentence(" ".join(parts), words.basis([best, other]), tag="Best variant" if beats else "Variants")
 
 
