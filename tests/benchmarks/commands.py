@@ -16,7 +16,11 @@ EXAMPLES = Path(__file__).parents[2] / "docs" / "examples"
 FIRST_RELEASE_SECONDS = 167  # for a first report, on the machine that docs/benchmarks.md names
 SWEEPS = {
     "savana": {"deck.lion": range(10, 30), "deck.elephant": range(10, 35)},
-    "vikings_landing": {"resources.boats": range(9, 19), "land.rivers": range(5, 15), "land.thugs": range(7, 12)},
+    "vikings_landing": {
+        "resources.boats": range(9, 19),
+        "resources.money": range(9, 19),
+        "resources.might": range(9, 14),
+    },
 }
 
 

@@ -82,7 +82,7 @@ class CoreWalk:
         """A move's words may tell what comes of it, so only as many are kept as hold in every redeal."""
         return [Move(_agreed_words([self._words(action, state) for state in states])) for action in self.legal]
 
-    def scene(self) -> Scene:
+    def scene(self, with_moves: bool = True) -> Scene:
         states = self._as_it_may_be()
         views = list(map(self._view, states))
         seats = [_agreed_seat(each) for each in zip(*(seats for seats, _ in views), strict=True)]
@@ -91,7 +91,7 @@ class CoreWalk:
         keys = {piece.key for zone in zones for piece in zone.pieces or () if piece.key}
         moves = [
             replace(move, keys=tuple(key for key in sorted(keys) if re.search(rf"\b{re.escape(key)}s?\b", move.words)))
-            for move in (self._moves_in(states) if self.viewer in (None, self.seat) else ())
+            for move in (self._moves_in(states) if with_moves and self.viewer in (None, self.seat) else ())
         ]
         counts = (int(each) for each in (self.state.rounds, self.state.turns, self.state.first_seat))
         return Scene(seats, zones, list(self.lines), self.seat, moves, "", *counts)

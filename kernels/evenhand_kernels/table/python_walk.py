@@ -78,7 +78,7 @@ class PythonWalk(PlainGame):
         ]
         return found + [Move(text, (), text) for text in texts[len(found) :]]
 
-    def scene(self) -> Scene:
+    def scene(self, with_moves: bool = True) -> Scene:
         referee, game = self.referee, self.referee.game
         chance, referee.chance = referee.chance, None  # looking must not use up the game's luck
         try:
@@ -88,7 +88,7 @@ class PythonWalk(PlainGame):
                 zone for seat, owner in [(None, game), *enumerate(referee.seats)] for zone in self._zones(owner, seat)
             ]
             seats = list(map(self._seat, referee.seats))
-            moves = self.listed_moves() if referee.viewer in (None, self.seat) else []
+            moves = self.listed_moves() if with_moves and referee.viewer in (None, self.seat) else []
         finally:
             referee.chance = chance
         first = (game._starter or game.first_player).seat

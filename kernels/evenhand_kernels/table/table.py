@@ -81,7 +81,7 @@ class Table:
 
         def decide(moment: Moment) -> int:
             if len(made) % -(-len(actions) // most) == 0:
-                scenes[len(made)] = replace(moment.scene(), moves=())
+                scenes[len(made)] = moment.scene(with_moves=False)
             action = actions[len(made)]
             made.append(moment.legal.index(action) if isinstance(moment, CoreWalk) else action)
             return made[-1]

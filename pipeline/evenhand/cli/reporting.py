@@ -59,12 +59,12 @@ def report(
     chosen: Sequence[str | Path] = targets or shipped_studies()
     studies = [study_from(target, rules, size, columns, judging, deep=deep) for target in chosen]
     _require_own_folders(studies)
-    from evenhand.cli.ahead import playing_ahead
+    from evenhand.cli.ahead import working_ahead
     from evenhand.report import extras_for, opening, write_report
 
     written, all_results = [], []
     later = [target for target, study in zip(chosen[1:], studies[1:], strict=True) if not (study.game.path or debug)]
-    with playing_ahead(later, overrides_from(rules, size, columns, judging, deep=deep), machine):
+    with working_ahead(later, overrides_from(rules, size, columns, judging, deep=deep), machine, out):
         for study in studies:
             results = _results(study, machine, debug, as_json)
             extras = extras_for(results, out)

@@ -7,6 +7,7 @@ from evenhand.analysis import Results
 from evenhand.report.compose import compose, sheets
 from evenhand.report.extras import Extras
 from evenhand.report.folder import EXPORT_MANIFEST, Folder, writing_in
+from evenhand.report.html import WebPage
 from evenhand.report.pdf import pdf
 from evenhand.report.place import Place
 from evenhand.report.publish import DEFAULT_DPI, chart_files, lasting_files, publish
@@ -23,6 +24,11 @@ def write_report(results: Results, out: Path, extras: Extras = NO_EXTRAS) -> Pat
     """Write the study's folder within `out`, and list it in `out/index.html`. Gives the path of its page."""
     files = {name: csv(rows) for name, rows in sheets(results).items()} | extras.contents()
     return publish(compose(results, extras), files, extras.place or Place(out / results.study.name, {}), extras.history)
+
+
+def draw_ahead(results: Results, extras: Extras) -> None:
+    """Write nothing, but leave the charts drawn for the command that will."""
+    WebPage(compose(results, extras))
 
 
 def check_export(formats: Collection[str], dpi: int) -> None:

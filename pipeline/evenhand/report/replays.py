@@ -5,7 +5,7 @@ from typing import Any
 
 from evenhand_kernels.facade import Table, Zone
 
-MOST_FRAMES = 800
+MOST_FRAMES = 400
 
 Film = dict[str, Any]
 

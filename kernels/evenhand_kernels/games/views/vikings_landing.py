@@ -3,21 +3,22 @@
 from collections.abc import Iterator
 from typing import Any
 
-from evenhand_kernels.games.vikings_landing import squares
 from evenhand_kernels.games.vikings_landing import words as vikings
 from evenhand_kernels.games.vikings_landing.cards import Land
 from evenhand_kernels.zones import Piece, Zone, cards, value
 
 
 def zones(state: Any, rules: Any) -> Iterator[Zone]:
-    def square(number: int) -> Piece:
-        name, is_down = vikings.square_name(rules, number), bool(squares.holds(state.showing[Land.face_down], number))
-        land = "·" if squares.holds(state.showing[Land.empty], number) else vikings.land_name(state.land[number])
-        owners = (seat for seat in range(rules.players) if squares.holds(state.fleet[seat], number))
-        boats = (f"seat {seat + 1}: {vikings.resource_name(state.boat_at[number])}" for seat in owners)
-        return Piece(land, (name, *boats), name, is_down)
+    empty, down = (vikings.squares_in(state.showing[kind]) for kind in (Land.empty, Land.face_down))
+    fleets = [vikings.squares_in(state.fleet[seat]) for seat in range(rules.players)]
 
-    yield Zone("The land", None, tuple(map(square, range(rules.squares))), rules.grid, in_order=True)
+    def square(number: int, name: str, land: str) -> Piece:
+        owners = (seat for seat, fleet in enumerate(fleets) if number in fleet)
+        boats = (f"seat {seat + 1}: {vikings.resource_name(state.boat_at[number])}" for seat in owners)
+        return Piece("·" if number in empty else land, (name, *boats), name, number in down)
+
+    board = tuple(square(number, *names) for number, names in enumerate(vikings.named_squares(state, rules)))
+    yield Zone("The land", None, board, rules.grid, in_order=True)
     yield cards("Land discards", map(vikings.land_name, vikings.cards_of(state.land_discards)), keyed=True)
     yield value("Cards in the resource deck", state.resources_left)
     yield value("Boats wrecked", state.wrecks)

@@ -19,7 +19,7 @@ from evenhand_kernels.games.vikings_landing.cards import (
 )
 from evenhand_kernels.games.vikings_landing.choices import seller_and_boat
 from evenhand_kernels.games.vikings_landing.options import SPADES_FIRST, Rules
-from evenhand_kernels.games.vikings_landing.squares import holds
+from evenhand_kernels.games.vikings_landing.squares import ALONE
 from evenhand_kernels.games.vikings_landing.state import State, Step
 
 SUIT_NAMES = ("diamonds", "clubs", "hearts", "spades")
@@ -54,11 +54,15 @@ def describe_action(state: State, rules: Rules, move: int) -> str:
 
 
 def describe_position(state: State, rules: Rules) -> dict[str, object]:
-    position: dict[str, object] = {square_name(rules, n): on_square(state, n) for n in range(rules.squares)}
+    empty, down = (squares_in(state.showing[kind]) for kind in (Land.empty, Land.face_down))
+    position: dict[str, object] = {
+        name: f"empty ({land} has left)" if n in empty else f"{land}, face {'down' if n in down else 'up'}"
+        for n, (name, land) in enumerate(named_squares(state, rules))
+    }
     position["Set aside"] = listed(map(land_name, sorted(state.set_aside[: rules.land_size - rules.squares])))
     position["Land discards"] = listed(map(land_name, cards_of(state.land_discards)))
     for seat in range(rules.players):
-        boats = [square for square in range(rules.squares) if holds(state.fleet[seat], square)]
+        boats = squares_in(state.fleet[seat])
         position |= {
             f"Seat {seat + 1}'s supply": listed(map(resource_name, cards_of(state.supply[seat]))),
             f"Seat {seat + 1}'s boats on the grid": listed(
@@ -71,10 +75,15 @@ def describe_position(state: State, rules: Rules) -> dict[str, object]:
     return position | {"Boats wrecked": state.wrecks}
 
 
-def on_square(state: State, square: int) -> str:
-    if holds(state.showing[Land.empty], square):
-        return f"empty ({land_name(state.land[square])} has left)"
-    return f"{land_name(state.land[square])}, face {'down' if holds(state.showing[Land.face_down], square) else 'up'}"
+def squares_in(squares: Ints) -> list[int]:
+    """Far quicker in plain Python than asking after each."""
+    found: list[int] = (ALONE & squares[:]).any(axis=1).nonzero()[0].tolist()
+    return found
+
+
+def named_squares(state: State, rules: Rules) -> list[tuple[str, str]]:
+    """Each one's name, and that of its card."""
+    return [(square_name(rules, n), land_name(card)) for n, card in enumerate(state.land[: rules.squares].tolist())]
 
 
 def square_name(rules: Rules, square: int) -> str:
