@@ -32,6 +32,7 @@ MOST_STEPS, MOST_CHANGES, MOST_MOVES = 1 << 16, 1 << 22, 1 << 21  # in the notes
 PARTS_A_POSITION = 100
 # About the nanoseconds that each takes to play and to learn from. They are fixed, so that a seed gives the same bot.
 GAME_WORK, DECISION_WORK, WORD_WORK, CHANGE_WORK, PART_WORK, ROW_WORK = 20_000, 400, 2, 25, 30, 0.1
+LOOK_WORK, SMALL_VIEW = 30, 16
 
 
 class Size(NamedTuple):
@@ -76,7 +77,9 @@ class School:
         self._play(LineUp([PUPIL]), [weights], memory, seed, GAMES_GLANCED_AT)
         filled, words, rows = memory.filled, weights.wiring.slots.shape[1], weights.rows.shape[1]
         noted = (CHANGE_WORK * filled.changes + PART_WORK * filled.parts) / max(filled.steps, 1)
-        work = DECISION_WORK * (2 if self.game.for_search().look else 1) + WORD_WORK * words + ROW_WORK * rows + noted
+        work = DECISION_WORK + WORD_WORK * words + ROW_WORK * rows + noted
+        if self.game.for_search().look:  # which writes the view afresh for each decision
+            work += DECISION_WORK + LOOK_WORK * max(words - SMALL_VIEW, 0)
         decisions = filled.decisions / GAMES_GLANCED_AT
         return Size(decisions, GAME_WORK + decisions * work)
 
