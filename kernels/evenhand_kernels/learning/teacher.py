@@ -92,7 +92,8 @@ class Teacher:
         following, played, end = learning.lesson + 1, learning.curve[-1].games, len(self._timetable)
         if self.start:
             is_gaining = learning.best_games == played and gains.mean() * self.school.players > WORTH_GOING_ON
-            return following if is_gaining else end
+            # A first gain shows that it is another game, and the old one's habits fade only in a whole course.
+            return following if is_gaining or learning.lesson > 0 else end
         has_stalled = played >= 2 * learning.best_games and not any(
             each.is_a_stage for each in self._timetable[following:]
         )

@@ -13,6 +13,7 @@ from evenhand.analysis.cards.trial_plan import TrialPlan
 from evenhand.analysis.intervals import FAIR, UNDECIDED, UNFAIR
 from evenhand.runs import School, Workers
 from evenhand.study import Study, with_variants
+from evenhand.study.costs import HEADROOM, columns_named
 from evenhand.study.overrides import BESIDE_CARDS, CARD_PRECISION
 from evenhand.tuning import tuner
 from evenhand.tuning.goals import FAIR_CARDS, is_about_cards, read_goals
@@ -21,9 +22,9 @@ from evenhand.tuning.outcome import CHANGED, MET, MISSED, Confirmed, GoalCheck, 
 from evenhand.tuning.settings import matches_with, refuse_varied, sized, unchanged
 from evenhand.tuning.trials import Evidence
 from evenhand_kernels.errors import InputError
-from evenhand_kernels.facade import Value, assignments, ensure_checked, has_cards, written
+from evenhand_kernels.facade import ANY_NUMBER, Value, assignments, ensure_checked, has_cards, written
 
-MOST_ROUNDS, CARDS_A_ROUND = 3, 6
+MOST_ROUNDS, CARDS_A_ROUND = 4, 6
 MOST_VALUES = 200  # of a lever, on either side
 OTHER_GOALS_GAMES = 100_000
 
@@ -42,7 +43,7 @@ def tune(study: Study, data: Path, workers: Workers, games: int | None = None) -
         "suggest": False,
     }
     plain = unchanged(replace(study, cards=study.cards.model_copy(update=asked)))
-    levers = read_levers(study.tune.levers, plain.baseline)
+    levers = read_levers([_with_range(text, plain) for text in study.tune.levers], plain.baseline)
     refuse_varied([lever.name for lever in levers], plain)
     of_cards = [each for each in levers if each.is_number and plain.game.options[each.name].member in plain.game.cards]
     if not of_cards:
@@ -84,6 +85,19 @@ def tune(study: Study, data: Path, workers: Workers, games: int | None = None) -
     return Tuned(confirmed({}, 0), [best], results, rounds, search_games, confirming, search_games + confirming, False)
 
 
+def _with_range(lever: str, plain: Study) -> str:
+    """A sheet's cells seldom declare one, so a column alone may go from 0 to well above its largest cell."""
+    try:
+        columns = columns_named(lever.removesuffix(".*"), plain.game)
+    except InputError:  # it is no bare column
+        return lever
+    cells = [each for each in plain.game.options.values() if each.field in columns]
+    values = [int(float(str(plain.baseline.options[each.name]))) for each in cells]
+    if any(each.between not in (None, ANY_NUMBER) for each in cells):
+        return lever
+    return f"{lever}={min(0, *values)}..{HEADROOM * max(values) + 3}"
+
+
 def _mended(plain: Study, levers: Sequence[Lever], school: School) -> tuple[dict[str, Value], int, int]:
     """The changes, the decks that were appraised, and their games."""
     lab, start = workflow.lab_of(school), matches_with({}, plain)[0]
@@ -95,7 +109,14 @@ def _mended(plain: Study, levers: Sequence[Lever], school: School) -> tuple[dict
         plan = TrialPlan.of(lab.ready(changed(start, changes)), lab)
         appraisal = appraiser.appraise(plan)
         games, mender = games + appraisal.games, Mender(plan, appraisal, plain.tolerance)
-        movable = [(card, own) for card in appraisal.outliers if (own := _levers_of(card.card, levers, plain))]
+        moved = {plain.game.options[name].member for name in changes}
+        # A card that has been changed anyway may as well be brought right into line.
+        astray = [
+            card
+            for card in appraisal.judged
+            if card.is_outlier or (card.card in moved and abs(card.excess.value) > plain.tolerance)
+        ]
+        movable = [(card, own) for card in astray if (own := _levers_of(card.card, levers, plain))]
         new: dict[str, Value] = {}
         for card, own in movable[:CARDS_A_ROUND]:
             new |= mender.changes(card, own)

@@ -104,7 +104,7 @@ def test_plain_python_makes_the_same_trials(dealt):
 
 def test_tune_mends_the_broken_cards_alone_and_writes_the_sheet():
     SHEET.assign(Points=pd.Series(SHEET.Points.to_dict() | {"Dye": 20, "Log": 0})).to_csv("broken.csv")
-    tuned = run("tune", LOTTERY, "--deck", "broken.csv", "--goal", "fair:card", "--lever", "Points=0..30", "--json")
+    tuned = run("tune", LOTTERY, "--deck", "broken.csv", "--goal", "fair:card", "--lever", "Points", "--json")
     assert tuned["changes"] == pytest.approx({"points.Dye": 4, "points.Log": 8}, abs=1)
     assert tuned["before"]["goals"][0]["verdict"] == "missed" != tuned["goals"][0]["verdict"]
     written = pd.read_csv(Path(tuned["path"]) / "deck.csv", index_col="Name")

@@ -162,7 +162,7 @@ def _habits_chart(facts: Facts, bot: Bot, lesson: Learning) -> Iterator[Chart]:
 
 def _contrasts(facts: Facts, bots: LineUp) -> Iterator[Bullets]:
     items = [
-        f"{words.capital(MEANS[new.subject]) if new.subject in MEANS else facts.game.counters[new.subject]}: "
+        f"{words.capital(MEANS.get(new.subject) or facts.game.counters[new.subject])}: "
         f"{words.number(new.estimate)} on average, against {words.number(old.estimate)}."
         for old, new in contrasts(facts.everything, bots, "mean")
         if new.subject != "minutes"

@@ -8,7 +8,7 @@ from evenhand.report.document import Sentence
 from evenhand.report.facts import Facts
 from evenhand.report.sections.common import KINDS
 
-MOST_LINE_UPS, MOST_NAMED = 3, 3
+MOST_SAYINGS, MOST_NAMED = 3, 3
 OFTEN, SELDOM = "too often", "too seldom"
 
 Rates = Sequence[Finding]  # of one seat, place, role or team: one for each line-up that is spoken of
@@ -28,13 +28,16 @@ def sentence(facts: Facts, worst: Sequence[Finding]) -> Sentence:
         everyone = {1: "", 2: "both kinds of bot agree that "}.get(len(tables), "all the bots agree that ")
         parts.append(f"{opening}, {everyone}{_claims(facts, agreed, in_full=True)}.")
     told, named = {rates[0].subject for rates in agreed}, [rates[0] for rates in agreed]
-    for place, (row, table) in enumerate(zip(worst, tables, strict=True)):
+    by_saying: dict[str, list[str]] = {}
+    for row, table in zip(worst, tables, strict=True):
         own = [[each] for subject, each in table.items() if subject not in told and _fault(facts, each)]
-        if (place < MOST_LINE_UPS or row is first) and (own or not agreed):
+        if (len(by_saying) < MOST_SAYINGS or row is first) and (own or not agreed):
             said = _claims(facts, own, in_full=not named) if own else _no_fault(row)
-            start = "With" if parts else f"{opening} and" if opening.endswith(" players") else f"{opening}, with"
-            parts.append(f"{start} {words.line_up(row.bots)}, {said}.")
+            by_saying.setdefault(said, []).append(words.line_up(row.bots))
             named += [rates[0] for rates in own]
+    for said, bots in by_saying.items():
+        start = "With" if parts else f"{opening} and" if opening.endswith(" players") else f"{opening}, with"
+        parts.append(f"{start} {words.listed(bots, joint='or')}, {said}.")
     if len(faults := {_fault(facts, row) for row in named}) == 1:
         parts += _other_end(facts, first, faults.pop(), len(tables) > 1)
     tag = "Unfair in weaker play" if worst[0].verdict == "fair" else "Unfair"
