@@ -1,6 +1,6 @@
 """The functions that a notebook calls. Each takes a target and the settings that the commands take as flags."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Unpack
 
@@ -40,10 +40,11 @@ def findings(target: str | Path, **settings: Unpack[Settings]) -> pd.DataFrame:
     return results.findings_frame
 
 
-def compare(target: str | Path, *others: str | Path, **settings: Unpack[Settings]) -> pd.DataFrame:
-    """The rows of a comparison's `differences.csv`: each variant, or other target, against its baseline."""
+def compare(target: str | Path | Sequence[str | Path], **settings: Unpack[Settings]) -> pd.DataFrame:
+    """The rows of a comparison's `differences.csv`: each variant, or each later target of a list, against its baseline."""
+    first, *others = target if isinstance(target, list | tuple) and target else [target]
     given = checked_settings(settings)
-    study = _study(target, given, comparing=True, rivals=tuple(map(checked_target, others)))
+    study = _study(first, given, comparing=True, rivals=tuple(map(checked_target, others)))
     workflow.require_variants(study)
     return _results(study, given).differences_frame
 

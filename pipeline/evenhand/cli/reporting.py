@@ -82,7 +82,9 @@ def report(
 
 
 def compare(
-    targets: Annotated[list[str], Argument(metavar="TARGET...", help=f"{TARGET_HELP} The first is the baseline.")],
+    *,
+    target: Target,
+    others: Annotated[list[str] | None, Argument(metavar="[TARGET]...", help="Others to set against it.")] = None,
     rules: RulesFlags,
     size: SizeFlags,
     columns: SheetFlags,
@@ -94,7 +96,7 @@ def compare(
     as_json: Json = False,
 ) -> None:
     """Set each variant, or each other target, against the baseline, on the same seeds: a table here, and the report."""
-    study = study_from(targets[0], rules, size, columns, judging, comparing=True, rivals=tuple(targets[1:]))
+    study = study_from(target, rules, size, columns, judging, comparing=True, rivals=tuple(others or ()))
     from evenhand.analysis.workflow import require_variants
     from evenhand.report import comparison, extras_for, opening, write_report
 

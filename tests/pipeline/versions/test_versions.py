@@ -103,7 +103,7 @@ def test_a_report_after_a_change_keeps_the_last_and_says_what_the_change_did(rac
     assert len(pd.read_csv(FOLDER / "charts/versions-tie-rate.csv")) >= 2
     run("export", FOLDER, "--format", "pdf")
 
-    moved = evenhand.compare(FOLDER / "history/1", FOLDER).set_index(["metric", "subject"])
+    moved = evenhand.compare([FOLDER / "history/1", FOLDER]).set_index(["metric", "subject"])
     assert moved.difference["win_rate_seat", "1"] == pytest.approx(0.255, abs=0.03)  # 72 wins and 7 ties in 100
 
     edit("track.py", "10", "12")

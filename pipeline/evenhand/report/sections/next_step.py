@@ -5,7 +5,7 @@ from evenhand.report.extras import Extras
 from evenhand.report.facts import Facts
 from evenhand.report.sections import cards
 from evenhand.study.bots import can_learn
-from evenhand_kernels.facade import ALL_RANDOM
+from evenhand_kernels.facade import ALL_RANDOM, shell_words
 
 TAG = "Try next"
 
@@ -26,7 +26,10 @@ def _step(facts: Facts, extras: Extras) -> tuple[str, str]:
     if (found := cards.appraisals(facts)) and found[0].outliers:
         return "Find what the cards that are out of line should cost:", f"evenhand cards {extras.target}"
     if "unfair" in verdicts:
-        return "Change a number, and watch whether the balance moves:", f"evenhand studio {extras.target}"
+        # The folder's copy of the game would not follow the designer's edits.
+        is_as_written = not (facts.game.changes_in(facts.study.baseline.options) or facts.game.deck_flags)
+        target = shell_words(facts.game.target) if facts.game.path and is_as_written else extras.target
+        return "Change a number, and watch whether the balance moves:", f"evenhand studio {target}"
     rates = [row for bots in facts.baseline_line_ups for row in facts.win_rates(facts.baseline, bots)]
     if any(row.verdict == "undecided" and not facts.hangs_on_habits(row) for row in rates):
         return (

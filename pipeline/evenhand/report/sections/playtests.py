@@ -57,7 +57,7 @@ def headlines(facts: Facts) -> Iterator[Sentence]:
         ]
         text = f"Your {count} differ from the bots' games by more than luck: {words.listed(named, MOST_NAMED)}."
     else:
-        text = f"No measure of your {count} is surprising with all the bots."
+        text = f"Your {count} could have come from the bots: no measure is shown to differ."
         text += " So few games could show only a large difference." * (len(facts.study.playtests.games) < FEW)
     yield Sentence(text + _likeness(facts), tone="unsure" if odd else "plain", tag="Playtests")
 
