@@ -41,10 +41,10 @@ def findings(target: str | Path, **settings: Unpack[Settings]) -> pd.DataFrame:
 
 
 def compare(target: str | Path | Sequence[str | Path], **settings: Unpack[Settings]) -> pd.DataFrame:
-    """The rows of a comparison's `differences.csv`: each variant, or each later target of a list, against its baseline."""
-    first, *others = target if isinstance(target, list | tuple) and target else [target]
+    """The rows of a comparison's `differences.csv`: each variant, or further target, against its baseline."""
+    first, *others = map(checked_target, target if isinstance(target, list | tuple) and target else [target])
     given = checked_settings(settings)
-    study = _study(first, given, comparing=True, rivals=tuple(map(checked_target, others)))
+    study = _study(first, given, comparing=True, rivals=tuple(others))
     workflow.require_variants(study)
     return _results(study, given).differences_frame
 

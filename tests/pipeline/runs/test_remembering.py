@@ -1,0 +1,34 @@
+"""What a second report need not work out again."""
+
+import os
+
+import pandas as pd
+import pytest
+
+import evenhand
+from evenhand import remembering
+from evenhand.runs import run
+
+
+def test_stored_games_are_added_up_once_and_other_games_afresh(tmp_path, monkeypatch):
+    settings = {"data": tmp_path, "vary": {"hand_size": [5, 4]}, "bots": "random"}
+    first = evenhand.findings("savana", games=900, **settings)
+    monkeypatch.setattr(run, "decode", None)
+    pd.testing.assert_frame_equal(evenhand.findings("savana", games=900, **settings), first)
+    monkeypatch.setenv("EVENHAND_CACHE", str(tmp_path / "cache"))
+    with pytest.raises(TypeError, match="not callable"):
+        evenhand.findings("savana", games=900, **settings)
+    monkeypatch.undo()
+    assert evenhand.findings("savana", games=800, **settings).games.max() == 800
+
+
+def test_what_was_used_longest_ago_makes_room(tmp_path, monkeypatch):
+    monkeypatch.setenv("EVENHAND_CACHE", str(tmp_path))
+    monkeypatch.setattr(remembering, "MOST_BYTES", 2500)
+    for age, key in enumerate("abc"):
+        remembering.keep(key, bytes(1000))
+        os.utime(remembering._path(key), (age, age))
+    assert remembering.recall("a")
+    remembering._make_room.cache_clear()
+    remembering.keep("d", b"new")
+    assert [key for key in "abcd" if remembering.recall(key)] == ["a", "c", "d"]
