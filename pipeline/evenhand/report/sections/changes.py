@@ -128,9 +128,9 @@ def table(facts: Facts) -> Table:
                 if figures := _figures(facts, variant, bots, *measure):
                     rows.append([*heading, label, str(bots), *figures])
                     heading, label = ["", ""], ""
-    header = ["Rank", "Variant", "Measure", "Bots", "Baseline", "Value", "Change", "95% interval", "Verdict", "Games"]
+    header = ["Rank", "Variant", "Measure", "Bots", "Before", "Value", "Change", "95% interval", "Verdict", "Games"]
     note = (
-        "Change is Value less Baseline, before rounding. All three are from the games that both played, so Baseline "
+        "Change is Value less Before, but for rounding. Before is the baseline in the games that both played, so it "
         "may differ a little from the baseline's own row. Gaps, and changes in rates, "
         "are in percentage points. Verdicts allow for how many changes are judged at once, over all variants and "
         "line-ups. differences.csv has them all."
