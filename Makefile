@@ -10,7 +10,9 @@ report: .venv/has-product
 report-deep: .venv/has-product
 	$(BIN)/evenhand report --deep
 
+# Many tests start a process. Where Python writes no bytecode by itself, each would parse all the source again.
 test: .venv/has-dev
+	$(BIN)/python -m compileall -q kernels pipeline
 	$(BIN)/python -m pytest -n auto --dist loadgroup
 
 lint: .venv/has-dev

@@ -24,12 +24,9 @@ def _step(facts: Facts, extras: Extras) -> tuple[str, str]:
     if advice and facts.standings.verdicts[advice[0].variant] == "fair":
         return f"Play {facts.name(advice[0].variant)} at a real table, and see whether you like it as much.", ""
     if (found := cards.appraisals(facts)) and found[0].outliers:
-        return "Find what the cards that are out of line should cost:", f"evenhand cards {extras.target}"
+        return "Find what the cards that are out of line should cost:", f"evenhand cards {_game(facts, extras)}"
     if "unfair" in verdicts:
-        # The folder's copy of the game would not follow the designer's edits.
-        is_as_written = not (facts.game.changes_in(facts.study.baseline.options) or facts.game.deck_flags)
-        target = shell_words(facts.game.target) if facts.game.path and is_as_written else extras.target
-        return "Change a number, and watch whether the balance moves:", f"evenhand studio {target}"
+        return "Change a number, and watch whether the balance moves:", f"evenhand studio {_game(facts, extras)}"
     rates = [row for bots in facts.baseline_line_ups for row in facts.win_rates(facts.baseline, bots)]
     if any(row.verdict == "undecided" and not facts.hangs_on_habits(row) for row in rates):
         return (
@@ -45,3 +42,9 @@ def _step(facts: Facts, extras: Extras) -> tuple[str, str]:
     if not facts.study.playtests:
         return "Check this against a sheet of your real games:", f"{extras.command} --playtests FILE"
     return "", ""
+
+
+def _game(facts: Facts, extras: Extras) -> str:
+    """The designer's own file where that will do, since the folder's copy would not follow their edits."""
+    is_as_written = not (facts.game.changes_in(facts.study.baseline.options) or facts.game.deck_flags)
+    return shell_words(facts.game.target) if facts.game.path and is_as_written else extras.target
