@@ -150,7 +150,7 @@ def print_summary(title: str, sentences: Sequence["Sentence"], page: Path) -> No
     for sentence in sentences:
         print_wrapped(str(replace(sentence, command="", basis="") if sentence.command else sentence), bullet=True)
         if sentence.command:  # on a line of its own, to be copied
-            print(f"      {sentence.command}" + f"\n    ({sentence.basis})" * bool(sentence.basis))
+            print(f"    {sentence.command}" + f"\n    ({sentence.basis})" * bool(sentence.basis))
     print(f"Report: {page}\n", flush=True)
 
 
