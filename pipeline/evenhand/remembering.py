@@ -25,8 +25,8 @@ Kept = TypeVar("Kept")
 def remembered(key: object, work_out: Callable[[], Kept]) -> Kept:
     """The `repr` of `key` must name all that decides the result, besides evenhand's own code."""
     if (found := recall(key)) is None:
-        keep(key, found := work_out())
-    kept: Kept = found
+        keep(key, found := [work_out()])  # in a list, as the result may itself be None
+    kept: Kept = found[0]
     return kept
 
 

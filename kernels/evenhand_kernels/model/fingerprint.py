@@ -77,7 +77,7 @@ def _is_own(module: str | None) -> bool:
 
 
 def _captured(function: FunctionType) -> Iterator[object]:
-    names = list(dict.fromkeys(_names_in(function.__code__)))
+    names = list(dict.fromkeys(names_in(function.__code__)))
     values = [function.__globals__[name] for name in sorted(names) if name in function.__globals__]
     values += [cell.cell_contents for cell in function.__closure__ or ()]
     opened: set[str] = set()
@@ -90,11 +90,11 @@ def _captured(function: FunctionType) -> Iterator[object]:
     yield from (function.__kwdefaults__ or {}).values()
 
 
-def _names_in(code: CodeType) -> Iterator[str]:
+def names_in(code: CodeType) -> Iterator[str]:
     yield from code.co_names
     for constant in code.co_consts:
         if isinstance(constant, CodeType):
-            yield from _names_in(constant)
+            yield from names_in(constant)
 
 
 def _identity(value: object) -> object:

@@ -3,7 +3,7 @@
 import sys
 from collections.abc import Iterator
 from functools import cache
-from types import CodeType, FrameType
+from types import FrameType
 from typing import Any
 
 from evenhand_kernels.engine.narrator import UNSEEN_CARD, Narrator
@@ -11,6 +11,7 @@ from evenhand_kernels.language.cards import Card, Pile, piles_in
 from evenhand_kernels.language.declarations import Secret, declared
 from evenhand_kernels.language.game import Game, Player
 from evenhand_kernels.language.referee import Decision
+from evenhand_kernels.model.fingerprint import names_in
 
 
 class Onlooker(Narrator):
@@ -119,11 +120,6 @@ def _is_within_all_choose() -> bool:
 @cache
 def _read_by_score_of(game_class: type, player_class: type) -> set[str]:
     """Every name that it uses, or that the methods and functions which it may call do."""
-
-    def names_in(code: CodeType) -> Iterator[str]:
-        yield from code.co_names
-        yield from (name for each in code.co_consts if isinstance(each, CodeType) for name in names_in(each))
-
     names = ["score_of"]
     scope = game_class.score_of.__globals__  # type: ignore[attr-defined]
     for name in names:

@@ -148,7 +148,7 @@ def analyse_runs(study: Study, runs: Runs, school: School, debug: bool = False) 
         match, rows = matches[variant.name, bots], totals.rows
         if rows is None or match.debug:
             return repeats(match, rows, totals.games)
-        return remembered(("repeats", match.id, totals.games), lambda: [repeats(match, rows, totals.games)])[0]
+        return remembered(("repeats", match.id, totals.games), partial(repeats, match, rows, totals.games))
 
     unlearnt = [run for run, match in matches.items() if not school.has_learnt(match)]
     results = analyse(study, runs, school.workers.count, repeated, unlearnt, _read_once)

@@ -10,8 +10,8 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Option
 
-from evenhand import DEFAULT_DATA
-from evenhand.cli.flags import INTERRUPTED, OUT, Data, MachineFlags, Out, RulesFlags, SheetFlags, Target, study_from
+from evenhand import DEFAULT_DATA, DEFAULT_OUT
+from evenhand.cli.flags import INTERRUPTED, Data, MachineFlags, Out, RulesFlags, SheetFlags, Target, study_from
 from evenhand.cli.terminal import output_kept_clean, print_wrapped, tell
 
 if TYPE_CHECKING:
@@ -67,7 +67,7 @@ def studio(
     columns: SheetFlags,
     workers: Annotated[int | None, Option(metavar="N", min=1, help="Threads to play on. [default: all cores]")] = None,
     data: Data = DEFAULT_DATA,
-    out: Out = OUT,
+    out: Out = DEFAULT_OUT,
 ) -> None:
     """Open a page in your browser, to play the game, watch the bots, and turn the dials."""
     from evenhand.studio.project import Project

@@ -5,8 +5,8 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Option
 
+from evenhand import DEFAULT_OUT
 from evenhand.cli.flags import (
-    OUT,
     Json,
     MachineFlags,
     Out,
@@ -36,7 +36,7 @@ def cards(
     columns: SheetFlags,
     judging: ReportFlags,
     machine: MachineFlags,
-    out: Out = OUT,
+    out: Out = DEFAULT_OUT,
     as_json: Json = False,
 ) -> None:
     """Find what each card is worth, which are out of line, and what they should cost."""

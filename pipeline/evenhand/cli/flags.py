@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Argument, Option
 
-from evenhand import DEFAULT_DATA, DEFAULT_OUT
+from evenhand import DEFAULT_DATA
 from evenhand.cli.terminal import progress_bar, tell
 
 if TYPE_CHECKING:
@@ -20,7 +20,6 @@ if TYPE_CHECKING:
     from evenhand.study import Overrides
     from evenhand.study.model import Study
 
-OUT = DEFAULT_OUT
 INTERRUPTED = 130
 TARGET_HELP = "A game id, a study (.toml), a game of your own (.py), or the folder of a report or a run."
 

@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 from typer import Argument, Option
 
+from evenhand import DEFAULT_OUT
 from evenhand.cli.flags import (
-    OUT,
     TARGET_HELP,
     Debug,
     Json,
@@ -47,7 +47,7 @@ def report(
     columns: SheetFlags,
     judging: ReportFlags,
     machine: MachineFlags,
-    out: Out = OUT,
+    out: Out = DEFAULT_OUT,
     deep: Annotated[bool, Option("--deep", help="Add the learned and search bots on the baseline. Slow.")] = False,
     fail_on: FailOn = None,
     debug: Debug = False,
@@ -90,7 +90,7 @@ def compare(
     columns: SheetFlags,
     judging: ReportFlags,
     machine: MachineFlags,
-    out: Out = OUT,
+    out: Out = DEFAULT_OUT,
     fail_on: FailOn = None,
     debug: Debug = False,
     as_json: Json = False,
@@ -126,7 +126,7 @@ def export(
     columns: SheetFlags,
     judging: ReportFlags,
     machine: MachineFlags,
-    out: Out = OUT,
+    out: Out = DEFAULT_OUT,
     as_json: Json = False,
 ) -> None:
     """Write the charts as pictures, the report as a PDF, and the numbers as sheets, in the report's folder."""

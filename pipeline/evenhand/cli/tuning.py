@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Option
 
+from evenhand import DEFAULT_OUT
 from evenhand.cli.flags import (
-    OUT,
     Json,
     MachineFlags,
     Out,
@@ -66,7 +66,7 @@ def sensitivity(
     columns: SheetFlags,
     judging: ReportFlags,
     machine: MachineFlags,
-    out: Out = OUT,
+    out: Out = DEFAULT_OUT,
     as_json: Json = False,
 ) -> None:
     """Move each lever one step each way, and show what that does to imbalance, ties and length."""
@@ -98,7 +98,7 @@ def tune(
     columns: SheetFlags,
     judging: ReportFlags,
     machine: MachineFlags,
-    out: Out = OUT,
+    out: Out = DEFAULT_OUT,
     as_json: Json = False,
 ) -> None:
     """Search the levers for the smallest change that meets the goals, and confirm it on fresh games."""

@@ -35,6 +35,6 @@ def _told(table: Table) -> tuple[str, Film]:
     """A designer's game is told afresh, as its words are no part of a match's id."""
 
     def tell() -> tuple[str, Film]:
-        return replay(table.match, table.index)[0], film_of(table)[1]
+        return replay(table.match, table.index)[0], film_of(table)
 
     return tell() if table.match.game.path else remembered(("replay", table.match.id, table.index), tell)

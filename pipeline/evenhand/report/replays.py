@@ -10,8 +10,8 @@ MOST_FRAMES = 400
 Film = dict[str, Any]
 
 
-def film_of(table: Table) -> tuple[list[int], Film]:
-    """The game's script, and its frames. Most zones stay as they are from move to move, so each is given once."""
+def film_of(table: Table) -> Film:
+    """Most zones stay as they are from move to move, so each is given once."""
     script, scenes = table.as_the_bots_played(MOST_FRAMES)
     zones: dict[Zone, int] = {}
     frames = [
@@ -27,7 +27,7 @@ def film_of(table: Table) -> tuple[list[int], Film]:
     ]
     match = table.match
     about = f"Game {table.index:,} of seed {match.seed}, played by {match.line_up}"
-    return script, {
+    return {
         "about": about,
         "frames": frames,
         "zones": list(map(asdict, zones)),

@@ -92,7 +92,7 @@ class Actions:
         return {"index": index, "count": count}
 
     def film(self, variant: str, bots: str, index: Index) -> Answer:
-        return film_of(watching.table_of(self._project, variant, bots, index))[1]
+        return film_of(watching.table_of(self._project, variant, bots, index))
 
     def chances(self, variant: str, bots: str, index: Index) -> Answer:
         table = watching.table_of(self._project, variant, bots, index)

@@ -24,11 +24,14 @@ SECONDS_A_STEP = 0.4
 OTHERS = {("tie_rate", ""): "Games that tie", ("mean", "turns"): "Turns", ("mean", "rounds"): "Rounds"}
 
 
-def options_with(study: Study, changes: Mapping[str, object]) -> dict[str, Value]:
-    """Options that nobody set follow the number of players."""
+def stated_options(study: Study) -> dict[str, Value]:
+    """Those of the baseline that somebody set. The others follow the number of players."""
     assert study.recipe
-    stated = {**study.recipe.baseline, **study.game.changes_in(study.baseline.options)}
-    return study.game.resolve(stated | read_set(changes, study.game))
+    return {**study.recipe.baseline, **study.game.changes_in(study.baseline.options)}
+
+
+def options_with(study: Study, changes: Mapping[str, object]) -> dict[str, Value]:
+    return study.game.resolve(stated_options(study) | read_set(changes, study.game))
 
 
 class Tweaker:
