@@ -4,28 +4,27 @@ import sys
 import threading
 import uuid
 import warnings
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
 from pathlib import Path
 from types import FunctionType, ModuleType
 from typing import Any
 
-import llvmlite.binding as llvm
 import numba
 from numba.extending import overload
 
 from evenhand_kernels.compiler import intrinsics, vectors  # noqa: F401  (they tell Numba of them)
 from evenhand_kernels.compiler.cache import cache_folder
 from evenhand_kernels.compiler.diagnosis import diagnose
-from evenhand_kernels.compiler.inlining import InlinedRule
+from evenhand_kernels.compiler.inlining import InlinedRule, WholeKernel
 from evenhand_kernels.compiler.tables import name_tables
+from evenhand_kernels.compiler.tuning import tuned_for_rules
 from evenhand_kernels.core.memory import arguments_never_overlap
 from evenhand_kernels.core.rule import Rule, is_machinery, is_rule, source_digest
 from evenhand_kernels.model.fingerprint import digest, fingerprint, reached_from
 
 # Checking every index costs a few per cent at most, and then no mistake in any rule can corrupt memory.
-RULE_OPTIONS = {"pipeline_class": InlinedRule, "boundscheck": True}
-OWN_FILES = ("build.py", "inlining.py", "tables.py", "vectors.py")
+RULE_OPTIONS = {"pipeline_class": InlinedRule, "boundscheck": True, "no_cfunc_wrapper": True}
+OWN_FILES = ("build.py", "inlining.py", "tables.py", "tuning.py", "vectors.py")
 OWN_DIGESTS = [source_digest(Path(__file__).with_name(name)) for name in OWN_FILES]
 
 # A helper under the author's own @njit may hold an address. That only costs a compile in each process.
@@ -57,13 +56,13 @@ def compiled(function: Rule, arguments: Sequence[object]) -> Rule:
 
 
 def _compile(function: Rule, signature: tuple[Any, ...], key: str) -> Rule:
-    with cache_folder(key), _without_guessing():
+    with cache_folder(key), tuned_for_rules():
         # Without Numba's reference counts the rules run faster, but they can make no new arrays.
         # It is all or none: an array made with counts and dropped without them would leak.
         for counts_references in (False, True):
             entry = _renamed(_entry, f"entry_{key}", globals() | {"kernel": function})
             options = {"_nrt": counts_references, "forceinline": True, "nogil": True, "no_cfunc_wrapper": True}
-            dispatcher = numba.njit(cache=True, **options)(entry)
+            dispatcher = numba.njit(cache=True, pipeline_class=WholeKernel, **options)(entry)
             try:
                 dispatcher.compile((numba.types.Tuple(signature),))
             except OSError:  # from the cache: a full disk only costs another compile next time
@@ -76,21 +75,6 @@ def _compile(function: Rule, signature: tuple[Any, ...], key: str) -> Rule:
                 dispatcher.disable_compile()
                 break
     return lambda *arguments: dispatcher(arguments)
-
-
-@contextmanager
-def _without_guessing() -> Iterator[None]:
-    """Shuffled cards mispredict a branch half the time, so conditional moves are worth more than LLVM supposes."""
-    settings = {"two-entry-phi-node-folding-threshold": ("12", "4"), "phi-node-folding-threshold": ("6", "2")}
-    if llvm.get_process_triple().startswith("x86_64"):
-        settings["x86-cmov-converter"] = "false", "true"
-    for name, (ours, _) in settings.items():
-        llvm.set_option("", f"-{name}={ours}")
-    try:
-        yield
-    finally:
-        for name, (_, usual) in settings.items():
-            llvm.set_option("", f"-{name}={usual}")
 
 
 def _entry(arguments: tuple[Any, ...]) -> Any:

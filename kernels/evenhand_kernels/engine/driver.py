@@ -20,6 +20,7 @@ from evenhand_kernels.model.game import Game
 from evenhand_kernels.model.layout import CAP
 
 MAX_DECISIONS = 250_000
+DECISIONS_BETWEEN_LOOKS = 100  # at whether to stop; MAX_DECISIONS is a multiple
 MAX_ROUNDS_AT_ONCE = 15
 LEAD_CHANGES, HALFWAY_LEADER, FIRST_PICKED = range(3)  # rows of `numbers`
 
@@ -72,20 +73,24 @@ def make_driver(game: Game, choose: Rule, note_result: Rule) -> Rule:
             seated = seatings[index % len(seatings)]
             clear(state)
             setup(state, rules, chance)
-            seats = min(rules.players, len(lucks), len(seated))  # so that one test stands for three
-            decisions = noted = 0
+            seats = max(0, min(rules.players, len(lucks), len(seated)))  # so that one test stands for four
+            decisions = noted = next_look = 0
             while True:
                 if marks_rounds and state.rounds != noted:
                     noted = note_leaders(state, history, noted)
-                if state.over or decisions == MAX_DECISIONS or is_raised(stop):
+                if state.over:
                     break
                 seat = state.seat
                 if seat < 0 or seat >= seats:
                     raise RulesMistake(NO_SUCH_SEAT)
                 action = choose(state, rules, actions, lucks[seat], seated[seat], memory)
-                if len(moves) > 0:
-                    moves[decisions] = action
-                    job.decisions = decisions + 1
+                if decisions == next_look:  # one test for all that is seldom so
+                    if decisions == MAX_DECISIONS or is_raised(stop):
+                        break
+                    next_look += 1 if len(moves) > 0 else DECISIONS_BETWEEN_LOOKS
+                    if len(moves) > 0:
+                        moves[decisions] = action
+                        job.decisions = decisions + 1
                 decisions += 1
                 apply(state, rules, action, chance)
             if is_raised(stop):
