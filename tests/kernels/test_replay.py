@@ -4,8 +4,9 @@ import threading
 
 import pytest
 
-from evenhand_kernels.engine.match import Match, Stopped
+from evenhand_kernels.engine.match import Match
 from evenhand_kernels.engine.replay import replay
+from evenhand_kernels.engine.stopping import Stopped
 from tests.kernels.games.harness import match_of
 
 

@@ -6,7 +6,8 @@ from textwrap import dedent, indent
 from evenhand_kernels.bots.choosing import make_choose, needs_of
 from evenhand_kernels.bots.simple import nothing
 from evenhand_kernels.engine.driver import make_driver
-from evenhand_kernels.engine.match import GameFailure, Match
+from evenhand_kernels.engine.failures import GameFailure
+from evenhand_kernels.engine.match import Match
 from evenhand_kernels.model.loading import load_game
 
 OPENING = """\

@@ -21,8 +21,9 @@ from evenhand_kernels.bots.line_up import read_line_up
 from evenhand_kernels.bots.memory import new_search_memory
 from evenhand_kernels.core.memory import clear, memory_of
 from evenhand_kernels.engine.driver import seed_stream
-from evenhand_kernels.engine.match import GameFailure, Stop
+from evenhand_kernels.engine.failures import GameFailure
 from evenhand_kernels.engine.playthrough import Playthrough
+from evenhand_kernels.engine.stopping import Stop
 from evenhand_kernels.language import Card
 from evenhand_kernels.language.referee import Referee
 from evenhand_kernels.lowering.runtime import heap, slots

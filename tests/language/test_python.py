@@ -2,7 +2,8 @@
 
 import pytest
 
-from evenhand_kernels.engine.match import GameFailure, Match
+from evenhand_kernels.engine.failures import GameFailure
+from evenhand_kernels.engine.match import Match
 from tests.language.both_ways import Uncompiled, game_from, game_from_several, same_both_ways
 from tests.language.programs import BEYOND_LIMITS, DECLINED, FAILING, ORDINARY
 

@@ -7,7 +7,7 @@ import pandas as pd
 import pytest
 
 from evenhand.rules import Scenario
-from evenhand_kernels.engine.match import GameFailure
+from evenhand_kernels.engine.failures import GameFailure
 from evenhand_kernels.engine.replay import replay
 from evenhand_kernels.errors import InputError
 from evenhand_kernels.model.loading import load_game

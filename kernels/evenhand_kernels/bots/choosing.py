@@ -1,18 +1,23 @@
 """Puts together the function by which the driver asks the bots, from only the parts that the line-up needs."""
 
+import math
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
+import numpy as np
+
 from evenhand_kernels.bots.learned.network import make_learned
+from evenhand_kernels.bots.learned.weights import LEARNERS
 from evenhand_kernels.bots.line_up import ALL_RANDOM, BOTS, Bot, LineUp, kind_avoided
 from evenhand_kernels.bots.memory import SearchMemory
 from evenhand_kernels.bots.search import make_search
 from evenhand_kernels.bots.simple import any_move, make_list_moves, make_random, make_restrict
-from evenhand_kernels.core.contract import NOTHING, Actions, GameRules, GameState
+from evenhand_kernels.core.contract import MAX_SEATS, NOTHING, Actions, GameRules, GameState
 from evenhand_kernels.core.records import Ints
 from evenhand_kernels.core.rule import Rule, rule
 from evenhand_kernels.core.toolkit.chance import Chance
 from evenhand_kernels.model.game import Game
+from evenhand_kernels.model.layout import GAMES_A_TURN, Layout
 
 # The numbers that stand for a bot in compiled code. The last is search's sims, or which strategy or network it is.
 STYLE, WITHOUT, SETTING = range(3)
@@ -36,8 +41,21 @@ def needs_of(line_up: LineUp) -> Needs:
     return Needs(line_up != ALL_RANDOM, line_up.searches, line_up.learns)
 
 
-def numbers_for(bot: Bot, game: Game) -> tuple[int, int, int]:
+def seatings_for(line_up: LineUp, game: Game, layout: Layout) -> Ints:
+    """The numbers of the bot in each seat, for each game until the line-up and the learners have both gone round."""
+    bots = np.array([_numbers_for(bot, line_up, game) for bot in line_up], np.int64)
+    seatings = np.stack([np.resize(np.roll(bots, turn, axis=0), (MAX_SEATS, 3)) for turn in range(len(bots))])
+    if line_up.learns:
+        games = np.arange(math.lcm(len(bots), LEARNERS * GAMES_A_TURN))
+        seatings = seatings[games % len(bots)]
+        seatings[..., SETTING] += layout.learner_of(games)[:, None] * (seatings[..., STYLE] == LEARNED)
+    return seatings
+
+
+def _numbers_for(bot: Bot, line_up: LineUp, game: Game) -> tuple[int, int, int]:
     setting = list(game.strategies).index(bot.name) if bot.name in game.strategies else bot.sims
+    if bot.style == LEARNED:
+        setting = LEARNERS * line_up.learned_bots.index(bot.unrestricted)
     return bot.style, kind_avoided(bot, game), setting
 
 

@@ -70,6 +70,15 @@ class LineUp(tuple[Bot, ...]):
         return any(bot.name == LEARNED for bot in self)
 
     @property
+    def learned_bots(self) -> list[Bot]:
+        """One for each set of weights that it needs."""
+        return list(dict.fromkeys(bot.unrestricted for bot in self if bot.name == LEARNED))
+
+    def bot_at(self, seat: int, game_index: int) -> Bot:
+        """The bots move round one seat each game."""
+        return self[(seat - game_index) % len(self)]
+
+    @property
     def quick(self) -> "LineUp":
         """With random play in place of each bot that needs compiling."""
         return LineUp(Bot(RANDOM) if bot.name in (SEARCH, LEARNED) else bot for bot in self)

@@ -62,9 +62,8 @@ class SearchMemory(NamedTuple):
     nodes: Any
     path: Ints  # the slot and the seat of each node passed
     trials: Any  # a Trial for each first move
-    states: tuple[
-        GameState, ...
-    ]  # the line that is being looked down: a state, its Actions and a Fork for each decision
+    # The line that is being looked down: a state, its Actions and a Fork for each decision.
+    states: tuple[GameState, ...]
     lists: tuple[Actions, ...]
     forks: Any
     stop: Ints

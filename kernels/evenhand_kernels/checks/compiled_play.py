@@ -11,7 +11,9 @@ from evenhand_kernels.checks.inspection import InspectedGame, Inspects
 from evenhand_kernels.checks.inspector import fault_from
 from evenhand_kernels.checks.watch import SECONDS_FOR_A_LONG_GAME, Stuck, in_time
 from evenhand_kernels.engine.columns import Columns
-from evenhand_kernels.engine.match import GameFailure, Match, Stopped
+from evenhand_kernels.engine.failures import GameFailure
+from evenhand_kernels.engine.match import Match
+from evenhand_kernels.engine.stopping import Stopped
 
 SECONDS_A_BATCH, SECONDS_TO_RETRACE = 1.0, 60.0
 LARGEST_BATCH = 4096

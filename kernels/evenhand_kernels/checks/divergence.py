@@ -10,11 +10,11 @@ from evenhand_kernels.checks.inspection import InspectedGame
 from evenhand_kernels.checks.position import stream
 from evenhand_kernels.core.contract import Actions
 from evenhand_kernels.core.memory import copy_into
-from evenhand_kernels.core.mistakes import RulesMistake
 from evenhand_kernels.core.records import Record, compiled_view, words_in
 from evenhand_kernels.core.rule import Rule
 from evenhand_kernels.core.toolkit.chance import Chance
 from evenhand_kernels.engine.driver import seed_stream
+from evenhand_kernels.engine.failures import MISTAKES
 from evenhand_kernels.engine.playthrough import Playthrough
 from evenhand_kernels.model.source import Place, authors_rules, definition_of, place_of
 
@@ -68,7 +68,7 @@ class _Comparison:
         try:
             if function(*one) != self._compiled[function](*views):
                 return True
-        except (RulesMistake, ArithmeticError, LookupError, AssertionError, ValueError):
+        except MISTAKES:
             return True
         records = (both for both in zip(one, other, strict=True) if isinstance(both[0], Record))
         return not all(np.array_equal(words_in(ours), words_in(theirs)) for ours, theirs in records)

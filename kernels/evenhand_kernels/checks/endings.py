@@ -8,8 +8,10 @@ from evenhand_kernels.checks.watch import SECONDS_FOR_A_LONG_GAME, Stuck, in_tim
 from evenhand_kernels.engine.columns import Columns
 from evenhand_kernels.engine.driver import MAX_DECISIONS
 from evenhand_kernels.engine.explaining import choices_in
-from evenhand_kernels.engine.match import GameFailure, Match, Stopped
+from evenhand_kernels.engine.failures import GameFailure
+from evenhand_kernels.engine.match import Match
 from evenhand_kernels.engine.playthrough import Playthrough
+from evenhand_kernels.engine.stopping import Stopped
 from evenhand_kernels.model.layout import CAP
 from evenhand_kernels.model.python_game import PythonGame
 from evenhand_kernels.model.source import place_of

@@ -22,7 +22,8 @@ from evenhand_kernels.core.contract import NOTHING, GameRules, GameState
 from evenhand_kernels.core.mistakes import NO_SUCH_WINNER, RulesMistake
 from evenhand_kernels.core.records import Ints, words_in
 from evenhand_kernels.core.toolkit.chance import Chance
-from evenhand_kernels.engine.match import GameFailure, Match
+from evenhand_kernels.engine.failures import GameFailure
+from evenhand_kernels.engine.match import Match
 from evenhand_kernels.errors import InputError
 from evenhand_kernels.model.game import Game
 from evenhand_kernels.model.source import authors_places, place_of

@@ -12,7 +12,8 @@ from evenhand_kernels.checks.inspection import Enough, InspectedGame
 from evenhand_kernels.checks.peeking import peeking_notes
 from evenhand_kernels.checks.watch import Stuck, watched
 from evenhand_kernels.engine.explaining import in_words
-from evenhand_kernels.engine.match import GameFailure, Match
+from evenhand_kernels.engine.failures import GameFailure
+from evenhand_kernels.engine.match import Match
 from evenhand_kernels.engine.narrator import Narrator
 from evenhand_kernels.engine.plain import PlainGame
 from evenhand_kernels.language.cards import Pile

@@ -6,9 +6,10 @@ import numpy as np
 
 from evenhand_kernels.checks.position import Position, stream
 from evenhand_kernels.core.contract import NOTHING, GameRules, GameState
-from evenhand_kernels.core.records import Ints, compiled_view
-from evenhand_kernels.core.rule import Rule, rule
+from evenhand_kernels.core.records import Ints
+from evenhand_kernels.core.rule import rule
 from evenhand_kernels.core.toolkit.chance import Chance
+from evenhand_kernels.engine.kernel import Kernel
 from evenhand_kernels.model.game import Game
 
 FEWEST_DRAWS, DRAWS_A_MOVE, SURE_Z = 100_000, 200, 7
@@ -24,8 +25,7 @@ class Uniformity:
             for place in range(len(drawn)):
                 drawn[place] = shortcut(state, rules, luck)
 
-        self._plain, self._luck = draw_many, stream(0)
-        self._compiled: Rule | None = None
+        self._draw_many, self._luck = Kernel(draw_many), stream(0)
 
     def check(self, position: Position) -> None:
         drawn = self._draws(position, max(FEWEST_DRAWS, DRAWS_A_MOVE * len(position.moves)))
@@ -44,10 +44,6 @@ class Uniformity:
             )
 
     def _draws(self, position: Position, count: int) -> Ints:
-        from evenhand_kernels.compiler.build import compiled
-
         drawn = np.empty(count, np.int64)
-        arguments = (*map(compiled_view, (position.state, position.rules, self._luck)), drawn)
-        self._compiled = self._compiled or compiled(self._plain, arguments)
-        self._compiled(*arguments)
+        self._draw_many.ready_for(position.state, position.rules, self._luck, drawn)()
         return drawn

@@ -10,7 +10,7 @@ from typing import TypeVar
 
 from evenhand_kernels.checks.fault import Breach
 from evenhand_kernels.engine.background import in_background
-from evenhand_kernels.engine.match import Stop
+from evenhand_kernels.engine.stopping import Stop
 from evenhand_kernels.model.source import Place, authors_places, syntax_of
 
 Result = TypeVar("Result")

@@ -156,6 +156,12 @@ def card_column(help: str, *, between: tuple[int, int] | None = None, choices: N
     return CardColumn((MAX_CARDS,), _single(0 if choices is None else choices, help, between))
 
 
+def players_in(values: Mapping[str, Value]) -> int:
+    players = values["players"]
+    assert isinstance(players, int)
+    return players
+
+
 def loosely(name: str) -> str:
     """A name without the differences that typing brings: case, and spaces or hyphens for underscores. A minus stays."""
     signed = MINUS_SIGN.sub("−", re.sub("[−–]", "-", name.casefold().replace("_", " ").strip()))

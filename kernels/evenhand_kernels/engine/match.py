@@ -2,7 +2,6 @@
 
 import functools
 import hashlib
-import math
 from bdb import BdbQuit
 from collections.abc import Callable, Mapping
 from dataclasses import asdict, dataclass, field, replace
@@ -11,81 +10,52 @@ from typing import Any
 
 import numpy as np
 
-from evenhand_kernels.bots.choosing import SETTING, STYLE, BotsMemory, Needs, make_choose, needs_of, numbers_for
+from evenhand_kernels.bots.choosing import (
+    LEARNED,
+    SETTING,
+    STYLE,
+    BotsMemory,
+    Needs,
+    make_choose,
+    needs_of,
+    seatings_for,
+)
 from evenhand_kernels.bots.learned.memory import LearnedMemory, Networks
 from evenhand_kernels.bots.learned.notes import note_result
 from evenhand_kernels.bots.learned.weights import LEARNERS, UNTAUGHT, Weights
-from evenhand_kernels.bots.line_up import ALL_RANDOM, LEARNED, Bot, LineUp
+from evenhand_kernels.bots.line_up import ALL_RANDOM, Bot, LineUp
 from evenhand_kernels.bots.memory import new_search_memory
 from evenhand_kernels.bots.simple import nothing
 from evenhand_kernels.core.contract import MAX_SEATS, Actions, GameRules
 from evenhand_kernels.core.memory import copy_into, used_words
 from evenhand_kernels.core.mistakes import CHANGED_RULES, NEGATIVE_INDEX, RulesMistake
 from evenhand_kernels.core.options import Value
-from evenhand_kernels.core.records import Ints, Record, dtype_of, for_compiled_code, record_array, words_in
-from evenhand_kernels.core.rule import Rule
+from evenhand_kernels.core.records import Ints, Record, dtype_of, record_array, words_in
 from evenhand_kernels.core.toolkit.chance import Chance
 from evenhand_kernels.engine.columns import ColumnPlan, Columns
 from evenhand_kernels.engine.driver import MAX_DECISIONS, MAX_ROUNDS_AT_ONCE, Job, make_driver
-from evenhand_kernels.engine.explaining import Mistake, explain
+from evenhand_kernels.engine.explaining import explain
+from evenhand_kernels.engine.failures import MISTAKES, GameFailure, RehearsalFailure
 from evenhand_kernels.engine.guards import guarded
+from evenhand_kernels.engine.kernel import Kernel
 from evenhand_kernels.engine.plain import PlainGames
+from evenhand_kernels.engine.stopping import Stop, Stopped
 from evenhand_kernels.errors import InputError, RunError
 from evenhand_kernels.model.fingerprint import digest, fingerprint
 from evenhand_kernels.model.game import Game
-from evenhand_kernels.model.layout import GAMES_A_TURN, Layout
+from evenhand_kernels.model.layout import Layout
 from evenhand_kernels.model.python_game import PythonGame
 from evenhand_kernels.system.shell import shell_words
 
-MISTAKES = (RulesMistake, ArithmeticError, LookupError, AssertionError, ValueError)  # that rules can make
 
-
-class Stop:
-    """Set from any thread to make play return soon. Ctrl-C alone cannot break a compiled loop."""
-
-    def __init__(self) -> None:
-        self.flag = np.zeros(1, np.int64)
-
-    def set(self) -> None:
-        self.flag[0] = 1
-
-    def check(self) -> None:
-        if self.flag[0]:
-            raise Stopped
-
-
-class Stopped(Exception):
-    """Play was stopped before all the games that were asked for had ended."""
-
-    def __init__(self, decisions: int = 0) -> None:
-        super().__init__(decisions)
-        self.decisions = decisions  # in the last game, if its moves were kept
-
-
-class GameFailure(RunError):
-    """The rules failed in one game."""
-
-    def __init__(self, message: str, game_index: int = 0, mistake: Mistake | None = None) -> None:
-        super().__init__(message)
-        self.game_index, self.mistake = game_index, mistake
-
-
-class Slip(Exception):
-    """The rules failed in a rehearsal. Playing that game in earnest will say how."""
-
-    def __init__(self, game_index: int) -> None:
-        self.game_index = game_index
-
-
-class _Driver:
+class _Driver(Kernel):
     """The driver for one game and kind of line-up. Every variant shares it."""
 
     def __init__(self, game: Game, needs: Needs) -> None:
         game = game.for_search() if needs.search or needs.network else game
-        self.plain = make_driver(game, make_choose(game, needs), note_result if needs.network else nothing)
+        super().__init__(make_driver(game, make_choose(game, needs), note_result if needs.network else nothing))
         code = fingerprint(self.plain), fingerprint(new_search_memory) if needs.search else ""
         self.fingerprint = digest(code, dtype_of(game.state_class), dtype_of(game.rules_class))
-        self.compiled: Rule | None = None
 
 
 _driver = functools.lru_cache(maxsize=64)(_Driver)
@@ -133,13 +103,13 @@ class Match:
     def id(self) -> str:
         """Names all that decides the rows."""
         rules = hashlib.sha256(used_words(self.rules).astype("<i8").tobytes()).hexdigest()
-        weights = [self.weights[bot].digest for bot in self._learned_bots if bot in self.weights]
+        weights = [self.weights[bot].digest for bot in self.line_up.learned_bots if bot in self.weights]
         bots = self.line_up, self.seatings.tolist(), weights
         return digest(self.fingerprint, rules, dict(self.options), asdict(self.layout), bots, self.seed)[:20]
 
     def compile(self) -> None:
         """Compile or load the code now, which `play` would otherwise do. It can take many seconds."""
-        replace(self, weights=dict.fromkeys(self._learned_bots, UNTAUGHT)).play(0, 0)
+        replace(self, weights=dict.fromkeys(self.line_up.learned_bots, UNTAUGHT)).play(0, 0)
 
     def play(self, first_game: int, games: int, stop: Stop | None = None) -> Columns:
         """The columns of these games. Threads may call this at once, and compiled play does not hold the GIL."""
@@ -157,7 +127,7 @@ class Match:
         Its networks are one learner's: one for each learned bot of the line-up.
         """
         job, seatings = Job(), self.seatings[: len(self.line_up)].copy()
-        seatings[seatings[..., STYLE] == Bot(LEARNED).style, SETTING] //= LEARNERS
+        seatings[seatings[..., STYLE] == LEARNED, SETTING] //= LEARNERS
         job.seed, job.games = self.seed, games
         arguments = self._arguments(job, stop, np.empty(0, np.int64), seatings, memory)
         call = self._ready_to_call(arguments)
@@ -167,7 +137,7 @@ class Match:
             try:
                 call()
             except MISTAKES as fault:
-                raise Slip(first_game + job.played) from fault
+                raise RehearsalFailure(first_game + job.played) from fault
             stop.check()
 
         return play
@@ -182,33 +152,17 @@ class Match:
         return ColumnPlan(self.game, self.layout, self.line_up)
 
     @cached_property
-    def _learned_bots(self) -> list[Bot]:
-        return list(dict.fromkeys(bot.unrestricted for bot in self.line_up if bot.name == LEARNED))
-
-    @cached_property
     def _networks(self) -> Networks:
-        if untaught := [bot for bot in self._learned_bots if bot not in self.weights]:
+        bots, words = self.line_up.learned_bots, len(words_in(self.game.state_class()))
+        if untaught := [bot for bot in bots if bot not in self.weights]:
             raise RunError(f"The bot {untaught[0]} has not learnt {self.game.about.title} yet.")
-        words = len(words_in(self.game.state_class()))
-        if misfits := [bot for bot in self._learned_bots if not self.weights[bot].fits_in(words)]:
+        if misfits := [bot for bot in bots if not self.weights[bot].fits_in(words)]:
             raise RunError(f"The weights of {misfits[0]} are not for this game. Delete them, and it will learn again.")
-        return Networks.of([self.weights[bot] for bot in self._learned_bots])
+        return Networks.of([self.weights[bot] for bot in bots])
 
     @cached_property
     def seatings(self) -> Ints:
-        """The bot in each seat, for each game until the line-up and the learners have both gone round."""
-        bots = np.array([numbers_for(bot, self.game) for bot in self.line_up], np.int64)
-        for place, bot in enumerate(self.line_up):
-            if bot.name == LEARNED:
-                bots[place, SETTING] = LEARNERS * self._learned_bots.index(bot.unrestricted)
-        seatings = np.stack([np.resize(np.roll(bots, turn, axis=0), (MAX_SEATS, 3)) for turn in range(len(bots))])
-        if self.line_up.learns:
-            games = np.arange(math.lcm(len(bots), LEARNERS * GAMES_A_TURN))
-            seatings = seatings[games % len(bots)]
-            seatings[..., SETTING] += self.layout.learner_of(games)[:, None] * (
-                seatings[..., STYLE] == Bot(LEARNED).style
-            )
-        return seatings
+        return seatings_for(self.line_up, self.game, self.layout)
 
     def new_memory(self, stop: Stop, learned: LearnedMemory | None = None) -> BotsMemory:
         if self.line_up.learns:
@@ -276,7 +230,7 @@ class Match:
 
     def explained(
         self, index: int, script: list[int], error: BaseException, site: tuple[str, int] | None = None
-    ) -> "GameFailure":
+    ) -> GameFailure:
         mistake = explain(self.plain_games, index, script, error, site)
         opening = f"The rules of {self.game.about.title} failed in game {index} of seed {self.seed}."
         return GameFailure(f"{opening}\n{mistake}", index, mistake)
@@ -286,12 +240,7 @@ class Match:
         if self.debug and not isinstance(self.game, PythonGame):
             # The guards slow plain play, and the built-in games are known to be sound.
             return functools.partial(guarded(driver.plain) if self.game.path else driver.plain, *arguments)
-        arguments = for_compiled_code(arguments)
-        if driver.compiled is None:
-            from evenhand_kernels.compiler.build import compiled
-
-            driver.compiled = compiled(driver.plain, arguments)
-        return functools.partial(driver.compiled, *arguments)
+        return driver.ready_for(*arguments)
 
     def _failure(self, fault: Exception, game_index: int, in_play: bool) -> Exception:
         if not (in_play or isinstance(fault, RulesMistake)):

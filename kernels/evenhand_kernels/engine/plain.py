@@ -5,7 +5,7 @@ from typing import Any
 
 from evenhand_kernels.bots.line_up import RANDOM, Bot, LineUp, kind_name
 from evenhand_kernels.core.mistakes import HUGE_NUMBER, RulesMistake
-from evenhand_kernels.core.options import Value
+from evenhand_kernels.core.options import Value, players_in
 from evenhand_kernels.core.toolkit.actions import best_action
 from evenhand_kernels.core.toolkit.chance import below
 from evenhand_kernels.engine.driver import MAX_DECISIONS, count_lead_changes, end_capped, seed_stream, settle_tie_break
@@ -46,7 +46,7 @@ class PlainGame:
         self.referee = referee_class(self._decide)
         self.moves: list[int] = []
         self.before_each_move: Callable[[Decision], object] = lambda decision: None
-        self.players = int(str(games.options["players"]))
+        self.players = players_in(games.options)
         self.tallies = [0] * (len(games.tally_of) * self.players * len(games.kinds))
         self._streams: list[Any] = [Stream() for _ in range(self.players + 1)]
         for number, stream in enumerate(self._streams):
@@ -101,8 +101,7 @@ class PlainGame:
         if made == MAX_DECISIONS:
             raise Capped
         if self.script is None:
-            line_up = self.games.line_up
-            move = self._choice(line_up[(seat - self.index) % len(line_up)], decision, self._streams[seat + 1])
+            move = self._choice(self.games.line_up.bot_at(seat, self.index), decision, self._streams[seat + 1])
         elif made < len(self.script) and self.script[made] < decision.moves:
             move = self.script[made]
         else:

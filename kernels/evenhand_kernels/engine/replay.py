@@ -13,9 +13,10 @@ from evenhand_kernels.core.records import fields_of
 from evenhand_kernels.core.toolkit.sets import members
 from evenhand_kernels.engine.background import in_background
 from evenhand_kernels.engine.columns import Columns
-from evenhand_kernels.engine.match import Match, Stop
+from evenhand_kernels.engine.match import Match
 from evenhand_kernels.engine.narrator import Narrator
 from evenhand_kernels.engine.playthrough import Playthrough
+from evenhand_kernels.engine.stopping import Stop
 from evenhand_kernels.errors import RunError
 from evenhand_kernels.model.game import Game
 from evenhand_kernels.model.python_game import PythonGame
@@ -149,9 +150,8 @@ def _ending(game: Game, row: GameRow, seats: range) -> Iterator[str]:
         yield f"    Seat {seat}{labels} scores {row[f'score_{seat}']}."
     if row["tied"]:
         tied = _seats([seat for seat in seats if row[f"tied_{seat}"]])
-        yield f"{tied} tied for the best score; {'' if row['tie_break'] == 'shared' else 'tie-break: '}" + (
-            f"{game.tie_breaks[row['tie_break']]}."
-        )
+        opening = "" if row["tie_break"] == "shared" else "tie-break: "
+        yield f"{tied} tied for the best score; {opening}{game.tie_breaks[row['tie_break']]}."
     winners = [seat for seat in seats if row[f"won_{seat}"]]
     yield f"{_seats(winners)} win{'s' * (len(winners) == 1)}." if winners else "Nobody wins."
 

@@ -13,13 +13,16 @@ from numpy.typing import NDArray
 from evenhand_kernels.bots.choosing import Needs, make_choose, needs_of
 from evenhand_kernels.core.contract import MAX_SEATS, NOTHING, Actions
 from evenhand_kernels.core.memory import copy_into
-from evenhand_kernels.core.records import Ints, for_compiled_code, record_array, words_in
-from evenhand_kernels.core.rule import Rule, source_digest
+from evenhand_kernels.core.records import Ints, record_array, words_in
+from evenhand_kernels.core.rule import source_digest
 from evenhand_kernels.core.toolkit.actions import card_kind
 from evenhand_kernels.core.toolkit.chance import Chance
 from evenhand_kernels.engine.driver import Job
 from evenhand_kernels.engine.explaining import explain
-from evenhand_kernels.engine.match import MISTAKES, GameFailure, Match, Stop, Stopped
+from evenhand_kernels.engine.failures import MISTAKES, GameFailure
+from evenhand_kernels.engine.kernel import Kernel
+from evenhand_kernels.engine.match import Match
+from evenhand_kernels.engine.stopping import Stop, Stopped
 from evenhand_kernels.experiments import plain
 from evenhand_kernels.experiments.bench import DRAWN, MOST_VERBS, Bench, Design, Playout, Trial
 from evenhand_kernels.experiments.driver import make_driver
@@ -33,7 +36,6 @@ from evenhand_kernels.system.shell import shell_words
 CODE = digest(*map(source_digest, [*sorted(Path(__file__).parent.glob("*.py")), Path(dealer.__file__)]))
 ANY_VERB = "choose"
 TRIAL = np.dtype([(name, {"game": np.int64, "decision": np.int32}.get(name, np.int16)) for name in Trial])
-GAMES, DECISIONS, PLAYED_OUT, SPOILT = range(4)
 
 
 class Trials(NamedTuple):
@@ -42,12 +44,15 @@ class Trials(NamedTuple):
     rows: NDArray[np.void]  # as TRIAL
     held: NDArray[np.uint32]  # by trial: as bits, the cards that its seat had chosen, and those that it had drawn
     counts: Ints  # by verb, way and card: offered and taken, in the bots' own games
-    totals: Ints  # games, their decisions, all playouts, and games in which another deal broke the rules
+    games: int
+    decisions: int  # in the bots' own games
+    playouts: int
+    spoilt: int  # games in which another deal broke the rules
 
     @classmethod
     def joined(cls, parts: list[Self]) -> Self:
-        rows, held, counts, totals = zip(*parts, strict=True)
-        return cls(np.concatenate(rows), np.concatenate(held), np.sum(counts, axis=0), np.sum(totals, axis=0))
+        rows, held, counts, *totals = zip(*parts, strict=True)
+        return cls(np.concatenate(rows), np.concatenate(held), np.sum(counts, axis=0), *map(sum, totals))
 
 
 def has_cards(game: Game) -> bool:
@@ -62,12 +67,11 @@ def verbs_of(game: Game) -> list[str]:
     return [*(game.definition.card_verbs[:MOST_VERBS] if isinstance(game, PythonGame) else ()), ANY_VERB]
 
 
-class _Driver:
+class _Driver(Kernel):
     def __init__(self, game: Game, needs: Needs) -> None:
         game = game.with_dealer() if isinstance(game, PythonGame) else game
         self.game = game.for_search() if needs.search or needs.network else game
-        self.plain = make_driver(self.game, make_choose(self.game, needs))
-        self.compiled: Rule | None = None
+        super().__init__(make_driver(self.game, make_choose(self.game, needs)))
 
 
 _driver = functools.lru_cache(maxsize=64)(_Driver)
@@ -113,8 +117,8 @@ class Experiment:
             bench.settled = 0
             if job.played == games:
                 counts = np.array(bench.counts[: bench.verb_count + 2, :, : len(self.match.game.cards)])
-                totals = np.array([games, bench.decisions, bench.played_out, spoilt])
-                return Trials(np.concatenate(rows), np.concatenate(held), counts, totals)
+                totals = games, bench.decisions, bench.played_out, spoilt
+                return Trials(np.concatenate(rows), np.concatenate(held), counts, *totals)
 
     def _deals_otherwise(self, playout: Ints) -> bool:
         withholds = playout[Playout.pair] != NOTHING and self.design.pairs[playout[Playout.pair]].second_way == DRAWN
@@ -147,12 +151,7 @@ class Experiment:
             notes = dealer.notes_of(state, bench.spare_notes)
             notes[dealer.PILE_FIELDS : dealer.PILE_FIELDS + 1 + len(slots)] = len(slots), *slots
         bots = record_array(Chance, MAX_SEATS), match.seatings, self._with_dealer.new_memory(stop)
-        arguments = for_compiled_code((job, state, rules, Chance(), Actions(), *bots, stop.flag, bench))
-        if driver.compiled is None:
-            from evenhand_kernels.compiler.build import compiled
-
-            driver.compiled = compiled(driver.plain, arguments)
-        return functools.partial(driver.compiled, *arguments)
+        return driver.ready_for(job, state, rules, Chance(), Actions(), *bots, stop.flag, bench)
 
     def _failure(self, fault: BaseException, game_index: int, bench: Bench) -> Exception:
         match, game = self.match, self.match.game

@@ -5,8 +5,8 @@ from typing import Any
 
 from evenhand_kernels.core.contract import NOBODY, NOTHING
 from evenhand_kernels.engine.driver import Job
-from evenhand_kernels.engine.match import Stop
 from evenhand_kernels.engine.plain import PlainGame, PlainGames, taken_by
+from evenhand_kernels.engine.stopping import Stop
 from evenhand_kernels.experiments.bench import GOT, USED, Bench, Playout
 from evenhand_kernels.experiments.playouts import (
     OWN_GAME,

@@ -78,10 +78,8 @@ def begin_playout(bench: Bench, playout: Ints, notes: Ints) -> None:
     notes[SWAP_AT], notes[SWAP_LUCK] = playout[Playout.swap_at], playout[Playout.luck]
     notes[FIRST] = bench.pairs[playout[Playout.pair], FIRST_CARD] if is_pair else NOTHING
     notes[SECOND] = bench.pairs[playout[Playout.pair], SECOND_CARD] if is_pair else NOTHING
-    notes[AWAITING_SEAT], notes[AWAITED_FROM] = (
-        playout[Playout.seat] if awaits_draw else NOBODY,
-        playout[Playout.draws_before],
-    )
+    notes[AWAITING_SEAT] = playout[Playout.seat] if awaits_draw else NOBODY
+    notes[AWAITED_FROM] = playout[Playout.draws_before]
     notes[WITHHOLDS] = 1 - playout[Playout.with_second]
 
 

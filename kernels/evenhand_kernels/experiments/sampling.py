@@ -218,12 +218,8 @@ def _add_trial(bench: Bench, seat: int, card: int, way: int, verb: int, pair: in
 @rule
 def _add_playout(bench: Bench, seat: int, scripted: int, pair: int, arm: int, side: int, luck: int) -> int:
     playout = bench.playouts[bench.playout_count]
-    playout[Playout.seat], playout[Playout.scripted], playout[Playout.action], playout[Playout.swap_at] = (
-        seat,
-        scripted,
-        NOTHING,
-        NOTHING,
-    )
+    playout[Playout.seat], playout[Playout.scripted] = seat, scripted
+    playout[Playout.action] = playout[Playout.swap_at] = NOTHING
     playout[Playout.pair], playout[Playout.with_second], playout[Playout.draws_before] = pair, 1 - arm, bench.draws
     playout[Playout.follows], playout[Playout.luck] = int(pair != NOTHING and arm + side > 0), luck
     bench.playout_count += 1

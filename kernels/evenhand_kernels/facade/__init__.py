@@ -17,16 +17,17 @@ from evenhand_kernels.checks.client import check, ensure_checked, fault_in_words
 from evenhand_kernels.checks.examination import Summary
 from evenhand_kernels.checks.fault import Fault
 from evenhand_kernels.compiler.location import cache_root
-from evenhand_kernels.core.options import ANY_NUMBER, Option, Value, assignments, loosely, written
+from evenhand_kernels.core.options import ANY_NUMBER, Option, Value, assignments, loosely, players_in, written
 from evenhand_kernels.core.wording import without_wording
 from evenhand_kernels.engine.background import in_background
 from evenhand_kernels.engine.columns import Columns
-from evenhand_kernels.engine.match import Match, Stop
+from evenhand_kernels.engine.match import Match
 from evenhand_kernels.engine.replay import GameRow, replay
 from evenhand_kernels.engine.scenario import Stage
+from evenhand_kernels.engine.stopping import Stop
 from evenhand_kernels.engine.variety import repeated_games
 from evenhand_kernels.experiments.bench import ALWAYS, DRAWN, GOT, HELD_BITS, USED, WHOLE_WIN, Design, Pair
-from evenhand_kernels.experiments.experiment import SPOILT, Experiment, Trials, has_cards, verbs_of
+from evenhand_kernels.experiments.experiment import Experiment, Trials, has_cards, verbs_of
 from evenhand_kernels.language.cards import Card, Words
 from evenhand_kernels.language.game import Counts
 from evenhand_kernels.language.sheets import (

@@ -11,8 +11,8 @@ from types import FunctionType
 from typing import Any
 
 from evenhand_kernels.core.contract import MAX_CARDS, MAX_SEATS
-from evenhand_kernels.core.options import Option, Value
-from evenhand_kernels.core.wording import ABOUT
+from evenhand_kernels.core.options import Option, Value, players_in
+from evenhand_kernels.core.wording import unread_words
 from evenhand_kernels.errors import InputError
 from evenhand_kernels.language import declarations
 from evenhand_kernels.language.cards import MUTABLE, Card, fields_of, piles_in
@@ -170,16 +170,8 @@ class Definition:
     @property
     def data(self) -> list[str]:
         """What the file worked out as it loaded, as from another file that it read."""
-        return [f"{name}={_described(value)}" for name, value in self._constants() if name not in self._wording]
-
-    @property
-    def _wording(self) -> set[str]:
-        """Those of the words about the game that no code reads."""
-        nodes = (node for source in self.sources for node in ast.walk(source.syntax))
-        loads = [
-            node for node in nodes if isinstance(node, ast.Name | ast.Attribute) and isinstance(node.ctx, ast.Load)
-        ]
-        return set(ABOUT) - {node.id if isinstance(node, ast.Name) else node.attr for node in loads}
+        unread = unread_words([node for source in self.sources for node in ast.walk(source.syntax)])
+        return [f"{name}={_described(value)}" for name, value in self._constants() if name not in unread]
 
     def __getstate__(self) -> dict[str, Any]:
         """For another process, which plays the game but does not read it again."""
@@ -218,8 +210,7 @@ class Definition:
     def new_game(self, values: Mapping[str, Value], kinds: Sequence[Card], referee: Referee) -> Game:
         """A game as it stands before `play`."""
         current_referee.set(referee)
-        players = values["players"]
-        assert isinstance(players, int)
+        players = players_in(values)
         referee.outline, together = self.outline, self.game_class.cooperative
         referee.standing = Standing(
             players, -1 if self.game_class.low_score_wins else 1, together or bool(self.outline.teams)
@@ -354,9 +345,8 @@ def _name(card: Card) -> str:
 def _distinct(names: Sequence[str]) -> list[str]:
     found: dict[str, None] = {}
     for name in names:
-        found[
-            next(each for n in range(1, len(names) + 2) if (each := f"{name} ({n})" if n > 1 else name) not in found)
-        ] = None
+        choices = (f"{name} ({number})" if number > 1 else name for number in range(1, len(names) + 2))
+        found[next(each for each in choices if each not in found)] = None
     return list(found)
 
 

@@ -9,7 +9,8 @@ from pathlib import Path
 from evenhand_kernels.bots.line_up import LineUp
 from evenhand_kernels.core.options import Value
 from evenhand_kernels.core.rule import source_digest
-from evenhand_kernels.engine.match import Match, Stop
+from evenhand_kernels.engine.match import Match
+from evenhand_kernels.engine.stopping import Stop
 from evenhand_kernels.learning.plan import digest_of
 from evenhand_kernels.learning.record import Learning
 from evenhand_kernels.learning.school import PUPIL, School

@@ -6,7 +6,7 @@ from dataclasses import replace
 from evenhand_kernels.bots.learned.weights import UNTAUGHT, Weights
 from evenhand_kernels.core.options import Value
 from evenhand_kernels.core.toolkit.chance import mix
-from evenhand_kernels.engine.match import Stop
+from evenhand_kernels.engine.stopping import Stop
 from evenhand_kernels.learning.carrying import carry, fits
 from evenhand_kernels.learning.plan import Plan, plan_for
 from evenhand_kernels.learning.sample import Sample

@@ -4,7 +4,7 @@ import math
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
-from functools import cached_property, partial
+from functools import cached_property
 from itertools import cycle
 from typing import Any, NamedTuple
 
@@ -14,11 +14,13 @@ from evenhand_kernels.bots.learned.memory import LearnedMemory, Networks, Survey
 from evenhand_kernels.bots.learned.network import ADVISED
 from evenhand_kernels.bots.learned.weights import BIAS, LEARNERS, ONE, UNTAUGHT, Weights
 from evenhand_kernels.bots.line_up import LEARNED, RANDOM, Bot, LineUp
-from evenhand_kernels.core.options import Value
-from evenhand_kernels.core.records import for_compiled_code
+from evenhand_kernels.core.options import Value, players_in
 from evenhand_kernels.core.senses import MOST_PARTS, Label, Senses
 from evenhand_kernels.core.vectors import WIDTH, Rows
-from evenhand_kernels.engine.match import Match, Slip, Stop
+from evenhand_kernels.engine.failures import RehearsalFailure
+from evenhand_kernels.engine.kernel import Kernel
+from evenhand_kernels.engine.match import Match
+from evenhand_kernels.engine.stopping import Stop
 from evenhand_kernels.errors import RunError
 from evenhand_kernels.learning.improvement import OF_INPUTS, Pace, Traits, Workings, improve
 from evenhand_kernels.learning.plan import Plan
@@ -57,7 +59,7 @@ class School:
 
     @property
     def players(self) -> int:
-        return int(str(self.options["players"]))
+        return players_in(self.options)
 
     @cached_property
     def has_rivals(self) -> bool:
@@ -149,14 +151,12 @@ def first_rows(plan: Plan, seed: int, spread: float = 0.5) -> Rows:
     return np.rint(rows * ONE).astype(np.int16)
 
 
+_IMPROVE = Kernel(improve)
 _NO_TRAITS = Traits._make(np.zeros(0, kind) for kind in (np.int64, np.float32, np.int64, np.int64, np.float32))
 
 
 def _improver(pace: Pace, memory: LearnedMemory, traits: Traits, workings: Workings) -> Callable[[], None]:
-    from evenhand_kernels.compiler.build import compiled
-
-    arguments = for_compiled_code((pace, memory.filled, memory.trace, traits, workings, memory.networks.rows))
-    return partial(compiled(improve, arguments), *arguments)
+    return _IMPROVE.ready_for(pace, memory.filled, memory.trace, traits, workings, memory.networks.rows)
 
 
 @contextmanager
@@ -164,7 +164,7 @@ def _explaining(match: Match, weights: Callable[[], list[Weights]]) -> Iterator[
     """A game in which the rules fail is played again in earnest, which says how."""
     try:
         yield
-    except Slip as slip:
+    except RehearsalFailure as failure:
         alike = [replace(each, rows=each.rows[:1].repeat(LEARNERS, axis=0)) for each in weights()]
-        replace(match, weights=dict(zip((PUPIL, RIVAL), alike, strict=False))).play(slip.game_index, 1)
-        raise RunError(f"The rules of {match.game.about.title} failed while the bot was learning.") from slip
+        replace(match, weights=dict(zip((PUPIL, RIVAL), alike, strict=False))).play(failure.game_index, 1)
+        raise RunError(f"The rules of {match.game.about.title} failed while the bot was learning.") from failure

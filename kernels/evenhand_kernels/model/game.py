@@ -10,7 +10,7 @@ import numpy as np
 
 from evenhand_kernels.core.contract import MAX_CARDS, About, Counter, GameRules, GameState, Hidden, Tally
 from evenhand_kernels.core.names import words_of
-from evenhand_kernels.core.options import CardColumn, Option, OptionField, Value, loosely
+from evenhand_kernels.core.options import CardColumn, Option, OptionField, Value, loosely, players_in
 from evenhand_kernels.core.records import Declaration, Record, fields_of
 from evenhand_kernels.core.rule import Rule, is_rule
 from evenhand_kernels.core.senses import Senses
@@ -43,9 +43,7 @@ class Game:
     describe_position: Callable[[GameState, GameRules], Mapping[str, object]] | None = None
     cards: Mapping[str, Mapping[str, Value]] = field(default_factory=dict)  # by name, then by card column
     deck_flags: tuple[str, ...] = ()  # how a command names that card list
-    files: Mapping[Path, bytes] = field(
-        default_factory=dict, repr=False
-    )  # all that a designer's game read as it loaded
+    files: Mapping[Path, bytes] = field(default_factory=dict, repr=False)  # all that it read as it loaded
     # Only a game in the language has these.
     strategies: Mapping[str, Rule | None] = field(default_factory=dict)
     is_of_kind: Rule | None = None  # in place of `kind`, where a move has several
@@ -61,7 +59,7 @@ class Game:
 
     @property
     def quick_bots(self) -> list[str]:
-        """Its bots but for search, the weakest first."""
+        """Its bots that neither search nor learn, the weakest first."""
         usual = ["heuristic"] if self.heuristic or "heuristic" in self.strategies else list(self.strategies)[:1]
         return ["random", *usual]
 
@@ -88,8 +86,7 @@ class Game:
 
     def senses(self, options: Mapping[str, Value]) -> Senses:
         """What the learned bot may look at."""
-        players = options["players"]
-        assert isinstance(players, int)
+        players = players_in(options)
         return senses_of_state(self.state_class, players, max(self.player_counts), self.hidden_fields)
 
     @property
@@ -219,8 +216,7 @@ class Game:
 
     def changes_in(self, values: Mapping[str, Value]) -> dict[str, Value]:
         """Those of its options that these values take away from their defaults."""
-        players = values["players"]
-        assert isinstance(players, int)
+        players = players_in(values)
         defaults = {name: each.default_for(players) for name, each in self.options.items() if name in values}
         return {name: values[name] for name, default in defaults.items() if values[name] != default}
 

@@ -9,7 +9,7 @@ from typing import Annotated, Any
 
 from evenhand_kernels.core.contract import About, GameRules, counter
 from evenhand_kernels.core.names import Names
-from evenhand_kernels.core.options import Option, Value
+from evenhand_kernels.core.options import Option, Value, players_in
 from evenhand_kernels.core.records import Ints
 from evenhand_kernels.core.rule import Rule, source_digest
 from evenhand_kernels.core.senses import Senses
@@ -58,7 +58,7 @@ class PythonGame(Game):
 
     @property
     def warnings(self) -> list[str]:
-        slow = f"{self.about.title} plays as plain Python, hundreds of times slower and without search."
+        slow = f"{self.about.title} plays as plain Python, hundreds of times slower, with no search or learning."
         return [*self.remarks] if self.is_compiled else [*self.remarks, f"{slow} {self.slow_because}"]
 
     @cached_property
@@ -135,9 +135,7 @@ class PythonGame(Game):
         return replace(changed, deck_flags=deck_flags, files=self.files)
 
     def _fill(self, rules: GameRules, values: Mapping[str, Value]) -> None:
-        players = values["players"]
-        assert isinstance(players, int)
-        rules.players = players
+        rules.players = players_in(values)
         if self.program:
             self.program.fill(rules, values)
         else:

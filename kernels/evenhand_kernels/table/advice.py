@@ -12,12 +12,15 @@ from evenhand_kernels.bots.reward import count_sides
 from evenhand_kernels.bots.simple import make_list_moves, nothing_hidden
 from evenhand_kernels.core.contract import MAX_SEATS, NOTHING, Actions, GameRules, GameState
 from evenhand_kernels.core.memory import clear, copy_into
-from evenhand_kernels.core.records import Ints, Record, for_compiled_code
-from evenhand_kernels.core.rule import Rule, rule
+from evenhand_kernels.core.records import Ints, Record
+from evenhand_kernels.core.rule import rule
 from evenhand_kernels.core.toolkit.chance import Chance
 from evenhand_kernels.core.toolkit.sets import members
 from evenhand_kernels.engine.driver import seed_stream
-from evenhand_kernels.engine.match import MISTAKES, Match, Stop
+from evenhand_kernels.engine.failures import MISTAKES
+from evenhand_kernels.engine.kernel import Kernel
+from evenhand_kernels.engine.match import Match
+from evenhand_kernels.engine.stopping import Stop
 from evenhand_kernels.errors import RunError
 from evenhand_kernels.model.game import Game
 
@@ -48,24 +51,20 @@ def chances(match: Match, index: int, script: Sequence[int], playouts: int, move
 
 
 def _ask(match: Match, index: int, script: Sequence[int], question: Question, wins: Any) -> None:
-    from evenhand_kernels.compiler.build import compiled
-
-    game, driver, made = _driver(match.game, needs_of(match.line_up)._replace(more_than_random=True))
+    game, driver = _driver(match.game, needs_of(match.line_up)._replace(more_than_random=True))
     question.seed, question.index, rules = match.seed, index, game.rules_class()
     copy_into(rules, match.rules)
     bots = match.seatings[index % len(match.seatings)], replace(match, game=game).new_memory(Stop())
     table = game.state_class(), rules, Chance(), Chance(), Actions(), np.array(script, np.int64)
-    arguments = for_compiled_code((question, *table, *bots, wins))
-    made[:] = made or [compiled(driver, arguments)]
+    play_on = driver.ready_for(question, *table, *bots, wins)
     try:
-        made[0](*arguments)
+        play_on()
     except MISTAKES as fault:
         raise RunError(f"The rules failed in an imagined game. `evenhand check` can tell more. {fault}") from fault
 
 
 @functools.lru_cache(maxsize=16)
-def _driver(plain: Game, needs: Needs) -> tuple[Game, Rule, list[Rule]]:
-    """The list is for its compiled form."""
+def _driver(plain: Game, needs: Needs) -> tuple[Game, Kernel]:
     game = plain.for_search()
     setup, apply, resample = game.setup, game.apply, game.resample or nothing_hidden
     choose, list_moves = make_choose(game, needs), make_list_moves(game)
@@ -122,4 +121,4 @@ def _driver(plain: Game, needs: Needs) -> tuple[Game, Rule, list[Rule]]:
                 return place
         return 0
 
-    return game, play_on, []
+    return game, Kernel(play_on)

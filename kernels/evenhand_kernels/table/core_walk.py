@@ -20,9 +20,10 @@ from evenhand_kernels.core.memory import copy_into
 from evenhand_kernels.core.toolkit.chance import Chance
 from evenhand_kernels.core.toolkit.sets import has
 from evenhand_kernels.engine.driver import MAX_DECISIONS, seed_stream
-from evenhand_kernels.engine.match import Match, Stop
+from evenhand_kernels.engine.match import Match
 from evenhand_kernels.engine.playthrough import Playthrough
 from evenhand_kernels.engine.replay import own_fields
+from evenhand_kernels.engine.stopping import Stop
 from evenhand_kernels.games import views
 from evenhand_kernels.model.layout import CAP
 from evenhand_kernels.table.advice import LUCK_STREAM

@@ -66,8 +66,7 @@ class PythonWalk(PlainGame):
     def quick_move(self) -> int:
         luck: Any = Stream()
         seed_stream(luck, self.match.seed, self.index, LUCK_STREAM + len(self.moves))
-        line_up = self.match.line_up
-        return self._choice(line_up[(self.seat - self.index) % len(line_up)], self.decision, luck)
+        return self._choice(self.match.line_up.bot_at(self.seat, self.index), self.decision, luck)
 
     def listed_moves(self) -> list[Move]:
         decision = self.decision
@@ -139,9 +138,8 @@ class PythonWalk(PlainGame):
 
     def _square(self, place: Any, held: Any) -> Piece:
         if is_record(held):
-            first, *rest = [f"{name} {self._words(each)}" for name, each in vars(held).items() if each is not None] or [
-                "·"
-            ]
+            fields = [f"{name} {self._words(each)}" for name, each in vars(held).items() if each is not None]
+            first, *rest = fields or ["·"]
             return Piece(first, tuple(rest), self._key(place))
         shown = list(held) if isinstance(held, Pile) else held
         return Piece(self._words(shown) if shown or shown == 0 else "·", key=self._key(place))
@@ -162,9 +160,8 @@ def _as_board(held: Any) -> tuple[Sequence[tuple[Any, Any]], int] | None:
     """Its squares by row, each with its place, and the number of columns."""
     if type(held) in (list, tuple) and len(held) > 1 and all(type(row) is list for row in held):
         if len({len(row) for row in held}) == 1 and 1 < len(held[0]) <= WIDEST_BOARD:
-            return [((down, across), each) for down, row in enumerate(held) for across, each in enumerate(row)], len(
-                held[0]
-            )
+            squares = [((down, across), each) for down, row in enumerate(held) for across, each in enumerate(row)]
+            return squares, len(held[0])
     elif (
         isinstance(held, dict)
         and held

@@ -5,7 +5,7 @@ from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
-from evenhand_kernels.bots.line_up import Bot, LineUp, read_line_up
+from evenhand_kernels.bots.line_up import LineUp, read_line_up
 from evenhand_kernels.engine.explaining import explain
 from evenhand_kernels.engine.match import Match
 from evenhand_kernels.errors import InputError, RunError
@@ -39,7 +39,7 @@ class Table:
             elif moment.seat in people:
                 waiting.append(moment.seat)
                 raise _Pause
-            elif LineUp([self._bot(moment.seat)]).needs_compiling:
+            elif LineUp([self.match.line_up.bot_at(moment.seat, self.index)]).needs_compiling:
                 move = advice.bots_move(self.match, self.index, made)
             else:
                 move = moment.quick_move()
@@ -109,9 +109,6 @@ class Table:
             raise InputError("A hint needs the game's `resample`, or it would give hidden things away.")
         found: list[float] = advice.chances(self.judge, self.index, script, playouts, moves)[:, seat].tolist()
         return found
-
-    def _bot(self, seat: int) -> Bot:
-        return self.match.line_up[(seat - self.index) % len(self.match.line_up)]
 
     def _walk(self, viewer: int | None, decide: Callable[[Moment], int]) -> Scene | None:
         """The last scene, unless `decide` pauses."""

@@ -120,9 +120,8 @@ def _against_playtests(study: Study, school: School, debug: bool) -> tuple[Study
     asked = {bots: games for bots, games in baseline.games.items() if not bots.is_mixed and not bots[0].stage}
     asked = asked or {ALL_RANDOM: GAMES_BESIDE_PLAYTESTS}
     sizes = {bots: min(asked[bots], GAMES_BESIDE_PLAYTESTS) for bots in sorted(asked, key=lambda bots: bots.skill)}
-    own = study.game.changes_in(baseline.options) | dict(study.recipe.baseline)
     variants = tuple(
-        Variant(str(players), study.game, study.game.resolve(own | {"players": players}), None, sizes)
+        Variant(str(players), study.game, study.game.resolve(study.stated_options | {"players": players}), None, sizes)
         for players in sorted({each.players or baseline.players for each in real})
     )
     games: dict[LineUp, dict[int, playtests.Simulated]] = {bots: {} for bots in sizes}

@@ -30,9 +30,8 @@ def working_ahead(
         return
     pool = process_pool(1)
     try:
-        pool.submit(
-            _prepare, targets, overrides, machine.data, out
-        )  # if it fails, the command meets the same fault itself
+        # If this fails, the command meets the same fault itself.
+        pool.submit(_prepare, targets, overrides, machine.data, out)
         yield
     finally:
         pool.shutdown(wait=True, kill_workers=True)

@@ -24,6 +24,7 @@ class Sentence:
     tone: Tone = "plain"
     tag: str = ""  # a word or two, such as a verdict
     command: str = ""  # that the text leads up to
+    is_aside: bool = False  # then the list of all reports leaves it out
 
     def __str__(self) -> str:
         return " ".join(

@@ -26,8 +26,8 @@ DEFAULT_DPI = 200
 def publish(document: Document, files: Mapping[str, bytes], place: Place, history: History | None = None) -> Path:
     """Write the page, its charts and `files`, all or none, unless they are there already. Gives the page's path."""
     folder, out, answer = Folder(place.folder, MANIFEST), place.folder.parent, document.answer
-    lasting = [each for each in document.headlines if each.tag not in ("What changed", "Playtests", "Try next")]
-    first_and_last = [*lasting[:1], *lasting[1:][-1:]]
+    findings = [each for each in document.headlines if not each.is_aside]
+    first_and_last = [*findings[:1], *findings[1:][-1:]]
     summary = {"title": document.title, "subtitle": document.subtitle, "headlines": list(map(asdict, first_and_last))}
     fingerprint = _fingerprint(document, {**files, **(answer.files if answer else {})})
     notes = {"fingerprint": fingerprint, "summary": summary, "owner": place.owner}

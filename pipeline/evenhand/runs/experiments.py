@@ -35,7 +35,8 @@ def clear_cache(data: Path) -> None:
 def _kept(file: Path) -> Trials | None:
     try:
         with np.load(io.BytesIO(file.read_bytes()), allow_pickle=False) as stored:
-            return Trials(*(stored[name] for name in Trials._fields))
+            arrays = (stored[name] for name in Trials._fields)
+            return Trials(*(each if each.ndim else each.item() for each in arrays))
     except (OSError, ValueError, LookupError, EOFError, zipfile.BadZipFile, zlib.error):
         return None
 

@@ -42,7 +42,7 @@ class School:
 
     def ready(self, match: Match) -> Match:
         """The match, with the weights that its learned bots play with."""
-        return _with_weights(match, {bot: self._weights(bot, match) for bot in _learned_bots(match)})
+        return _with_weights(match, {bot: self._weights(bot, match) for bot in match.line_up.learned_bots})
 
     def carried(self, match: Match, learnt_for: Mapping[str, Value]) -> Match:
         """The match, with weights that were learnt for other options. That takes no time, but favours those options."""
@@ -53,7 +53,7 @@ class School:
         """Whether each of its learned bots is shown to beat random play. A stage goes by the end of its learning."""
         return all(
             self._root(bot).has_learnt and (bot.stage > 0 or self._learnt_further(bot, match).has_learnt)
-            for bot in _learned_bots(match)
+            for bot in match.line_up.learned_bots
         )
 
     def _weights(self, bot: Bot, match: Match) -> Weights:
@@ -86,10 +86,6 @@ class School:
         changes = {name: value for name, value in match.options.items() if value != self._baseline.options.get(name)}
         named = textwrap.shorten(", ".join(assignments(changes)), LONGEST_ABOUT, placeholder=" …")
         return f"more, for {named or 'the baseline'}"
-
-
-def _learned_bots(match: Match) -> list[Bot]:
-    return list(dict.fromkeys(bot.unrestricted for bot in match.line_up if bot.name == LEARNED))
 
 
 def _with_weights(match: Match, weights: Mapping[Bot, Weights]) -> Match:

@@ -83,10 +83,7 @@ class Workers:
             meter.done, meter.total = done, most
             meter.show("learning")
 
-        compiled = compiling(course)
-        while not wait([compiled], HEARTBEAT_SECONDS).done:
-            meter.show("compiling")
-        compiled.result()
+        _wait_for(compiling(course), meter, "compiling")
         self._stops.add(stop := Stop())
         try:
             yield from course.lessons(so_far, self.count, stop, show)
@@ -95,10 +92,7 @@ class Workers:
 
     def experiment(self, experiment: Experiment, games: range, meter: Meter) -> Trials:
         """On this machine's threads, as learning is."""
-        compiled = compiling(experiment)
-        while not wait([compiled], HEARTBEAT_SECONDS).done:
-            meter.show("compiling")
-        compiled.result()
+        _wait_for(compiling(experiment), meter, "compiling")
         self._stops.add(stop := Stop())
         size = min(max(len(games) // (4 * self.count), 1), MOST_EXPERIMENT_GAMES)
         parts = [games[start : start + size] for start in range(0, len(games), size)]
@@ -106,9 +100,7 @@ class Workers:
             try:
                 futures = [pool.submit(experiment.play, part.start, len(part), stop) for part in parts]
                 for part, future in zip(parts, futures, strict=True):
-                    while not wait([future], HEARTBEAT_SECONDS).done:
-                        meter.show("playing")
-                    future.result()
+                    _wait_for(future, meter, "playing")
                     meter.done += len(part)
             except BaseException:
                 stop.set()
@@ -159,3 +151,10 @@ class Workers:
             if (explained := self._pool.explain(error)) is error:
                 raise
             raise explained from error
+
+
+def _wait_for(future: Future[Result], meter: Meter, doing: Doing) -> Result:
+    """For work on this machine."""
+    while not wait([future], HEARTBEAT_SECONDS).done:
+        meter.show(doing)
+    return future.result()

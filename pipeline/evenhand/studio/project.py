@@ -15,8 +15,7 @@ class Project:
     def __init__(self, load: Callable[[], Study], data: Path, out: Path, workers: int | None = None) -> None:
         self.data, self.out, self.workers, self._load = data, out, workers, load
         self.study = load()
-        if self.study.stored:
-            raise InputError("A run's folder holds only rows, so it cannot be played. Name the game.")
+        self.study.require_playable()
         self.version, self.problem = 1, ""
         self._stamps, self._lock = self._stamped(), threading.Lock()
 

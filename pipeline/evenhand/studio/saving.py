@@ -11,7 +11,6 @@ from evenhand.report import extras_for, write_report
 from evenhand.runs import Workers
 from evenhand.studio.project import Project
 from evenhand.studio.sitting import PERSON, Sitting
-from evenhand.studio.tweaking import stated_options
 from evenhand.study import Study, changed_decks, study_files, with_variants
 from evenhand.study.changes import read_set
 from evenhand.study.naming import folder_name
@@ -132,7 +131,7 @@ def _pinned(study: Study, pins: Pins) -> Study:
     assert study.recipe
     if not pins:
         raise InputError("Change something, or pin a variant, first.")
-    alone = replace(study.recipe, vary={}, baseline=stated_options(study))
+    alone = replace(study.recipe, vary={}, baseline=study.stated_options)
     return with_variants(replace(study, recipe=alone), pins)
 
 

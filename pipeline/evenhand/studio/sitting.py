@@ -26,8 +26,7 @@ class Sitting:
     @classmethod
     def begin(cls, study: Study, seats: Sequence[str], seed: int | None, data: Path, workers: Workers) -> "Sitting":
         game, baseline = study.game, study.baseline
-        if study.stored:
-            raise InputError("A run's folder holds only rows, so it cannot be played. Name the game.")
+        study.require_playable()
         if len(seats) != baseline.players:
             raise InputError(f"The game has {baseline.players} seats, and {len(seats)} were given.")
         line_up = read_line_up(",".join(RANDOM if each == PERSON else each for each in seats), game, len(seats))

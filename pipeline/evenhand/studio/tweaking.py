@@ -16,7 +16,7 @@ from evenhand.studio.project import Project
 from evenhand.study import Study
 from evenhand.study.changes import read_set
 from evenhand_kernels.errors import InputError, RunError
-from evenhand_kernels.facade import Match, Value, ensure_checked, read_line_up
+from evenhand_kernels.facade import Match, Value, ensure_checked, players_in, read_line_up
 
 GAMES, GAMES_WITH_SEARCH = 200_000, 2000
 FIRST_GAMES, FIRST_SLOW_GAMES, GROWTH = 2400, 24, 4
@@ -24,14 +24,8 @@ SECONDS_A_STEP = 0.4
 OTHERS = {("tie_rate", ""): "Games that tie", ("mean", "turns"): "Turns", ("mean", "rounds"): "Rounds"}
 
 
-def stated_options(study: Study) -> dict[str, Value]:
-    """Those of the baseline that somebody set. The others follow the number of players."""
-    assert study.recipe
-    return {**study.recipe.baseline, **study.game.changes_in(study.baseline.options)}
-
-
 def options_with(study: Study, changes: Mapping[str, object]) -> dict[str, Value]:
-    return study.game.resolve(stated_options(study) | read_set(changes, study.game))
+    return study.game.resolve(study.stated_options | read_set(changes, study.game))
 
 
 class Tweaker:
@@ -48,8 +42,7 @@ class Tweaker:
         study = self.project.study
         options = (study.baseline.options, options_with(study, changes))
         matches = [
-            Match(study.game, each, read_line_up(bots, study.game, int(str(each["players"]))), study.seed)
-            for each in options
+            Match(study.game, each, read_line_up(bots, study.game, players_in(each)), study.seed) for each in options
         ]
         with self._news:
             if self._workers:

@@ -134,9 +134,8 @@ def declaration(name: str, column: Column, odd: Sequence[str] = ()) -> str:
     means = {text: repr(value) for text, value in column.means.items()} | dict.fromkeys(odd, PLACEHOLDERS[column.type])
     arguments = [quoted(column.heading)]
     arguments += [f"find={quoted(column.find.pattern)}"] if column.find else []
-    arguments += ["means={" + ", ".join(f"{quoted(text)}: {value}" for text, value in means.items()) + "}"] * bool(
-        means
-    )
+    if means:
+        arguments.append("means={" + ", ".join(f"{quoted(text)}: {value}" for text, value in means.items()) + "}")
     hint = next(hint for hint, kind in TYPES.items() if kind is column.type)
     return f"{name}: {hint} = column({', '.join(arguments)})"
 

@@ -8,7 +8,6 @@ from evenhand_kernels.facade import ANY_NUMBER, COUNTS, Game, Option, PythonGame
 
 COST_WORDS = {"cost", "costs", "price", "mana", "cmc", "kosten", "preis", "coût", "prix", "coste", "precio", "custo"}
 NO_COST = "none"
-HEADROOM = 3  # times the dearest card's, as the most to suggest
 
 
 def cost_columns(game: Game, asked: Sequence[str]) -> list[str]:
@@ -41,7 +40,12 @@ def cost_values(game: Game, options: Mapping[str, Value], columns: Sequence[str]
     dearest = int(max(costs_in(game, options, columns), default=0))
     found = [each for field in columns if (each := game.options.get(f"{field}.{card}")) and not each.takes]
     ends = {each.name: each.between or ANY_NUMBER for each in found}
-    return {name: range(max(low, 0), min(high, HEADROOM * dearest + 3) + 1) for name, (low, high) in ends.items()}
+    return {name: range(max(low, 0), min(high, highest_to_try(dearest)) + 1) for name, (low, high) in ends.items()}
+
+
+def highest_to_try(largest: int) -> int:
+    """For a cell, given the largest that its column holds."""
+    return 3 * largest + 3
 
 
 def _number_columns(game: Game) -> dict[str, list[str]]:

@@ -9,7 +9,8 @@ from evenhand.study.playtests import Playtests
 from evenhand.study.recipe import Recipe
 from evenhand.study.schema import CardKeys
 from evenhand.study.sheets import Sheet
-from evenhand_kernels.facade import Game, LineUp, Value
+from evenhand_kernels.errors import InputError
+from evenhand_kernels.facade import Game, LineUp, Value, players_in
 
 BASELINE = "baseline"
 
@@ -27,9 +28,7 @@ class Variant:
 
     @property
     def players(self) -> int:
-        players = self.options["players"]
-        assert isinstance(players, int)
-        return players
+        return players_in(self.options)
 
 
 @dataclass(frozen=True)
@@ -68,6 +67,16 @@ class Study:
     @property
     def game(self) -> Game:
         return self.baseline.game
+
+    @property
+    def stated_options(self) -> dict[str, Value]:
+        """Those of the baseline that somebody set. The others follow the number of players."""
+        assert self.recipe
+        return {**self.recipe.baseline, **self.game.changes_in(self.baseline.options)}
+
+    def require_playable(self) -> None:
+        if self.stored:
+            raise InputError("A run's folder holds only rows, so it cannot be played. Name the game.")
 
     def has_one_side(self, players: int) -> bool:
         return self.game.about.cooperative or players == 1

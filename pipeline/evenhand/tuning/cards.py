@@ -13,7 +13,7 @@ from evenhand.analysis.cards.trial_plan import TrialPlan
 from evenhand.analysis.intervals import FAIR, UNDECIDED, UNFAIR
 from evenhand.runs import School, Workers
 from evenhand.study import Study, with_variants
-from evenhand.study.costs import HEADROOM, columns_named
+from evenhand.study.costs import columns_named, highest_to_try
 from evenhand.study.overrides import BESIDE_CARDS, CARD_PRECISION
 from evenhand.tuning import tuner
 from evenhand.tuning.goals import FAIR_CARDS, is_about_cards, read_goals
@@ -61,12 +61,8 @@ def tune(study: Study, data: Path, workers: Workers, games: int | None = None) -
             plain, tune=wanted, recipe=replace(plain.recipe, baseline={**plain.recipe.baseline, **changes})
         )
         found = tuner.tune(with_variants(mended, {}), data, workers, games)
-        changes, rounds, search_games = (
-            changes | dict(found.best.changes),
-            rounds + found.candidates,
-            search_games + found.games,
-        )
-
+        changes |= found.best.changes
+        rounds, search_games = rounds + found.candidates, search_games + found.games
     size = games or (OTHER_GOALS_GAMES if goals else BESIDE_CARDS)
     results = workflow.results_of(
         with_variants(sized(fresh, size), {CHANGED: changes} if changes else {}), data, workers
@@ -95,7 +91,7 @@ def _with_range(lever: str, plain: Study) -> str:
     values = [int(float(str(plain.baseline.options[each.name]))) for each in cells]
     if any(each.between not in (None, ANY_NUMBER) for each in cells):
         return lever
-    return f"{lever}={min(0, *values)}..{HEADROOM * max(values) + 3}"
+    return f"{lever}={min(0, *values)}..{highest_to_try(max(values))}"
 
 
 def _mended(plain: Study, levers: Sequence[Lever], school: School) -> tuple[dict[str, Value], int, int]:
@@ -137,9 +133,8 @@ def _levers_of(card: str, levers: Sequence[Lever], plain: Study) -> Levers:
 
 def _as_typed(lever: Lever) -> str:
     values = lever.values
-    return (
-        f"{lever.name}={f'{values[0]}..{values[-1]}' if isinstance(values, range) else ','.join(map(written, values))}"
-    )
+    typed = f"{values[0]}..{values[-1]}" if isinstance(values, range) else ",".join(map(written, values))
+    return f"{lever.name}={typed}"
 
 
 def _checks(results: Results, variants: Sequence[str], settings: Sequence[str]) -> list[GoalCheck]:

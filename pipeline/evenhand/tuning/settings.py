@@ -12,8 +12,7 @@ log = logging.getLogger("evenhand")
 
 
 def unchanged(study: Study) -> Study:
-    if study.stored:
-        raise InputError("Levers need a game to play, and a run's folder holds only rows.")
+    study.require_playable()
     plain = with_variants(replace(study, playtests=None), {})
     if len(plain.variants) < len(study.variants):
         log.warning("Levers act on the baseline, so the study's named variants are left out. --vary adds settings.")

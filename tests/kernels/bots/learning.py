@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from evenhand_kernels.bots.line_up import LEARNED, Bot
-from evenhand_kernels.engine.match import Stop
+from evenhand_kernels.engine.stopping import Stop
 from evenhand_kernels.learning.course import Course
 
 

@@ -4,8 +4,12 @@ from pathlib import Path
 import numpy as np
 import pytest
 
+from evenhand_kernels.engine.stopping import Stop
 from evenhand_kernels.errors import RunError
 from evenhand_kernels.learning.record import DamagedWeights, Learning
+from evenhand_kernels.learning.school import School
+from evenhand_kernels.learning.teacher import Teacher
+from evenhand_kernels.learning.timetable import FURTHER
 from tests.kernels.bots.learning import learnt, taught
 from tests.kernels.games.harness import match_of, rows_of
 
@@ -47,3 +51,11 @@ def test_weights_that_point_outside_their_tables_never_play(noughts, table):
     weights = replace(learning.weights, wiring=wiring._replace(**{table: getattr(wiring, table) + np.int32(1 << 20)}))
     with pytest.raises(RunError, match="not for this game"):
         taught(match, replace(learning, weights=weights)).play(0, 1)
+
+
+@pytest.mark.parametrize(("lesson", "gain", "goes_on"), [(0, 0.1, True), (0, 0.01, False), (1, 0, True), (2, 0, True)])
+def test_a_variant_that_gains_at_first_takes_the_whole_further_course(noughts, lesson, gain, goes_on):
+    match, learning = noughts
+    teacher = Teacher(School(match.game, match.options, Stop()), 1, 0, learning.weights, None, None)
+    so_far = replace(learning, lesson=lesson, best_games=learning.curve[-1].games)
+    assert teacher._next_lesson(so_far, np.full(100, gain)) == (lesson + 1 if goes_on else len(FURTHER))

@@ -3,7 +3,7 @@ from pathlib import Path
 
 import pytest
 
-from evenhand_kernels.engine.match import Stop, Stopped
+from evenhand_kernels.engine.stopping import Stop, Stopped
 from tests.kernels.games.harness import match_of, rows_of
 
 pytestmark = pytest.mark.xdist_group("savana")

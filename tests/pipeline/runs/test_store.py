@@ -18,7 +18,8 @@ from evenhand.runs.folder import RunFolder
 from evenhand.runs.parts import bytes_a_game
 from evenhand.runs.rows import to_table
 from evenhand.study import open_game
-from evenhand_kernels.engine.match import GameFailure, Match
+from evenhand_kernels.engine.failures import GameFailure
+from evenhand_kernels.engine.match import Match
 from evenhand_kernels.errors import InputError
 from tests.kernels.games.harness import match_for
 from tests.pipeline.runs.stores import (

@@ -1,1 +1,1 @@
-"""What each card is worth, by experiment. docs/cards.md gives the method."""
+"""What each card is worth, by experiment. docs/methods.md gives the method."""

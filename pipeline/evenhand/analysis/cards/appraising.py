@@ -13,12 +13,11 @@ from evenhand.analysis.cards.means import ROUND
 from evenhand.analysis.cards.records import Appraisal, CardWorth, Estimate
 from evenhand.analysis.cards.trial_plan import NO_MEASURE, TrialPlan, came_about, whole_rounds
 from evenhand.study.costs import costs_in
-from evenhand_kernels.facade import DRAWN, SPOILT, Trials
+from evenhand_kernels.facade import DRAWN, Trials
 
 STAGES = ("early", "middle", "late")  # thirds of the usual number of decisions
 FIRST_GAMES, MOST_GAMES = 10 * ROUND, 2000 * ROUND
 RAREST = 6  # no card is played for so many times as long as the middle one needs
-PLAYOUTS = 2  # the place in `Trials.totals`
 SPARE = 1.1
 
 
@@ -40,16 +39,13 @@ class Appraiser:
     def appraise(self, plan: TrialPlan, in_full: bool = False) -> Appraisal:
         """`in_full` adds the choices at which cards are not judged, and the pairs."""
         trials = self._played(plan, in_full)
-        games, match = int(trials.totals[0]), plan.match
-        found = Appraisal(match.line_up, games, self._cards(plan, trials), self.cost_columns)
-        found = replace(found, spoilt=int(trials.totals[SPOILT]))
+        games, match = trials.games, plan.match
+        found = Appraisal(match.line_up, games, self._cards(plan, trials), self.cost_columns, spoilt=trials.spoilt)
         if not in_full:
             return found
         candidates = pairs.promising(plan, trials)
-        others = range(
-            whole_rounds(games),
-            whole_rounds(games) + (max(games // 2, 1) if math.isfinite(self.effort.playouts) else games),
-        )
+        start, more = whole_rounds(games), max(games // 2, 1) if math.isfinite(self.effort.playouts) else games
+        others = range(start, start + more)
         return replace(found, pairs=pairs.confirmed(plan, candidates, others), pairs_tried=len(candidates))
 
     def _played(self, plan: TrialPlan, in_full: bool) -> Trials:
@@ -58,12 +54,12 @@ class Appraiser:
             return plan.play(rates, range(effort.games))
         trials = plan.play(rates, range(ROUND if math.isfinite(effort.playouts) else FIRST_GAMES))
         while True:
-            games = int(trials.totals[0])
+            games = trials.games
             growths = (plan.worths(trials).reach(among_batches=True) / effort.precision) ** 2
             growths = growths[np.isfinite(growths)]
             growth = min(growths.max(), RAREST * np.median(growths)) if len(growths) else FIRST_GAMES / games
             # A few games foretell the need poorly, so it is approached in steps.
-            wanted = min(growth * SPARE, 10, effort.playouts / max(trials.totals[PLAYOUTS], 1), MOST_GAMES / games)
+            wanted = min(growth * SPARE, 10, effort.playouts / max(trials.playouts, 1), MOST_GAMES / games)
             if growth <= 1 or wanted * games < games + ROUND / 2:
                 return trials
             trials = Trials.joined([trials, plan.play(rates, range(games, whole_rounds(wanted * games)))])
@@ -86,7 +82,7 @@ class Appraiser:
                 CardWorth(
                     name,
                     plan.verbs[verb] if verb != NO_MEASURE else "",
-                    offered / int(trials.totals[0]),
+                    offered / trials.games,
                     taken / offered if offered else math.nan,
                     worth,
                     costs[card],

@@ -50,7 +50,7 @@ class TrialPlan:
     def of(cls, match: Match, lab: Lab) -> "TrialPlan":
         games = FIRST_LOOK_WITH_SEARCH if match.line_up.searches else ROUND if match.is_plain else FIRST_LOOK
         seen = lab.trials(Experiment(match, design_of(np.zeros((len(WAYS), len(match.game.cards))))), range(games))
-        return cls(match, lab, seen.counts[..., 0] / games, seen.totals[1] / games)
+        return cls(match, lab, seen.counts[..., 0] / games, seen.decisions / games)
 
     @cached_property
     def verbs(self) -> list[str]:

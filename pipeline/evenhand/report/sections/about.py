@@ -64,9 +64,8 @@ def _figures(facts: Facts) -> Iterator[str]:
             "line-ups were tried."
         )
     yield "A figure rests only on the games that it applies to, such as those in which some seat held a role."
-    fresh = ", but for the fresh ones that check a lead" * any(
-        map(facts.standings.on_fresh_games, facts.standings.to_confirm)
-    )
+    has_fresh = any(map(facts.standings.on_fresh_games, facts.standings.to_confirm))
+    fresh = ", but for the fresh ones that check a lead" if has_fresh else ""
     yield f"All games come from seed {facts.study.seed}{fresh}."
 
 

@@ -28,6 +28,7 @@ VERDICT_KEYS = {
     "negligible": Key("negligible", GREY),
     "": Key("no verdict", MUTED, "s", hollow=True),
 }
+BEFORE, AFTER = Key("before", MUTED, hollow=True), Key("after", BLUE)
 INTERVALS = "Whiskers, often too short to see, are 95% intervals."
 SPREAD = "Each dot is the median game. Its line covers nine games in ten, from the 5th to the 95th percentile."
 TALLEST = 560  # in points: the rows of one chart, so that it fits a page

@@ -6,16 +6,14 @@ from evenhand.analysis.cards.records import CARD_GAP, Appraisal, Estimate
 from evenhand.report import words
 from evenhand.report.document import Block, Chart, Diff, Sentence, Table
 from evenhand.report.drawing.rows import Cell, Dots, PlotRow
-from evenhand.report.drawing.style import BLUE, MUTED, Key
 from evenhand.report.facts import Facts
 from evenhand.report.names import slug
 from evenhand.report.sections import card_charts
-from evenhand.report.sections.common import VERDICT_KEYS, mark
+from evenhand.report.sections.common import AFTER, BEFORE, VERDICT_KEYS, mark
 from evenhand.study.edits import RuleSet, code_edits, edits
 from evenhand.study.model import Variant
 
 MOST_DECKS, MOST_CARDS = 6, 24
-BEFORE, AFTER = Key("before", MUTED, hollow=True), Key("after", BLUE)
 
 
 def blocks(facts: Facts) -> Iterator[Block]:

@@ -38,10 +38,8 @@ def failures(facts: Facts) -> list[Sentence]:
     lessons = facts.everything.lessons.items()
     found = [_failure(bot, lesson) for bot, lesson in lessons if not lesson.has_learnt]
     dropped = len(facts.everything.study.variants) - len(facts.variants)
-    left_out = f" No other bot played {words.counted(dropped, 'variant')}, which this report leaves out." * bool(
-        dropped
-    )
-    return [replace(first, text=first.text + left_out) for first in found[:1]]
+    left_out = f" No other bot played {words.counted(dropped, 'variant')}, which this report leaves out."
+    return [replace(first, text=first.text + left_out * bool(dropped)) for first in found[:1]]
 
 
 def headlines(facts: Facts) -> list[Sentence]:

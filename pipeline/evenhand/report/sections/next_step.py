@@ -7,14 +7,12 @@ from evenhand.report.sections import cards
 from evenhand.study.bots import can_learn
 from evenhand_kernels.facade import ALL_RANDOM, shell_words
 
-TAG = "Try next"
-
 
 def headlines(facts: Facts, extras: Extras) -> list[Sentence]:
     if not extras.command or facts.study.stored:
         return []
     text, command = _step(facts, extras)
-    return [Sentence(text, tag=TAG, command=command)] * bool(text)
+    return [Sentence(text, tag="Try next", command=command, is_aside=True)] * bool(text)
 
 
 def _step(facts: Facts, extras: Extras) -> tuple[str, str]:

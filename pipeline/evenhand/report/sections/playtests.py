@@ -59,7 +59,7 @@ def headlines(facts: Facts) -> Iterator[Sentence]:
     else:
         text = f"Your {count} could have come from the bots: no measure is shown to differ."
         text += " So few games could show only a large difference." * (len(facts.study.playtests.games) < FEW)
-    yield Sentence(text + _likeness(facts), tone="unsure" if odd else "plain", tag="Playtests")
+    yield Sentence(text + _likeness(facts), tone="unsure" if odd else "plain", tag="Playtests", is_aside=True)
 
 
 def sheet_of(checks: Sequence[Check]) -> pd.DataFrame:

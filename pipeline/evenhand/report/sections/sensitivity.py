@@ -87,9 +87,8 @@ class Levers:
         larger = any(abs(other.difference) > abs(row.difference) for _, other in rows)
         among = "any step" + " that stands clear of chance" * larger
         close = [name for name, other in clear if name != step and _may_be_as_large(other, row, widening(row, claims))]
-        doubt = f", though these games cannot tell it from {words.listed(list(dict.fromkeys(close)), 2, 'or')}" * bool(
-            close
-        )
+        rivals = words.listed(list(dict.fromkeys(close)), 2, "or")
+        doubt = f", though these games cannot tell it from {rivals}" if rivals else ""
         return Sentence(f"{effect}{where}, the most of {among}{doubt}.", words.basis([row]), tag=NAMES[row.metric])
 
     def _charts(self) -> Iterator[Chart]:

@@ -9,17 +9,15 @@ from evenhand.analysis.metrics import ONE_SIDE
 from evenhand.report import words
 from evenhand.report.document import Answer, Block, Chart, Links, Section, Sentence, Table
 from evenhand.report.drawing.rows import Cell, Dots, Mark, PlotRow
-from evenhand.report.drawing.style import BLUE, MUTED, Key
 from evenhand.report.facts import Facts
 from evenhand.report.sections import unjudged
-from evenhand.report.sections.common import INTERVALS, band
+from evenhand.report.sections.common import AFTER, BEFORE, INTERVALS, band
 from evenhand.study import changed_decks
 from evenhand.tuning import RECORD, record_of
 from evenhand.tuning.outcome import CHANGED, MET, MISSED, Confirmed, GoalCheck, Tuned
 from evenhand_kernels.facade import assignments, written
 
 MOST_CHANGES_NAMED = 8
-BEFORE, AFTER = Key("before", MUTED, hollow=True), Key("after", BLUE)
 
 
 def headlines(tuned: Tuned) -> list[Sentence]:

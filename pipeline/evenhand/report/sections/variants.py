@@ -19,8 +19,8 @@ from evenhand_kernels.facade import LineUp
 
 KEYS = [VERDICT_KEYS[verdict] for verdict in ("fair", "undecided", "unfair", "")]
 TARGET_VERDICTS = {"fair": "on target", "unfair": "off target"}
-GAP = "Largest gap from fair, in points"
-RELATIVE_GAP = "Largest gap, as a share of the fair share"
+GAP_AXIS = "Largest gap from fair, in points"
+RELATIVE_AXIS = "Largest gap, as a share of the fair share"
 MOST_OPTIONS = 4  # that a sweep is charted by
 
 
@@ -105,8 +105,8 @@ def _ranking_chart(facts: Facts) -> ByVariant:
     )
     plot = partial(Dots, from_zero=True)
     if relative:
-        return ByVariant("ranking", entry, title, subtitle, RELATIVE_GAP, "percent", KEYS, plot)
-    return ByVariant("ranking", entry, title, subtitle, GAP, "gap", KEYS, plot)
+        return ByVariant("ranking", entry, title, subtitle, RELATIVE_AXIS, "percent", KEYS, plot)
+    return ByVariant("ranking", entry, title, subtitle, GAP_AXIS, "gap", KEYS, plot)
 
 
 def _sweep_charts(facts: Facts) -> Iterator[Chart]:
@@ -143,9 +143,9 @@ def _sweep_chart(facts: Facts, name: str, title: str, axis: str, places: Mapping
     ]
     reach = 0 if _is_relative(facts) else facts.tolerance  # as a share, the tolerance differs from dot to dot
     heights = [0, reach, *(spot.y.high for spot in spots)]
-    up = Scale.covering("Points from the target" if facts.one_side else GAP, "gap", heights)
+    up = Scale.covering("Points from the target" if facts.one_side else GAP_AXIS, "gap", heights)
     if _is_relative(facts):
-        up = Scale.covering(RELATIVE_GAP, "percent", heights)
+        up = Scale.covering(RELATIVE_AXIS, "percent", heights)
     return Chart(
         name,
         title,

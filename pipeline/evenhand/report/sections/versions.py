@@ -11,6 +11,7 @@ from evenhand.analysis.intervals import critical
 from evenhand.report import words
 from evenhand.report.document import Block, Chart, Links, Section, Sentence, Table
 from evenhand.report.drawing.rows import Cell, Dots, Mark, PlotRow
+from evenhand.report.drawing.scale import Unit
 from evenhand.report.facts import Facts
 from evenhand.report.history import History, Version
 from evenhand.report.sections import changes, decks
@@ -18,7 +19,11 @@ from evenhand.study.edits import Edit, code_edits, edits
 from evenhand.study.targets import HISTORY
 
 MOST_NAMED, MOST_CHARTED = 3, 20
-CHARTED = {("imbalance", ""): "The largest gap from fair", ("tie_rate", ""): "Ties", ("mean", "turns"): "Length"}
+CHARTED: dict[tuple[str, str], tuple[str, str, Unit]] = {  # the measure's name, its axis and its unit
+    ("imbalance", ""): ("The largest gap from fair", "Gap, in points", "gap"),
+    ("tie_rate", ""): ("Ties", "Share of games", "percent"),
+    ("mean", "turns"): ("Length", "Mean number of turns", "whole"),
+}
 COMPARED = (*CHARTED, ("card_imbalance", ""))
 
 
@@ -45,7 +50,8 @@ def headlines(facts: Facts, history: History | None) -> Iterator[Sentence]:
         effect = (
             "No win rate, tie rate or length is shown to have moved." if effects else "The two had no bots in common."
         )
-    yield Sentence(f"Since version {old.number} ({old.made}), {_changed(old, new)}. {effect}", tag="What changed")
+    text = f"Since version {old.number} ({old.made}), {_changed(old, new)}. {effect}"
+    yield Sentence(text, tag="What changed", is_aside=True)
 
 
 def section(facts: Facts, history: History | None) -> Section:
@@ -97,26 +103,21 @@ def _effects(facts: Facts, old: Version, new: Version) -> list[Effect]:
     for row in rows:
         reach = math.hypot(*((row[f"high_{side}"] - row[f"low_{side}"]) / 2 for side in ("old", "new"))) * widening
         clearance = abs(row["estimate_new"] - row["estimate_old"]) / max(reach, 1e-9)
-        figures = (_figure(row["metric"], row[f"estimate_{side}"]) for side in ("old", "new"))
-        found.append(
-            Effect(
-                changes.name(facts, row["metric"], row["subject"]), row["bots"], next(figures), next(figures), clearance
-            )
-        )
+        before, after = (_figure(row["metric"], row[f"estimate_{side}"]) for side in ("old", "new"))
+        found.append(Effect(changes.name(facts, row["metric"], row["subject"]), row["bots"], before, after, clearance))
     return found
 
 
 def _figure(metric: str, value: float) -> str:
-    return (words.number if metric == "mean" else words.points if metric.endswith("imbalance") else words.percent)(
-        value
-    )
+    show = words.number if metric == "mean" else words.points if metric.endswith("imbalance") else words.percent
+    return show(value)
 
 
 def _charts(history: History) -> Iterator[Chart]:
     versions = history.versions[-MOST_CHARTED:]
     every = pd.concat(each.baseline.assign(version=each.number, made=each.made) for each in versions)
     every = every[~every["bots"].str.contains(",|stage=|without=")]
-    for (metric, subject), name in CHARTED.items():
+    for (metric, subject), (name, label, unit) in CHARTED.items():
         shown = every[(every["metric"] == metric) & (every["subject"] == subject)]
         records: list[dict[Any, Any]] = shown.to_dict("records")
         cells: dict[str, dict[str, Cell]] = {}
@@ -125,10 +126,6 @@ def _charts(history: History) -> Iterator[Chart]:
             cells.setdefault(f"{row['version']} ({row['made']})", {})[f"{row['bots']} bots"] = cell
         if len(cells) > 1:
             first, *_, last = [row for row in records if row["bots"] == records[-1]["bots"]] * 2
-            unit: Any = {"imbalance": "gap", "tie_rate": "percent", "mean": "whole"}[metric]
-            label = {"imbalance": "Gap, in points", "tie_rate": "Share of games", "mean": "Mean number of turns"}[
-                metric
-            ]
             panels = [f"{bots} bots" for bots in dict.fromkeys(shown["bots"])]
             yield Chart(
                 f"versions-{metric.replace('_', '-').replace('mean', 'length')}",
