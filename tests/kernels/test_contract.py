@@ -6,6 +6,7 @@ from pathlib import Path
 import pandas as pd
 import pytest
 
+from evenhand_kernels.bots import choosing
 from evenhand_kernels.engine import driver, match
 from evenhand_kernels.errors import InputError, RunError
 from evenhand_kernels.model import fingerprint
@@ -200,7 +201,7 @@ def test_an_edit_to_any_helper_changes_the_run_id(tmp_path, helper):
 def test_the_run_id_covers_how_a_match_seats_its_bots(monkeypatch):
     assert Path(inspect.getfile(match.Match)).as_posix().endswith(fingerprint.UNREACHED)
     before = match_of("savana", {"players": 2}, "random,heuristic").id
-    monkeypatch.setattr(match, "numbers_for", lambda bot, game: (0, -1, 0))
+    monkeypatch.setattr(choosing, "_numbers_for", lambda bot, line_up, game: (0, -1, 0))
     assert match_of("savana", {"players": 2}, "random,heuristic").id != before
 
 

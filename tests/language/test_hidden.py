@@ -12,11 +12,10 @@ from collections import Counter, defaultdict
 from itertools import chain, permutations
 from pathlib import Path
 
-import numpy as np
 import pytest
 
 from evenhand_kernels import Actions, Chance
-from evenhand_kernels.bots.choosing import BotsMemory, make_choose, needs_of, numbers_for
+from evenhand_kernels.bots.choosing import BotsMemory, make_choose, needs_of
 from evenhand_kernels.bots.line_up import read_line_up
 from evenhand_kernels.bots.memory import new_search_memory
 from evenhand_kernels.core.memory import clear, memory_of
@@ -27,7 +26,7 @@ from evenhand_kernels.engine.stopping import Stop
 from evenhand_kernels.language import Card
 from evenhand_kernels.language.referee import Referee
 from evenhand_kernels.lowering.runtime import heap, slots
-from tests.kernels.games.harness import copy_of, match_of, stream
+from tests.kernels.games.harness import copy_of, match_of, numbers_of, stream
 
 EXAMPLES = Path(__file__).parents[2] / "docs" / "examples"
 FOLDER = tempfile.TemporaryDirectory()
@@ -364,7 +363,7 @@ class Table:
     def search_move(self, state, sims):
         line_up = read_line_up(f"search:sims={sims}", self.game)
         memory = BotsMemory(new_search_memory(self.game, sims, Stop().flag), None)
-        bot = np.array(numbers_for(line_up[0], self.game))
+        bot = numbers_of(line_up, self.game)
         choose = make_choose(self.game, needs_of(line_up))
         move = choose(copy_of(state), self.play.rules, Actions(), stream(7), bot, memory)
         return move, [(each.gain, each.squares) for each in memory.search.trials[: len(self.legal(state))]]

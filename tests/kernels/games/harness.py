@@ -10,7 +10,7 @@ import pandas as pd
 import pytest
 
 from evenhand_kernels import NOTHING, Actions, Chance
-from evenhand_kernels.bots.choosing import BotsMemory, make_choose, needs_of, numbers_for
+from evenhand_kernels.bots.choosing import BotsMemory, make_choose, needs_of
 from evenhand_kernels.bots.learned.memory import LearnedMemory, Networks
 from evenhand_kernels.bots.line_up import read_line_up
 from evenhand_kernels.bots.memory import new_search_memory
@@ -33,6 +33,11 @@ def match_for(game, changes=None, bots="random", **more):
 
 def match_of(game_id, changes=None, bots="random", **more):
     return match_for(load_game(game_id), changes, bots, **more)
+
+
+def numbers_of(line_up, game):
+    """What stands for the line-up's first bot in compiled code."""
+    return Match(game, game.resolve({}), line_up).seatings[0, 0]
 
 
 def rows_of(match, games, first=0):
@@ -240,7 +245,7 @@ def _taken_in(play, state, weights):
     """The learned bot's action, and the sums that it chose by."""
     line_up = read_line_up("learned", play.game)
     own = LearnedMemory.of(play.game, Networks.of([weights]))
-    memory, numbers = BotsMemory(None, own), np.array(numbers_for(line_up[0], play.game))
+    memory, numbers = BotsMemory(None, own), numbers_of(line_up, play.game)
     choose = make_choose(play.game, needs_of(line_up))
     return choose(copy_of(state), play.rules, Actions(), stream(7), numbers, memory), own.sums.tobytes()
 
@@ -250,6 +255,6 @@ def _choice(play, state, bots):
     line_up = read_line_up(bots, play.game, play.rules.players)
     bot, luck = line_up[0], stream(7)
     memory = BotsMemory(new_search_memory(play.game, bot.sims, Stop().flag), None)
-    numbers = np.array(numbers_for(bot, play.game))
+    numbers = numbers_of(line_up, play.game)
     action = make_choose(play.game, needs_of(line_up))(copy_of(state), play.rules, Actions(), luck, numbers, memory)
     return action, words_in(luck)[0]
