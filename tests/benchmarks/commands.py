@@ -12,7 +12,9 @@ from evenhand.runs import Workers, simulate
 from tests.benchmarks.figures import seconds, show
 from tests.kernels.games.harness import match_of
 
-EXAMPLES = Path(__file__).parents[2] / "docs" / "examples"
+PROJECT = Path(__file__).parents[2]
+EXAMPLES = PROJECT / "docs" / "examples"
+FIRST_RELEASE = "a3c7054"
 FIRST_RELEASE_SECONDS = 167  # for a first report, on the machine that docs/benchmarks.md names
 SWEEPS = {
     "savana": {"deck.lion": range(10, 30), "deck.elephant": range(10, 35)},
@@ -24,20 +26,34 @@ SWEEPS = {
 }
 
 
-def wait_for(folder, *words):
-    settings = os.environ | {"EVENHAND_CACHE": str(folder / "cache")}
+def wait_for(folder, *words, **more):
+    settings = os.environ | {"EVENHAND_CACHE": str(folder / "cache")} | more
     command = [sys.executable, "-m", "evenhand", *words]
     return seconds(subprocess.run, command, cwd=folder, env=settings, capture_output=True, check=True)
 
 
+def first_releases_report(folder):
+    """Its source comes from the git history, and runs on today's libraries."""
+    archive = folder.with_suffix(".tar")
+    subprocess.run(["git", "archive", "--output", archive, FIRST_RELEASE], cwd=PROJECT, check=True)
+    shutil.unpack_archive(archive, folder)
+    packages = [folder / "kernels", folder / "pipeline"]
+    subprocess.run([sys.executable, "-m", "compileall", "-q", *packages], check=True)
+    return wait_for(folder, "report", PYTHONPATH=os.pathsep.join(map(str, packages)))
+
+
 def reports(folder):
     show("evenhand --help", wait_for(folder, "--help"), "{:.2f} s")
-    met = show("evenhand report", wait_for(folder, "report"), "{:.0f} s", at_most=FIRST_RELEASE_SECONDS * 2 / 3)
+    then, now = first_releases_report(folder / FIRST_RELEASE), wait_for(folder, "report")
+    met = [
+        show("evenhand report", now, "{:.0f} s", at_most=FIRST_RELEASE_SECONDS * 2 / 3),
+        show(f"against the first release's {then:.0f} s, here and now", now / then, "{:.2f}", at_most=2 / 3),
+    ]
     for made in ("data", "reports", "cache/remembered"):
         shutil.rmtree(folder / made)
     first, second = wait_for(folder, "report"), wait_for(folder, "report")
     show("the same, once compiled", first, "{:.0f} s")
-    return [met, show(f"again, in {second:.1f} s: against that", second / first, "{:.1%}", at_most=0.05)]
+    return [*met, show(f"again, in {second:.1f} s: against that", second / first, "{:.1%}", at_most=0.05)]
 
 
 def after_an_edit(folder):

@@ -65,11 +65,10 @@ def _named(seen: Seen | None, value: int) -> str:
 
 
 def _traits(label: Label, scopes: list[tuple[int, ...]]) -> dict[Hashable, float]:
-    traits: dict[str, float] = {label.name: 1.0}
     return {
         (scope, is_own, trait): amount
         for scope in scopes
-        for is_own, listed in ((True, traits), (False, label.traits))
+        for is_own, listed in ((True, {label.name: 1.0}), (False, label.traits))
         for trait, amount in listed.items()
     }
 

@@ -215,7 +215,7 @@ def set_attribute(scope: Scope, owner: Value, name: str, value: Value) -> None:
         )
     scope.out.emit(Line(f"mem[{place}] = {word}"), effects=[WRITES])
     if owner.type.kind == "player" and getattr(field.read(scope.layout.sample.players[0]), "seen_by", "") == "owner":
-        scope.out.emit(Line(f"if mem[TRACKING]: handed_over(mem, table, mem[{place}], {owner.text})", for_search=True))
+        scope.out.track(f"handed_over(mem, table, mem[{place}], {owner.text})")
 
 
 def _is_code(found: object) -> bool:
@@ -329,7 +329,7 @@ def worked_out(scope: Scope, key: Any, read: Callable[[Any], Any], word: Value, 
 
 
 def item(scope: Scope, container: Value, index: Value) -> Value:
-    if container.constant in prelude.PLACES if container.type is STATIC else False:
+    if container.type is STATIC and container.constant in prelude.PLACES:
         return Value(f"{prelude.PLACES[container.constant]}[{scope.sure(index, 'int').text}]", INT, index.safe)
     if container.type.beside == "tuple":
         return from_either(scope, container, functools.partial(item, scope, index=scope.out.fixed(index)))

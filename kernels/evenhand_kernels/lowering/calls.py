@@ -186,7 +186,7 @@ def _call_rule(scope: Scope, function: FunctionType, arguments: Sequence[Value])
     texts = [prelude.PLACES.get(each.constant) if each.type is STATIC else scope.built(each).text for each in arguments]
     text = f"{function.__name__}({', '.join(map(str, texts))})"
     if function.__module__ == knowledge.__name__:
-        scope.out.emit(Line(f"if mem[TRACKING]: {text}", for_search=True))
+        scope.out.track(text)
         return NONE
     scope.out.emit(effects=[ALLOCATES if function in prelude.HARMLESS else WRITES, *[USES_LUCK] * ("chance" in texts)])
     if function.__annotations__["return"] is None:
@@ -481,7 +481,7 @@ def _(node: ast.Lambda, scope: Scope) -> Value:
 @expression.register
 def _(node: ast.Call, scope: Scope) -> Value:
     function = scope.lazy(node.func)
-    if getattr(function.unbuilt, "function", function).constant in UNEVALUATED if function.type is STATIC else False:
+    if function.type is STATIC and getattr(function.unbuilt, "function", function).constant in UNEVALUATED:
         return _unprinted(scope, node)
     if any(each.arg is None for each in node.keywords):
         raise Unsupported("`**` cannot be compiled. Name the arguments.")

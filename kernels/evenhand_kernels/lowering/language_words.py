@@ -97,18 +97,14 @@ def _others(scope: Scope, game: Value, player: Value) -> Value:
     return _rotated(scope, player, 1)
 
 
-def _for_search(scope: Scope, text: str) -> None:
-    scope.out.emit(Line(f"if mem[TRACKING]: {text}", for_search=True))
-
-
 @stands_for(Player.look_at)
 def _look_at(scope: Scope, player: Value, cards: Value) -> Value:
     seen = scope.out.fixed(listed(scope, cards, fresh=True))
     things = wordless_list(scope, seen)
     if things.type.item.kind == "card":
-        _for_search(scope, f"looked_at(mem, table, {player.text}, {things.text})")
+        scope.out.track(f"looked_at(mem, table, {player.text}, {things.text})")
     elif things.type.item.kind == "player":
-        _for_search(scope, f"looked_at_roles(mem, {player.text}, {things.text})")
+        scope.out.track(f"looked_at_roles(mem, {player.text}, {things.text})")
     return seen
 
 
@@ -116,14 +112,14 @@ def _look_at(scope: Scope, player: Value, cards: Value) -> Value:
 def _picked(scope: Scope, item: Value, among: Value) -> Value:
     item = scope.out.fixed(item)
     if item.type.other.kind == "card":
-        _for_search(scope, f"chosen(mem, table, 0, {wordless(item).text}, {wordless_list(scope, among).text})")
+        scope.out.track(f"chosen(mem, table, 0, {wordless(item).text}, {wordless_list(scope, among).text})")
     return item
 
 
 @stands_for(prelude.all_chosen)
 def _all_chosen(scope: Scope, chosen: Value) -> Value:
     if chosen.type.item.other.kind == "card":
-        _for_search(scope, f"all_chosen(mem, table, {wordless_list(scope, chosen).text})")
+        scope.out.track(f"all_chosen(mem, table, {wordless_list(scope, chosen).text})")
     return NONE
 
 
@@ -156,7 +152,7 @@ def _ask(
     if or_else.type.kind not in ("word", "unknown"):
         raise Unsupported('`or_else` takes a word, such as "pass".')
     if options.type.item.other.kind == "card":
-        _for_search(scope, f"looked_at(mem, table, {player.text}, {wordless_list(scope, options).text})")
+        scope.out.track(f"looked_at(mem, table, {player.text}, {wordless_list(scope, options).text})")
     asking = Line(f"ask(mem, {player.text}, {flags}, {count}, {scope.sure(verb, 'word').text}, {or_else.text})")
     out.emit(asking, Pause(), effects=[WRITES, PAUSES])
 
@@ -175,7 +171,7 @@ def _note_choice(scope: Scope, player: Value, verb: Value, card: Value, among: V
     place = f"TALLIES + ({tally} * table[PLAYERS] + {player.text}) * table[KIND_COUNT] + table[mem[{card.text} + ROW]]"
     tests = [f"{card.text} != NONE"] * card.type.optional + [f"{tally} >= 0"] * (not tally.isdigit())
     scope.out.when(" and ".join(tests) or "True", lambda: scope.out.emit(Line(f"mem[{place}] += 1")))
-    _for_search(scope, f"chosen(mem, table, 1 << {player.text}, {card.text}, {among.text})")
+    scope.out.track(f"chosen(mem, table, 1 << {player.text}, {card.text}, {among.text})")
 
 
 @stands_for(Player.choose)

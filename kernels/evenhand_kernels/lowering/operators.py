@@ -12,7 +12,7 @@ from evenhand_kernels.lowering.calls import run
 from evenhand_kernels.lowering.code import Assign, Value
 from evenhand_kernels.lowering.layout import CLASS, RANK
 from evenhand_kernels.lowering.mixed import holds_for, other_in
-from evenhand_kernels.lowering.scope import STATIC, Scope, boolean, exact, expression, from_word
+from evenhand_kernels.lowering.scope import STATIC, TEXT, Scope, boolean, exact, expression, from_word
 from evenhand_kernels.lowering.sequences import (
     Items,
     Walk,
@@ -44,7 +44,6 @@ COUNT_OPERATIONS = {"+": prelude.counts_plus, "-": prelude.counts_minus}
 LIST_OR_TUPLE = (
     "This may be a list or a tuple, which differ here. Make it one of them, with `list(...)` or `tuple(...)`."
 )
-TEXT = "Text can be put together only in `self.note(...)`. Elsewhere use a tuple, or whole words."
 
 
 def arithmetic(scope: Scope, sign: str, left: Value, right: Value) -> Value:

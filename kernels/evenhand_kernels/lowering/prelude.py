@@ -1,7 +1,7 @@
 """Python's and the language's own functions, written in the part of Python that can be compiled.
 
-Nothing calls these: they are translated with the game. A parameter's hint is checked, and `list[...]` makes a list of
-it.
+Nothing calls these: they are translated with the game. A parameter's hint is checked, and one of `list[...]`
+makes a list of the argument.
 """
 
 import collections

@@ -52,11 +52,12 @@ ONLY_ONCE = (
     "A generator, a `zip`, a dict's `keys()` or the like cannot be kept or passed on. Make a list of it, with `[...]` "
     "or `list(...)`."
 )
+TEXT = "Text can be put together only in `self.note(...)`. Elsewhere use a tuple, or whole words."
 INSTEAD = {
     ast.Try: "Test with `if` in place of `try`.",
     ast.Yield: "Return a list in place of `yield`.",
     ast.YieldFrom: "Return a list in place of `yield from`.",
-    ast.JoinedStr: "Text can be put together only in `self.note(...)`. Elsewhere use a tuple, or whole words.",
+    ast.JoinedStr: TEXT,
     ast.Global: "Keep what changes in a field of the game, and not in a global.",
     ast.Nonlocal: "Keep what changes in a field of the game, or return it.",
     ast.Import: "Move this `import` to the top of the file.",
@@ -134,6 +135,10 @@ class Writer:
     def emit(self, *statements: Statement, effects: Sequence[str] = ()) -> None:
         self.body += statements
         self.effects |= {*effects}
+
+    def track(self, text: str) -> None:
+        """A call that keeps what the seats know, which only some bots need."""
+        self.emit(Line(f"if mem[TRACKING]: {text}", for_search=True))
 
     def new_name(self, kind: Type, hint: str = "") -> str:
         name = f"v{self.function.name.rpartition('_')[2]}_{len(self.function.variables)}{hint and '_'}{hint}"

@@ -9,7 +9,6 @@ from dataclasses import dataclass
 
 Definition = ast.FunctionDef | ast.Lambda
 Reach = dict[str, frozenset["Variable"]] | None  # the assignments that each name may have; None where play cannot come
-COMPREHENSIONS = (ast.ListComp, ast.SetComp, ast.DictComp, ast.GeneratorExp)
 
 
 @dataclass(eq=False)
