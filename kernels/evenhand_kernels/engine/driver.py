@@ -20,7 +20,7 @@ from evenhand_kernels.model.game import Game
 from evenhand_kernels.model.layout import CAP
 
 MAX_DECISIONS = 250_000
-DECISIONS_BETWEEN_LOOKS = 100  # at whether to stop; MAX_DECISIONS is a multiple
+DECISIONS_BETWEEN_LOOKS = 100  # at whether to stop
 MAX_ROUNDS_AT_ONCE = 15
 LEAD_CHANGES, HALFWAY_LEADER, FIRST_PICKED = range(3)  # rows of `numbers`
 
@@ -87,8 +87,9 @@ def make_driver(game: Game, choose: Rule, note_result: Rule) -> Rule:
                 if decisions == next_look:  # one test for all that is seldom so
                     if decisions == MAX_DECISIONS or is_raised(stop):
                         break
-                    next_look += 1 if len(moves) > 0 else DECISIONS_BETWEEN_LOOKS
+                    next_look = min(decisions + DECISIONS_BETWEEN_LOOKS, MAX_DECISIONS)
                     if len(moves) > 0:
+                        next_look = decisions + 1
                         moves[decisions] = action
                         job.decisions = decisions + 1
                 decisions += 1
