@@ -31,14 +31,15 @@ GO_ON = "Finished games are kept, and the same command goes on from there."
 Result = TypeVar("Result")
 
 log = logging.getLogger("evenhand")
-dask_log = logging.getLogger("distributed.client")
+dask_logs = [logging.getLogger(name) for name in list(log.manager.loggerDict) if name.startswith("distributed")]
 
 
 class Cluster:
     def __init__(self, address: str) -> None:
         self._address = address
         self._client = _connect(address)
-        dask_log.addFilter(_without_traceback)
+        for each in dask_logs:
+            each.addFilter(_without_traceback)
         self._games: WeakKeyDictionary[Game, bytes] = WeakKeyDictionary()
         self._sent: dict[str, distributed.Future] = {}  # weights, by their digest
         self._slots, self._counted_at = -1, float("-inf")
@@ -86,7 +87,8 @@ class Cluster:
 
     def close(self) -> None:
         self._client.close()
-        dask_log.removeFilter(_without_traceback)
+        for each in dask_logs:
+            each.removeFilter(_without_traceback)
 
     def _warn_of_silence(self, workers: Mapping[str, Any], now: float) -> None:
         """A frozen worker keeps its connection, and so its chunks, until the scheduler gives it up."""
@@ -157,7 +159,7 @@ class Cluster:
 
 
 def _without_traceback(record: logging.LogRecord) -> bool:
-    """Dask logs pages about a lost connection, which we put in one sentence."""
+    """Whichever part of Dask first notices a lost connection logs pages about it, which we put in one sentence."""
     return not record.exc_info
 
 

@@ -1,9 +1,11 @@
 """Playing on a real cluster."""
 
+import logging
 import os
 import shutil
 import signal
 import socket
+from contextlib import closing
 from pathlib import Path
 
 import pandas as pd
@@ -122,6 +124,14 @@ def test_a_worker_without_evenhand_is_refused(cluster, tmp_path):
         stored(match_of(), 100, tmp_path, scheduler=cluster.address)
     bare.kill()
     wait_until(lambda: len(cluster.client.nthreads()) == 1)
+
+
+def test_no_part_of_dask_shows_a_traceback(cluster):
+    logs = [logging.getLogger(f"distributed.{part}") for part in ("client", "batched", "core", "comm.tcp")]
+    lost, plain = logging.makeLogRecord({"exc_info": (OSError, OSError(), None)}), logging.makeLogRecord({})
+    with closing(cluster_module.Cluster(cluster.address)):
+        assert all(log.filter(plain) and not log.filter(lost) for log in logs)
+    assert all(log.filter(lost) for log in logs)
 
 
 def test_no_workers_and_then_no_scheduler(empty_cluster, tmp_path, monkeypatch):
