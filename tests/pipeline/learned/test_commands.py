@@ -1,7 +1,6 @@
 """The learned bot works wherever a bot does."""
 
 import pickle
-from pathlib import Path
 
 import pandas as pd
 import pytest
@@ -39,7 +38,7 @@ def test_each_variant_is_learnt_once_and_advice_is_confirmed_by_the_same_learner
     assert fresh.high < 0
     assert len(weights_in(tmp_path)) == 3
     assert [(str(bot), each.has_learnt) for bot, each in results.lessons.items()] == [(BOT, True)]
-    assert "run" in extras_for(results, Path("reports")).replays["A typical game"]
+    assert "run" in extras_for(results, tmp_path / "reports").replays["A typical game"]
 
 
 def test_stages_and_other_numbers_of_players(data):
