@@ -24,7 +24,7 @@ WIDTH_IN_A_FILE, WIDEST_TEXT = 160, 100
 ACTIVITIES = {
     "checking": "Checking what is stored",
     "compiling": "Preparing the rules (new or edited ones are compiled once)",
-    "waiting": "Waiting for another evenhand command",
+    "waiting": "Waiting for work that evenhand has already begun in another process",
 }
 
 
