@@ -7,6 +7,7 @@ import traceback
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
+from itertools import cycle
 from typing import Any
 
 from evenhand_kernels.checks.divergence import divergence
@@ -31,6 +32,7 @@ from evenhand_kernels.model.source import authors_places, place_of
 PATIENCE = 3.0  # seconds for one move
 SHARE_LOOKED_AT_CLOSELY, SHARE_DESCRIBED = 0.25, 0.05  # of positions
 POSITIONS_DRAWN_FROM = 300
+POSITIONS_TO_CLEAR_A_FIELD = 4000
 WRITTEN = (
     f"This changes what it may only read. A change to `rules` or to a global {KEEP_IN_STATE} "
     "Only `setup`, `apply` and `resample` may change that; for working space elsewhere, use `np.zeros`."
@@ -49,6 +51,7 @@ class Inspector:
         self.tripwires, self.secrets = Tripwires(game), Secrets(game)
         self.samples: list[tuple[Position, InspectedGame, int]] = []  # with the number of moves before each
         self._luck, self._steps = random.Random(0), 0
+        self._only_redealing = False
         self._inspected = functools.cache(self._with_own_rules)  # each game has a driver to be made
         self._now: Position
         self._played: InspectedGame
@@ -73,6 +76,7 @@ class Inspector:
         with as_fault(played[0].match):
             for breach in self.tripwires.certain:
                 raise breach
+        self._try_to_clear_suspects(played)
         with as_fault(played[0].match, played[0].scene()):
             self.secrets.check_all_were_redealt()
         return self.secrets.notes()
@@ -87,6 +91,20 @@ class Inspector:
             for position, played, moves in random.Random(0).sample(self.samples, count):
                 with as_fault(played.match, played.scene(moves)):
                     uniformity.check(position)
+
+    def _try_to_clear_suspects(self, played: Sequence[InspectedGame]) -> None:
+        """A field may hide something only now and then. A short check, or a slow machine, must not condemn it."""
+        last_step = self._steps + POSITIONS_TO_CLEAR_A_FIELD
+
+        def enough(_moves: int = 0) -> bool:
+            return self._steps >= last_step or not self.secrets.suspects()
+
+        self._only_redealing = True
+        for fresh_index, earlier in enumerate(cycle(played), len(played)):
+            if enough():
+                break
+            self.play(earlier.match, fresh_index, enough)
+        self._only_redealing = False
 
     def _with_own_rules(self, game: Game) -> Game:
         inspected = replace(
@@ -135,7 +153,9 @@ class Inspector:
                 raise position.blame(made_by, NO_SUCH_WINNER)
             return
         position.check_decision(made_by)
-        if self._luck.random() < SHARE_LOOKED_AT_CLOSELY:
+        if self._only_redealing:
+            self.secrets.note_redeal(position)
+        elif self._luck.random() < SHARE_LOOKED_AT_CLOSELY:
             self._look_closely(position)
 
     def _look_closely(self, position: Position) -> None:

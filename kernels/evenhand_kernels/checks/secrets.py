@@ -49,7 +49,7 @@ class Secrets:
             )
         return twin
 
-    def check_closely(self, position: Position) -> None:
+    def note_redeal(self, position: Position) -> Position:
         twin = self.check_redeal(position)
         self._redeals += 1
         for name in list(self._never_changed):
@@ -57,6 +57,10 @@ class Secrets:
             self._values[name].add(before)
             if before != after:
                 self._never_changed.remove(name)
+        return twin
+
+    def check_closely(self, position: Position) -> None:
+        twin = self.note_redeal(position)
         self._note_rows(position, twin)
         self._blind_spots.look_at(position)
         if self.game.heuristic and len(position.moves) > 1:
@@ -65,15 +69,19 @@ class Secrets:
         if self._comparisons < MOST_COMPARISONS and self._redeals >= 2**self._comparisons:
             self._check_independence(position, twin)
 
+    def suspects(self) -> list[str]:
+        """The hidden fields that play changes, and that no redeal has yet."""
+        unchanged = [name for name in self.game.hidden_fields if name in self._never_changed]
+        return [name for name in unchanged if len(self._values[name]) > 1 and self._redeals >= ENOUGH_REDEALS]
+
     def check_all_were_redealt(self) -> None:
-        for name in self.game.hidden_fields:
-            if name in self._never_changed and len(self._values[name]) > 1 and self._redeals >= ENOUGH_REDEALS:
-                assert self.game.resample
-                raise Breach(
-                    f"`resample` left the hidden field `{name}` as it was in all of {self._redeals:,} positions, so "
-                    "search would see it. Redeal it; or, if the seat to move always knows it, take off `hidden()`.",
-                    place_of(self.game.resample),
-                )
+        for name in self.suspects():
+            assert self.game.resample
+            raise Breach(
+                f"`resample` left the hidden field `{name}` as it was in all of {self._redeals:,} positions, so "
+                "search would see it. Redeal it; or, if the seat to move always knows it, take off `hidden()`.",
+                place_of(self.game.resample),
+            )
 
     def notes(self) -> list[str]:
         """Where one rival's part of a field is spared, or some positions are. The rules may mean that."""
