@@ -78,6 +78,11 @@ class LineUp(tuple[Bot, ...]):
         return any(bot.name == LEARNED for bot in self)
 
     @property
+    def is_finished_learner(self) -> bool:
+        """Whether the learned bot has every seat, and plays freely with all that it learnt."""
+        return self.learns and self == (self[0].finished,)
+
+    @property
     def learned_bots(self) -> list[Bot]:
         """One for each set of weights that it needs."""
         return list(dict.fromkeys(bot.unrestricted for bot in self if bot.name == LEARNED))

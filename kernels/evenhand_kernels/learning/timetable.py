@@ -29,7 +29,7 @@ class Hyperparameters(NamedTuple):
 # A long course can afford to settle late, and its critic becomes good enough to be trusted sooner.
 BRISK, THOROUGH = (
     Hyperparameters(),
-    Hyperparameters(entropy_bonus=(1.0, 0.03), horizon=(1 / 3, 1 / 7), lead_weight=(0.9, 0.6)),
+    Hyperparameters(rate=(1.5, 0.3), entropy_bonus=(1.6, 0.06), horizon=(1 / 3, 1 / 7), lead_weight=(0.9, 0.6)),
 )
 
 
@@ -76,7 +76,7 @@ class Lesson:
 
 def _of_the_full_course(start: int, end: int) -> Lesson:
     looks_around, is_a_stage = start in (2, 8, 32, 64, 96), end in (2, 8, 32)
-    return Lesson(end - start, start / PARTS, end / PARTS, looks_around, is_a_stage, THOROUGH, spars=end < PARTS)
+    return Lesson(end - start, start / PARTS, end / PARTS, looks_around, is_a_stage, THOROUGH, spars=True)
 
 
 # A bot first learns the baseline. Each variant then gets a further course from there, and so does the baseline.
@@ -84,7 +84,8 @@ FULL = list(starmap(_of_the_full_course, pairwise((0, 2, 4, 8, *range(16, 97, 16
 BRIEF = [Lesson(2, 0, 0, False, True), Lesson(6, 0, 0.1, False, True), Lesson(24, 0.1, 0.3, False, True)]
 BRIEF += [Lesson(96, 0.3, 1, True)]  # for a budget so small that tests and plans would take longer than the lessons
 FURTHER = [
-    Lesson(parts, start, 1, parts > 4, False, THOROUGH) for parts, start in ((4, 0.8), (8, 0.6), (16, 0.4), (32, 0.2))
+    Lesson(parts, start, 1, parts > 4, False, THOROUGH, spars=True)
+    for parts, start in ((4, 0.8), (8, 0.6), (16, 0.4), (32, 0.2))
 ]
 SHORT, SHORT_FURTHER = [Lesson(16, 0, 0.1), Lesson(48, 0.1, 0.4)], [Lesson(64, 0.25, 1)]  # two halves of one course
 CHALLENGE, SHORT_CHALLENGE = Lesson(3, 0.5, 1), Lesson(20, 0.5, 1)

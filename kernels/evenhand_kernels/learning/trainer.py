@@ -31,7 +31,7 @@ from evenhand_kernels.model.compiled import CompiledRules
 
 PUPIL, RIVAL = Bot(LEARNED), Bot(LEARNED, stage=1)
 ADVICE = Label("the heuristic's choice")
-GAMES_GLANCED_AT = 16
+GAMES_GLANCED_AT, STEPS_BETWEEN_SPARRING = 16, 3
 MOST_STEPS, MOST_CHANGES, MOST_MOVES = 1 << 16, 1 << 22, 1 << 21  # in the notes for one step of learning
 PARTS_A_POSITION = 100
 # About the nanoseconds that each takes to play and to learn from. They are fixed, so that a seed gives the same bot.
@@ -50,7 +50,7 @@ class Size(NamedTuple):
 class Drill(NamedTuple):
     steps: int  # of learning
     games: int  # for each step
-    spars: bool  # whether every other step is against the game's heuristic, if it has one
+    spars: bool  # whether some steps are against the game's heuristic, if it has one
     set_hyperparameters: Callable[[Optimizer, float], None]  # before each step, from the share of them that is done
 
 
@@ -130,7 +130,7 @@ class Trainer:
         step_forward = _improver(optimizer, memory, traits, workings)
         tables: list[tuple[Rival, int | None]] = [(rival, seat) for seat in range(self.players if rival else 1)]
         if spars and self.has_rivals:
-            tables += [(Bot(name), None) for name in self.game.quick_bots[1:]]
+            tables = tables * STEPS_BETWEEN_SPARRING + [(Bot(name), None) for name in self.game.quick_bots[1:]]
         plays = [
             self._match(others).compiled.rehearsal(seed, games, memory, self.stop, seat) for others, seat in tables
         ]

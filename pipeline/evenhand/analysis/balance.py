@@ -20,6 +20,7 @@ SMALL_PART = 0.5  # of the precision that was asked for
 OVERSHOOT = 1.02  # so that the next look at the widths is most likely the last
 
 Gains = Sequence[float]  # of a challenger, by seat
+Slack = tuple[Floats, Floats] | tuple[float, float]  # how far down and up better play may move each rate
 
 
 @dataclass(frozen=True)
@@ -32,7 +33,7 @@ class Distances:
     distance: Floats
     decided: float = 1  # the share of games that are not drawn, where most are
     unfinished: float = 0  # the share of games that were capped, unless they are few
-    slack: tuple[Floats, Floats] | tuple[float, float] = (0, 0)  # how far down and up better play may move each
+    slack: Slack = (0, 0)
 
     @classmethod
     def of(
@@ -57,8 +58,7 @@ class Distances:
     def interval(self, claims: float | None = None) -> tuple[Floats, Floats]:
         """By default, intervals that hold for the whole family at once."""
         claims = claims or len(self.keys)
-        low, high = rate_interval(self.rate, self.sums.variance_for(claims), self.games, claims)
-        low, high = np.maximum(low - self.slack[0], 0), np.minimum(high + self.slack[1], 1)
+        low, high = widened(rate_interval(self.rate, self.sums.variance_for(claims), self.games, claims), self.slack)
         return self.distance + (low - self.rate), self.distance + (high - self.rate)
 
     def verdicts(self, tolerance: float) -> list[str]:
@@ -129,6 +129,10 @@ def slack_of(keys: Sequence[Key], gains: Gains) -> tuple[Floats, Floats]:
         elif metric in BALANCE_METRICS:
             down[place], up[place] = 0 if subject == ONE_SIDE else max(gains), max(gains)
     return down, up
+
+
+def widened(interval: tuple[Floats, Floats], slack: Slack) -> tuple[Floats, Floats]:
+    return np.maximum(interval[0] - slack[0], 0), np.minimum(interval[1] + slack[1], 1)
 
 
 def unfinished(sums: Sums) -> float:

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from evenhand.analysis.balance import Distances, Gains, slack_of
+from evenhand.analysis.balance import Distances, Gains, slack_of, widened
 from evenhand.analysis.histograms import bin_variances, binned, quantiles
 from evenhand.analysis.intervals import HABITS, NO_VERDICT, UNDECIDED, Floats, rate_interval, wilson
 from evenhand.analysis.metrics import BALANCE_METRICS, GAIN, RELATIVE_GAP, TIE_METRICS, UNLEARNT, Subject
@@ -102,9 +102,9 @@ def _imbalance(new: New[Finding], balance: Distances, totals: Totals, tolerance:
 def _rates_and_means(new: New[Finding], totals: Totals, gains: Gains) -> list[Finding]:
     keys = [key for key in totals.sums.seen() if not key[0].startswith((HIDDEN, *TIE_METRICS))]
     rates, means = (totals.sums[[key for key in keys if (key[0] in MEANS) == wanted]] for wanted in (False, True))
-    (low, high), (down, up) = rates.rate_interval(), slack_of(rates.keys, gains)
+    low, high = widened(rates.rate_interval(), slack_of(rates.keys, gains))
     return [
-        *rows(new, rates.keys, rates.estimate, np.maximum(low - down, 0), np.minimum(high + up, 1), rates.games),
+        *rows(new, rates.keys, rates.estimate, low, high, rates.games),
         *rows(new, means.keys, means.estimate, *means.mean_interval(), means.games),
     ]
 

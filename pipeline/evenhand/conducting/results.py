@@ -19,7 +19,7 @@ from evenhand.runs import Run, Workers
 from evenhand.runs.progress import Meter
 from evenhand.study import Study, Variant
 from evenhand.study.bots import need_to_learn
-from evenhand_kernels.errors import InputError
+from evenhand_kernels.errors import InputError, RunError
 from evenhand_kernels.facade import (
     ALL_RANDOM,
     GAMES_A_TURN,
@@ -49,6 +49,8 @@ def results_of(
         require_skill(study)
     study, checks = _against_playtests(sized(study, runner), runner)
     runs = runner.play(study)
+    if study.is_about_cards:
+        require_learning(study, runner)
     results = replace(analyse_runs(study, runs, runner), playtests=checks)
     fresh = [_played_again(lead, study, runner) for lead in Standings(results).to_confirm]
     results = replace(results, differences=[*results.differences, *fresh])
@@ -74,6 +76,16 @@ def require_skill(study: Study) -> None:
             f"Only random bots can play {study.game.about.title}, and advice that rests on them may be wrong. "
             f"Give the game a strategy, or let a bot learn it: that needs {need_to_learn(study.game)}. "
             "To go by random play anyway, add --bots random."
+        )
+
+
+def require_learning(study: Study, runner: Runner) -> None:
+    """Nor is there any from a bot that nobody asked for, and that failed to learn the game."""
+    matches = (Match(study.game, study.baseline.options, bots, study.seed) for bots in study.baseline.games)
+    if study.strongest_decides and not all(map(runner.weights.has_learnt, matches)):
+        raise RunError(
+            f"After its short course, the bot is not shown to beat random play at {study.game.about.title}, so its "
+            "advice may be wrong. Give it the full course with --bots learned, or name other bots."
         )
 
 

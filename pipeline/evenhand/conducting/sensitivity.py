@@ -8,7 +8,7 @@ import numpy as np
 from evenhand.analysis import BALANCE_METRICS
 from evenhand.analysis.sums import Key
 from evenhand.conducting.playing import Runner, on_fresh_seed
-from evenhand.conducting.results import require_skill, results_of
+from evenhand.conducting.results import require_learning, require_skill, results_of
 from evenhand.runs import Workers, play_unstored
 from evenhand.study import Study, with_variants
 from evenhand.tuning.sensitivity import Sensitivity, Step, steps_of
@@ -25,9 +25,10 @@ def sensitivity(study: Study, levers: Sequence[str], data: Path, workers: Worker
     plain = unchanged(study)
     require_skill(plain)
     steps, untried = steps_of(levers, plain)
-    screened_out = []
+    runner, screened_out = Runner(plain, data, workers), []
+    require_learning(plain, runner)
     if len(steps) > MOST_STEPS_LEARNT and any(bots.learns for each in plain.variants for bots in each.games):
-        screened_out = _by_effect(steps, plain, Runner(plain, data, workers))[MOST_STEPS_LEARNT:]
+        screened_out = _by_effect(steps, plain, runner)[MOST_STEPS_LEARNT:]
     steps = [step for step in steps if step not in screened_out]
     stepped = with_variants(plain, {str(step): {step.lever: step.value} for step in steps})
     # Named variants follow the unchanged ones, each at every [vary] value in turn.

@@ -8,20 +8,20 @@ from evenhand.conducting.cards.studies import playouts_expected
 from evenhand.conducting.playing import Runner
 from evenhand.remembering import remembered
 from evenhand.study import Study, Variant
+from evenhand.study.model import MANY_VARIANTS
 from evenhand_kernels.facade import LineUp, Match, Training, ensure_checked
 
-USUAL_TOLERANCE, MOST_GROWTH = 0.02, 16  # a narrower tolerance needs more games, up to a point
+MOST_GROWTH = 16  # a narrower tolerance needs more games, up to a point
 # The most work for one variant with one line-up.
-WORK, BESIDE_WORK, SHORT_WORK, PLAIN_WORK, SEARCH_WORK = 10e9, 0.5e9, 2e9, 20e9, 200e9
+WORK, BESIDE_WORK, SHORT_COURSE_WORK, PLAIN_WORK, SEARCH_WORK = 10e9, 0.5e9, 2e9, 20e9, 200e9
 FEWEST_GAMES, ROUGH_GAMES = 48, 5000
-MANY_VARIANTS = 32  # of more, only the first at each number of players is measured
 
 
 def sized(study: Study, runner: Runner) -> Study:
     """With as many games as its tolerance needs, or as its game's cost allows. The workers get the forecast."""
     forecast = runner.workers.forecast
     is_open = any(each.unsized for each in study.variants)
-    if runner.debug or (runner.workers.is_cluster and not is_open):  # measuring compiles the game, on this machine
+    if runner.debug or (runner.workers.scheduler and not is_open):  # measuring compiles the game, on this machine
         return study
     ensure_checked([match for *_, match in _matches(study)])
     forecast.costs, sizes = {}, dict[str, dict[LineUp, int]]()
@@ -50,11 +50,11 @@ def _games(study: Study, variant: Variant, bots: LineUp, cost: float) -> int:
         return games
     if bots.searches:
         return _round(min(games, SEARCH_WORK / cost))
-    growth = min(max(USUAL_TOLERANCE / max(study.tolerance, 1e-9), 1) ** 2, MOST_GROWTH)
+    growth = min(max(Study.tolerance / max(study.tolerance, 1e-9), 1) ** 2, MOST_GROWTH)
     is_beside = study.strongest_decides and not bots.learns and any(each.learns for each in variant.games)
     work = WORK if variant.game.is_compiled else PLAIN_WORK
     if is_beside or bots[0].short:
-        work = BESIDE_WORK if is_beside else SHORT_WORK
+        work = BESIDE_WORK if is_beside else SHORT_COURSE_WORK
     return _round(growth * min(games, work / cost))
 
 

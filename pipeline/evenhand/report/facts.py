@@ -11,7 +11,6 @@ from evenhand.analysis.metrics import GAIN, UNLEARNT, WEAKER, Subject
 from evenhand.analysis.settling import Climb, climbs
 from evenhand.report import words
 from evenhand.report.drawing.style import Key, nth_key
-from evenhand.study.line_ups import is_finished_learner
 from evenhand.study.model import BASELINE
 from evenhand_kernels.facade import LineUp
 
@@ -122,7 +121,8 @@ class Facts:
         """Each win rate against skill, for each table of learned bots that played the baseline."""
         found = {
             bots: climbs(self.everything, bots, self.balance_metrics)
-            for bots in filter(is_finished_learner, self.played_line_ups)
+            for bots in self.played_line_ups
+            if bots.is_finished_learner
         }
         return {bots: each for bots, each in found.items() if each}
 

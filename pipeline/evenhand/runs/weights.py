@@ -59,9 +59,7 @@ class WeightStore:
         return all(self._learnt(bot.finished, match).has_learnt for bot in match.line_up.learned_bots)
 
     def challenge(self, match: Match) -> Challenge | None:
-        """Only a whole table of one learned bot, playing freely with all that it learnt, has been challenged."""
-        bot = match.line_up[0]
-        return self._learnt(bot, match).challenge if match.line_up.learns and match.line_up == (bot.finished,) else None
+        return self._learnt(match.line_up[0], match).challenge if match.line_up.is_finished_learner else None
 
     def records(self) -> dict[Bot, Learning]:
         """All that each bot which was needed has learnt of the baseline."""
@@ -75,16 +73,25 @@ class WeightStore:
     def _root(self, bot: Bot) -> Learning:
         if bot not in self._roots:
             own = StoredTraining(self._course(bot, self._baseline, None), self._data)
-            root = None if self._given.get(bot) else own.finished()
-            old = self.inherited[bot] = self._given[bot] if bot in self._given else None if root else self._old(own)
-            if root or old:
-                self._workers.forecast.expected -= own.course.work
-            else:
-                ensure_checked([own.match])
-                wait = "" if bot.short else ", which can take minutes. Ctrl-C keeps it"
-                log.info("The bot is teaching itself %s%s.", own.course.game.about.title, wait)
-            self._roots[bot] = old or root or own.finish(self._workers, own.course.game.about.title)
+            self._roots[bot] = self._known_root(own) or self._new_root(own)
         return self._roots[bot]
+
+    def _known_root(self, own: StoredTraining) -> Learning | None:
+        """The one that the study names, or else one that is stored for these rules, or else for earlier ones."""
+        bot = own.course.bot
+        self.inherited[bot] = self._given.get(bot)
+        root = self.inherited[bot] or own.finished()
+        if not root and bot not in self._given:
+            root = self.inherited[bot] = self._old(own)
+        if root:
+            self._workers.forecast.expected -= own.course.work
+        return root
+
+    def _new_root(self, own: StoredTraining) -> Learning:
+        ensure_checked([own.match])
+        title, wait = own.course.game.about.title, ", which can take minutes. Ctrl-C keeps it"
+        log.info("The bot is teaching itself %s%s.", title, "" if own.course.bot.short else wait)
+        return own.finish(self._workers, title)
 
     def _old(self, own: StoredTraining) -> Learning | None:
         """The root from before an edit, if the bot plays the new rules well from there."""

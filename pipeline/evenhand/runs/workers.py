@@ -45,7 +45,7 @@ class Workers:
         self.count = count or usable_cores()
         self.forecast = Forecast()
         self.progress = (lambda step: progress(replace(step, share=self.forecast.share))) if progress else None
-        self._scheduler, self.is_cluster = scheduler, scheduler is not None
+        self.scheduler = scheduler
         self._started: Pool | None = None
         self._sizer = ChunkSizer()
         self._compiled: set[str] = set()
@@ -133,10 +133,10 @@ class Workers:
 
     @property
     def _pool(self) -> Pool:
-        if self._started is None and self._scheduler is not None:
+        if self._started is None and self.scheduler is not None:
             from evenhand.runs.cluster import Cluster
 
-            self._started = Cluster(self._scheduler)
+            self._started = Cluster(self.scheduler)
         self._started = self._started or Threads(self.count)
         return self._started
 

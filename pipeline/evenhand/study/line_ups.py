@@ -72,15 +72,10 @@ def games_for_skill_chart(asked: Mapping[LineUp, int]) -> dict[LineUp, int]:
     wanted = {
         line_up: min(games, MOST_STAGE_GAMES)
         for bots, games in asked.items()
-        if is_finished_learner(bots) and not bots[0].short
+        if bots.is_finished_learner and not bots[0].short
         for line_up in (ALL_RANDOM, *stages_of(bots))
     }
     return {line_up: games for line_up, games in wanted.items() if line_up not in asked}
-
-
-def is_finished_learner(bots: LineUp) -> bool:
-    """Whether the learned bot has every seat, and plays freely with all that it learnt."""
-    return bots.learns and bots == (bots[0].finished,)
 
 
 def stages_of(bots: LineUp) -> list[LineUp]:

@@ -12,6 +12,7 @@ from evenhand_kernels.errors import InputError, suggestion
 from evenhand_kernels.facade import Bot, Game, Learning, LineUp, Value, players_in
 
 BASELINE = "baseline"
+MANY_VARIANTS = 32  # more make a sweep, in which each is not measured and sized by itself
 PLAYOUTS_A_GAME = 3  # of cards, in a report: for each of the baseline's own games. A variant gets one
 FEWEST_PLAYOUTS_A_CARD = 400  # fewer would leave a card in doubt by over ±10 points, and are not worth compiling for
 

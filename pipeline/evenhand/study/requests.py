@@ -113,7 +113,8 @@ class _AdviceLoader(_SkilledLoader):
 
     def seating(self, games: Sequence[Game]) -> Seating:
         seating = super().seating(games)
-        return replace(seating, bots=seating.bots[:1]) if seating.strongest_decides else seating
+        bots = [*seating.baseline_bots, *seating.bots]  # what leads the report must confirm the advice too
+        return replace(seating, bots=bots[:1] if seating.strongest_decides else bots, baseline_bots=())
 
 
 class _CompareLoader(_SkilledLoader):

@@ -9,7 +9,16 @@ import pytest
 import evenhand
 from evenhand.conducting.results import results_of
 from evenhand.runs import Workers
-from evenhand.study import CardsRequest, CompareRequest, Overrides, PlayRequest, Request, TuneRequest, shipped_studies
+from evenhand.study import (
+    CardsRequest,
+    CompareRequest,
+    Overrides,
+    PlayRequest,
+    Request,
+    TuneRequest,
+    shipped_studies,
+    with_variants,
+)
 from tests.examples.commands import EXAMPLES, SOLVED, as_typed, row_of
 
 pytestmark = pytest.mark.usefixtures("in_a_scratch_folder")
@@ -76,6 +85,18 @@ def test_a_shipped_study_has_the_short_course_on_its_baseline_alone(file):
     baseline, *others = Request(file).study().variants
     assert str(next(iter(baseline.games))) == SHORT
     assert not any(bots.learns for each in others for bots in each.games)
+
+
+def test_advice_on_a_shipped_study_must_hold_for_the_bot_that_leads_its_report():
+    study = with_variants(TuneRequest(shipped_studies()[0], goals=["fair:seat"]).study(), {})
+    assert all(SHORT in map(str, each.games) for each in study.variants)
+
+
+def test_a_bot_that_failed_to_learn_gives_no_advice(monkeypatch):
+    monkeypatch.setattr("evenhand.runs.weights.WeightStore.has_learnt", lambda *_: False)
+    for words in (["cards", SOLVED / "kuhn.py"], ["sensitivity", EXAMPLES / "pig.py", "--lever", "target"]):
+        with pytest.raises(evenhand.RunError, match="Give it the full course"):
+            as_typed(*words)
 
 
 @pytest.mark.parametrize(("game", "best"), [("kuhn", 35 / 72), ("penalty", 1 / 3), ("siege", 5 / 6)])

@@ -11,13 +11,13 @@ from evenhand.conducting.cards.mending import with_suggestions
 from evenhand.conducting.cards.trial_plan import TrialPlan
 from evenhand.conducting.playing import Runner, on_fresh_seed
 from evenhand.study.costs import cost_columns
-from evenhand.study.model import PLAYOUTS_A_GAME, Study, Variant
+from evenhand.study.model import MANY_VARIANTS, PLAYOUTS_A_GAME, Study, Variant
 from evenhand.study.overrides import CARD_PRECISION
 from evenhand_kernels.facade import ALL_RANDOM, LineUp, has_cards, read_line_up
 
 MOST_PLAYOUTS = 1_000_000
 PLAYOUTS_FOR_PRECISION, WITH_PAIRS = 9, 1.3  # of a card, times the square of the precision; and a factor
-MANY_VARIANTS, FEWEST_GAMES = 32, 20_000  # a wide sweep of fewer games would tell nothing of its cards
+FEWEST_GAMES = 20_000  # a wide sweep of fewer games would tell nothing of its cards
 
 
 def with_cards(results: Results, runner: Runner) -> Results:
