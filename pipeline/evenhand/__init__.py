@@ -3,9 +3,9 @@
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from evenhand.api import InputError, RunError, cards, charts, compare, findings, simulate
+    from evenhand.api import InputError, RunError, cards, charts, compare, findings, meta, simulate
 
-__all__ = ["InputError", "RunError", "cards", "charts", "compare", "findings", "simulate"]
+__all__ = ["InputError", "RunError", "cards", "charts", "compare", "findings", "meta", "simulate"]
 
 
 def __getattr__(name: str) -> Any:

@@ -20,6 +20,7 @@ from evenhand_kernels.engine.fault import Fault
 from evenhand_kernels.engine.game import Game
 from evenhand_kernels.engine.match import Match
 from evenhand_kernels.errors import InputError, RunError
+from evenhand_kernels.language.decks import as_listed
 from evenhand_kernels.system.cache import keep, recall
 from evenhand_kernels.system.processes import process_pool, starting_the_tracker
 from evenhand_kernels.system.shell import shell_words
@@ -46,6 +47,7 @@ def check(matches: Sequence[Match], games: int, time_limit: float) -> Summary | 
 
 def ensure_checked(matches: Sequence[Match]) -> None:
     """Before any play, give a designer's own game a quick check in each of these matches that has not had one."""
+    matches = [replace(match, options=as_listed(match.options)) if match.game.decks else match for match in matches]
     marked = {_mark(match): match for match in matches if match.game.path and not match.debug}
     notes = {mark: recall(mark) for mark in marked}
     for path in dict.fromkeys(match.game.path for match in marked.values()):

@@ -29,10 +29,11 @@ class ColumnPlan:
         self._places = {name: start[name] for name in WHOLE_GAME}
         for stem, names in (("score", True), ("role", layout.roles), ("team", layout.teams)):
             self._places |= {name: start[stem] + seat for seat, name in enumerate(layout.by_seat(stem)) if names}
-        self.names = [*self._places, *layout.counters]
+        self._own_names = [*layout.counters, *(layout.by_seat("deck") if layout.decks else ())]
+        self.names = [*self._places, *self._own_names]
 
     def number_places(self, counter_places: Mapping[str, int]) -> Ints:
-        return np.array([*self._places.values(), *(counter_places[name] for name in self.layout.counters)], np.int64)
+        return np.array([*self._places.values(), *(counter_places[name] for name in self._own_names)], np.int64)
 
     def empty(self, games: int) -> tuple[NDArray[np.int32], NDArray[np.int32]]:
         # Rows that lie a power of two apart would all compete for the same few lines of the processor's cache.
@@ -61,6 +62,10 @@ class ColumnPlan:
         found |= {name: winners & (1 << seat) != 0 for seat, name in enumerate(layout.by_seat("won"))}
         for stem, names in (("role", layout.roles), ("team", layout.teams)):
             found |= {name: _codes(words[name], names, f"A `state.{stem}`") for name in layout.by_seat(stem) if names}
+        for name in layout.by_seat("deck") if layout.decks else ():
+            if not words[name].all():
+                raise RulesMistake("A game ended with no decks dealt. Call `self.deal_decks()` in every game.")
+            found[name] = (words[name] - 1).astype(np.int16)
         if layout.bots:
             codes = np.array([layout.bots.index(str(bot)) for bot in self.line_up], np.int16)
             turned = index % layout.players

@@ -14,6 +14,7 @@ from evenhand_kernels.engine.failures import Mistake
 from evenhand_kernels.engine.scene import Walk
 from evenhand_kernels.engine.stopping import Stop
 from evenhand_kernels.errors import InputError
+from evenhand_kernels.language.decks import Build
 from evenhand_kernels.model.compiled import CompiledRules
 from evenhand_kernels.model.description import Description
 from evenhand_kernels.model.reading import FilesRead
@@ -36,6 +37,14 @@ class Step(NamedTuple):
     position: int  # a hash
     choices: int
     luck: int  # how far the stream has been read
+
+
+class Chain(NamedTuple):
+    """Of effects, within one move."""
+
+    links: int = 0  # how often one card acted
+    cards: tuple[str, ...] = ()
+    move: int = 0  # from 1
 
 
 class PlainRules(ABC):
@@ -77,6 +86,9 @@ class PlainRules(ABC):
     def inspector(self, thorough: bool, redealing: bool) -> "Inspector":
         """It serves every match of this game."""
 
+    def longest_chain(self, index: int, moves: list[int]) -> Chain:
+        return Chain()
+
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Game(Description, ABC):
@@ -113,6 +125,14 @@ class Game(Description, ABC):
     @abstractmethod
     def with_cards(self, *sheets: Mapping[str, Mapping[str, object]], deck_flags: tuple[str, ...] = ()) -> "Game":
         """This game with other card lists: for each card's name, its cells by card column."""
+
+    def tokens(self, values: Mapping[str, Value]) -> set[int]:
+        """The numbers of the cards that only the rules make."""
+        return set()
+
+    def deck_limits(self, values: Mapping[str, Value]) -> dict[Build, list[int]]:
+        """For each deck that it deals: the most copies of each card, in a deck that is built from that one."""
+        return {}
 
     def for_options(self, values: Mapping[str, Value]) -> "Game":
         """The game that plays these values of the options."""

@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass, field, replace
 from functools import cached_property
+from typing import Any
 
 from evenhand_kernels.bots.choosing import needs_of
 from evenhand_kernels.bots.learned.weights import LEARNERS, UNTAUGHT, Weights
@@ -14,6 +15,7 @@ from evenhand_kernels.engine.failures import GameFailure, Mistake
 from evenhand_kernels.engine.game import Game, PlainRules
 from evenhand_kernels.engine.playing import CompiledPlay
 from evenhand_kernels.engine.stopping import Stop
+from evenhand_kernels.language.decks import PAIRINGS
 from evenhand_kernels.model import versions
 from evenhand_kernels.model.fingerprint import digest
 from evenhand_kernels.model.layout import Layout
@@ -39,7 +41,9 @@ class Match:
     @cached_property
     def layout(self) -> Layout:
         bots = tuple(dict.fromkeys(map(str, self.line_up))) if self.line_up.is_mixed else ()
-        return replace(self.game.layout(self.players, bots), learners=LEARNERS * self.line_up.learns)
+        layout = replace(self.game.layout(self.players, bots), learners=LEARNERS * self.line_up.learns)
+        pairings: Any = self.options.get(PAIRINGS)
+        return replace(layout, decks=tuple(map(str, range(len(pairings.builds))))) if pairings else layout
 
     @cached_property
     def fingerprint(self) -> str:

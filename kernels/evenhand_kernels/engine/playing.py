@@ -1,11 +1,14 @@
 """Plays a match through the boundary: gives each kernel its memory, and turns what comes back into columns."""
 
+import copy
 import functools
 from collections.abc import Callable
+from dataclasses import replace
 from functools import cached_property
 from typing import TYPE_CHECKING
 
 import numpy as np
+from numpy.typing import NDArray
 
 from evenhand_kernels.bots.choosing import (
     LEARNED,
@@ -37,7 +40,7 @@ from evenhand_kernels.engine.stopping import Stop, Stopped
 from evenhand_kernels.engine.turn_order import Opening
 from evenhand_kernels.errors import InputError, RunError
 from evenhand_kernels.model.compiled import EntryPoints
-from evenhand_kernels.model.layout import CAP
+from evenhand_kernels.model.layout import CAP, LONGEST_MOVE
 
 if TYPE_CHECKING:
     from evenhand_kernels.engine.match import Match
@@ -94,6 +97,14 @@ class CompiledPlay:
         except MISTAKES as fault:
             raise self._failure(fault, context, output, None) from fault
         return self.compiled.statements_run(context.rules), output.progress.decisions
+
+    def longest_moves(self, games: int, stop: Stop) -> NDArray[np.int32] | None:
+        """For each of the first games, the most statements that one move ran. None if they are not counted."""
+        if LONGEST_MOVE not in self.compiled.counter_places():
+            return None
+        counting = copy.copy(self)
+        counting._plan = ColumnPlan(replace(self.match.layout, counters=(LONGEST_MOVE,)), self.match.line_up)
+        return counting.play(0, games, stop)[LONGEST_MOVE]
 
     def rehearsal(
         self, seed: int, games: int, memory: LearnedMemory, stop: Stop, seat: int | None = None

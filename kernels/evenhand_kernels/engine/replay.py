@@ -59,7 +59,7 @@ def _ending(game: Description, row: GameRow, seats: range) -> Iterator[str]:
     ending = name if words == name else f"{words} ({name})"
     yield f"The game ends after {rounds}{_counted(row['turns'], 'turn')}: {ending}."
     for seat in seats:
-        labels = "".join(f" ({row[name]})" for name in (f"role_{seat}", f"team_{seat}") if name in row)
+        labels = "".join(f" ({row[name]})" for name in (f"role_{seat}", f"team_{seat}", f"deck_{seat}") if name in row)
         yield f"    Seat {seat}{labels} scores {row[f'score_{seat}']}."
     if row["tied"]:
         tied = _seats([seat for seat in seats if row[f"tied_{seat}"]])

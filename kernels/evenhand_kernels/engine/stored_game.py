@@ -40,6 +40,7 @@ class StoredGame(Game):
             marks_rounds=columns.marks_rounds,
             cards={card: {} for card in columns.cards},
             cards_as_written=columns.cards,
+            decks=columns.decks,
             columns=columns,
         )
 

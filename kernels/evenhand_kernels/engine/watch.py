@@ -11,6 +11,7 @@ from typing import TypeVar
 from evenhand_kernels.engine.background import in_background
 from evenhand_kernels.engine.fault import Breach
 from evenhand_kernels.engine.stopping import Stop
+from evenhand_kernels.lowering.runtime.heap import ENDLESS
 from evenhand_kernels.model.source import Place, authors_places, syntax_of
 
 Result = TypeVar("Result")
@@ -21,7 +22,7 @@ class Stuck(Breach):
     """The thread cannot be ended, and runs on until the process does."""
 
     def __init__(self, place: Place | None) -> None:
-        super().__init__("A loop in the rules never ends, so the game hangs within one move.", place)
+        super().__init__(ENDLESS, place)
 
 
 def watched(work: Callable[[], Result], pulse: Callable[[], object], patience: float) -> Result:

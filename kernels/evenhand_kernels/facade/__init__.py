@@ -21,6 +21,7 @@ from evenhand_kernels.core.options import ANY_NUMBER, Option, Value, assignments
 from evenhand_kernels.core.rule import KERNELS
 from evenhand_kernels.core.wording import without_wording
 from evenhand_kernels.engine.background import in_background
+from evenhand_kernels.engine.chains import runaway_in
 from evenhand_kernels.engine.columns import Columns
 from evenhand_kernels.engine.fault import Fault
 from evenhand_kernels.engine.game import Game
@@ -34,6 +35,7 @@ from evenhand_kernels.engine.work import offers_no_choice, work_of
 from evenhand_kernels.experiments.experiment import Experiment, Trials, has_cards, verbs_of
 from evenhand_kernels.experiments.workspace import ALWAYS, DRAWN, GOT, HELD_BITS, USED, WHOLE_WIN, Design, Pair
 from evenhand_kernels.language.cards import Card, Words
+from evenhand_kernels.language.decks import PAIRINGS, Build, DeckLists, Pairings, as_listed
 from evenhand_kernels.language.game import Counts
 from evenhand_kernels.language.sheets import (
     COUNTS,
@@ -49,6 +51,7 @@ from evenhand_kernels.language.sheets import (
     counts_in,
     fields_from,
     keywords_in,
+    with_decks,
     without_brackets,
 )
 from evenhand_kernels.learning.planning import carried, resembles

@@ -11,6 +11,7 @@ from typing import Any, Literal, Self, SupportsIndex, cast
 from evenhand_kernels.core.mistakes import RulesMistake
 from evenhand_kernels.core.toolkit.chance import shuffle
 from evenhand_kernels.errors import suggestion
+from evenhand_kernels.language.decks import DeckList
 from evenhand_kernels.language.referee import Referee, current_referee
 from evenhand_kernels.language.sets import FrozenSet
 
@@ -70,6 +71,14 @@ class Card:
         vars(made).update(_kind=self.kind, pile=None, _serial=next(_serials))
         return made
 
+    def _become(self, kind: "Card") -> None:
+        """For an experiment. What play has set on it stays."""
+        kept = {name: value for name, value in fields_of(self).items() if value != getattr(self.kind, name, self)}
+        kept |= {"pile": self.pile, "_may_differ": True}
+        vars(self).clear()
+        vars(self).update(vars(kind._copy()), **kept)
+        object.__setattr__(self, "__class__", type(kind))
+
     def __setattr__(self, name: str, value: Any) -> None:
         # Every game shares the kinds. All that is safe is for a game's `__init__` to work out a new field.
         is_fixed = name in vars(self).get("_printed", ()) or getattr(current_referee.get(None), "chance", None)
@@ -77,6 +86,8 @@ class Card:
             raise RulesMistake(f"This changes the kind of card {self}, and not one card. Change a card in a pile.")
         super().__setattr__(name, value)
         vars(self)["_may_differ"] = True
+        if self.pile is not None:
+            self.pile._referee.changed()
 
     def __deepcopy__(self, memo: object) -> Self:
         return self
@@ -93,14 +104,14 @@ def fields_of(card: Card) -> dict[str, Any]:
 
 
 def blank_state(card_class: type) -> dict[str, Any]:
-    """Each card gets its own copy of a list that its class declares."""
+    """Each card gets its own copy of a list, or of another thing that can change, that its class declares."""
     return {name: copy.deepcopy(value) for name, value in _declared_lists(card_class).items()}
 
 
 @functools.lru_cache(maxsize=64)
 def _declared_lists(card_class: type) -> dict[str, Any]:
     declared = (each for base in reversed(card_class.__mro__[:-2]) for each in vars(base).items())
-    return {name: value for name, value in declared if isinstance(value, MUTABLE) and name[0] != "_"}
+    return {name: value for name, value in declared if value.__hash__ is None and name[0] != "_"}
 
 
 def piles_in(value: Any) -> list["Pile"]:
@@ -117,9 +128,7 @@ def likeness(option: Any) -> Any:
         if not option._may_differ:
             return id(kind), frozenset()
         changed = ((name, value) for name, value in fields_of(option).items() if value != getattr(kind, name, None))
-        return id(kind), frozenset(
-            (name, likeness(value) if isinstance(value, MUTABLE) else value) for name, value in changed
-        )
+        return id(kind), frozenset((name, value if value.__hash__ else likeness(value)) for name, value in changed)
     if isinstance(option, Pile):
         return id(option)
     if isinstance(option, list | tuple):
@@ -179,9 +188,10 @@ class Pile(list[Any]):
             self._referee.moved([card], source, self)
 
     def fill(self, kinds: Iterable[Card]) -> None:
-        """Add all the copies of each of these kinds."""
-        cards = [kind._copy() for kind in map(_checked, several(kinds)) for _ in range(kind.copies)]
-        self._receive(cards, None)
+        """Add all the copies of each of these kinds, or the cards of a deck."""
+        if not isinstance(kinds, DeckList):
+            kinds = [kind for kind in map(_checked, several(kinds)) for _ in range(kind.copies)]
+        self._receive([kind._copy() for kind in kinds], None)
 
     def shuffle(self) -> None:
         cards = list(self)

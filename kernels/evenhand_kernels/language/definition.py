@@ -4,6 +4,7 @@ import ast
 import copy
 import inspect
 import re
+from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property
@@ -18,6 +19,7 @@ from evenhand_kernels.errors import InputError
 from evenhand_kernels.language import declarations
 from evenhand_kernels.language.cards import MUTABLE, Card, fields_of, piles_in
 from evenhand_kernels.language.data import Describer
+from evenhand_kernels.language.decks import PAIRINGS, Build, DeckList, DeckLists, Pairings
 from evenhand_kernels.language.declarations import Seats, Secret, Setting, declared
 from evenhand_kernels.language.game import Game, Player
 from evenhand_kernels.language.referee import NUMBERED, OTHER, Outline, Referee, Standing, current_referee
@@ -100,6 +102,22 @@ class Definition:
         return {name: method for name, method in found.items() if vars(method).get("is_strategy")}
 
     @cached_property
+    def deck_lists(self) -> DeckLists | None:
+        return next(iter(declared(self.game_class, DeckLists).values()), None)
+
+    @cached_property
+    def dealt_decks(self) -> tuple[str, ...]:
+        """Their names, if the rules deal them."""
+        return self.deck_lists.names if self.deck_lists and self._deals_decks else ()
+
+    @cached_property
+    def face_down_lists(self) -> set[str]:
+        """The names of the lists that are shuffled and drawn from."""
+        drawn = (call.func for call in self.flow.calls("pop", "popleft"))
+        shuffled = set(map(name_of, self.flow.arguments(["shuffle"], 0, "items")))
+        return shuffled.intersection(name_of(each.value) for each in drawn if isinstance(each, ast.Attribute))
+
+    @cached_property
     def options(self) -> dict[str, Option]:
         """Every option by its flat name: `players`, the game's own, and then each cell of each sheet."""
         settings = self._settings
@@ -135,6 +153,7 @@ class Definition:
             *((each.field, OTHER) for each in self.options.values() if each.takes is str and each.member is None),
             *((name, each.values) for name, each in self.secrets(self.game_class, self.player_class).items()),
             ("name", [name for sheet in self.sheets for name in sheet]),
+            ("name", self.deck_lists and self.deck_lists.names),
         ]
         return WordFlow(self.sources, known)
 
@@ -183,7 +202,7 @@ class Definition:
             getattr(node, "value", None) if isinstance(node, ast.Constant) else name_of(node)
             for _, node in self.flow.nodes
         }
-        return bool(words & {"owner", "nobody", "all_choose", "secret"})
+        return bool(words & {"owner", "nobody", "all_choose", "secret"} or self.face_down_lists)
 
     @cached_property
     def hides_roles(self) -> bool:
@@ -228,6 +247,21 @@ class Definition:
             vars(kind)["_label"] = name
         return [by_name[name] for name in self.card_names]
 
+    def cards_of(self, sheet: Deck) -> Iterator[int]:
+        """The numbers of its kinds."""
+        labels = next(labels for deck, labels in zip(self.decks, self.labels, strict=True) if deck is sheet)
+        return map(self.card_names.index, labels.values())
+
+    def listed_decks(self, values: Mapping[str, Value]) -> list[Build]:
+        """The cards of each are in the order of `card_names`."""
+        builds = []
+        for name in self.deck_lists.names if self.deck_lists else ():
+            counts = [int(str(values.get(f"{name}.{card}", 0))) for card in self.card_names]
+            builds.append(Build(name, tuple(card for card, copies in enumerate(counts) for _ in range(copies))))
+            if not builds[-1].cards:
+                raise ValueError(f"the deck {name} has no cards.")
+        return builds
+
     def new_game(self, values: Mapping[str, Value], kinds: Sequence[Card], referee: Referee) -> Game:
         """A game as it stands before `play`."""
         current_referee.set(referee)
@@ -236,6 +270,8 @@ class Definition:
         referee.standing = Standing(
             players, -1 if self.game_class.low_score_wins else 1, together or bool(self.outline.teams)
         )
+        referee.kinds, referee.pairings = kinds, Pairings.among(values, self.listed_decks(values))
+        self._check_copies(referee.pairings.builds if PAIRINGS not in values else (), kinds)
         game = referee.game = self._new(self.game_class, values, kinds, referee)
         game.players = [self._new(self.player_class, values, kinds, referee) for _ in range(players)]
         game.first_player, referee.seats = game.players[0], list(game.players)
@@ -264,6 +300,8 @@ class Definition:
                 number = next(place for place, deck in enumerate(self.decks) if deck is value)
                 start = sum(map(len, self.sheets[:number]))
                 value = list(value if self.is_fixed[number] else kinds[start : start + len(self.sheets[number])])
+            elif isinstance(value, DeckLists):
+                value = [DeckList((kinds[n] for n in cards), deck) for deck, cards in self.listed_decks(values)]
             elif isinstance(value, Setting):
                 value = value.value_from([values[replace(each, field=name).name] for each in value.options])
             else:
@@ -278,7 +316,7 @@ class Definition:
     @cached_property
     def _fields(self) -> dict[type, dict[str, Any]]:
         """What each new game and player needs its own copy of."""
-        needed = (*MUTABLE, tuple, Setting, Secret, declarations.Counter)
+        needed = (*MUTABLE, tuple, Setting, Secret, declarations.Counter, DeckLists)
         return {
             owner: {
                 name: value
@@ -287,6 +325,14 @@ class Definition:
             }
             for owner in (self.game_class, self.player_class)
         }
+
+    def _check_copies(self, builds: Sequence[Build], kinds: Sequence[Card]) -> None:
+        """A limit that is the same for all cards is the range of their options."""
+        most = self.deck_lists and self.deck_lists.most_copies
+        for name, cards in builds:
+            for card, copies in Counter(cards).items():
+                if callable(most) and copies > most(kinds[card]):
+                    raise ValueError(f"the deck {name} has {copies} of {kinds[card]}, and `most_copies` allows fewer.")
 
     def _check_declarations(self) -> None:
         """These would be played without complaint, but not as they were meant."""
@@ -305,6 +351,11 @@ class Definition:
         for name, value in self._constants():
             if isinstance(value, Secret | Setting | declarations.Counter) and id(value) not in in_classes:
                 raise InputError(f"`{name}` belongs in the game's class or the player's, to be read as `self.{name}`.")
+        lists = {id(value) for _, value in self._constants() if isinstance(value, DeckLists)}
+        if len(lists) > 1 or ((lists or self._deals_decks) and not self.deck_lists):
+            raise InputError("Declare the decks once, in the game's class, as `decks = deck_lists(cards, {...})`.")
+        for name in self._settings.keys() & set(self.deck_lists.names if self.deck_lists else ()):
+            raise InputError(f"'{name}' names both a deck and an option. Give one of them another name.")
         for name, method in self.strategies.items():
             if name in BUILT_IN_BOTS:
                 raise InputError(f"'{name}' is the name of a built-in bot. Give the strategy another.")
@@ -312,6 +363,10 @@ class Definition:
                 signature_of(method).bind("self", "player", "verb", "option")
             except TypeError:
                 raise InputError(f"The strategy `{name}` needs the parameters (self, player, verb, option).") from None
+
+    @property
+    def _deals_decks(self) -> bool:
+        return self.game_class.deal_decks is Game.deal_decks and bool(self.flow.calls("deal_decks"))
 
     def _is_own_object(self, value: object) -> bool:
         return type(value).__module__ in self._own_modules

@@ -1,7 +1,7 @@
 """The game and its players."""
 
 import collections
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, MutableSequence, Sequence
 from typing import Any, NoReturn, TypeVar
 
 from evenhand_kernels.core.contract import MAX_ACTIONS
@@ -10,7 +10,8 @@ from evenhand_kernels.core.toolkit import outcome as toolkit
 from evenhand_kernels.core.toolkit.chance import below, shuffle
 from evenhand_kernels.core.toolkit.sets import members
 from evenhand_kernels.language import outcome
-from evenhand_kernels.language.cards import SeenBy, check_seen_by, likeness, several
+from evenhand_kernels.language.cards import Pile, SeenBy, check_seen_by, likeness, several
+from evenhand_kernels.language.decks import DeckList
 from evenhand_kernels.language.referee import QUIET_ROUNDS, Decision, GameOver, Referee
 from evenhand_kernels.language.sets import in_order
 
@@ -104,6 +105,30 @@ class Game:
             raise RulesMistake("There is nothing to pick from.")
         picked: Item = listed[below(self._referee.luck(), len(listed))]
         return picked
+
+    def shuffle(self, items: MutableSequence[Any]) -> None:
+        """Put a list in a random order."""
+        if isinstance(items, Pile):
+            items.shuffle()
+        elif isinstance(items, MutableSequence):
+            shuffle(self._referee.luck(), items)  # type: ignore[arg-type]
+        else:
+            raise RulesMistake(f"Only a list or a pile can be shuffled, and {items!r} is not one. Use `list(...)`.")
+
+    def deal_decks(self) -> list[DeckList]:
+        """One of the game's decks for each seat, at random. Two seats may get the same."""
+        referee = self._referee
+        numbers = referee.pairings.deal(referee.luck(), len(referee.seats))
+        referee.standing.deck[: len(numbers)] = [number + 1 for number in numbers]
+        builds = (referee.pairings.builds[number] for number in numbers)
+        decks = [DeckList((referee.kinds[card] for card in cards), name) for name, cards in builds]
+        for player, deck in zip(referee.seats, decks, strict=True):
+            referee.happened("deck", player, deck)
+        return decks
+
+    def may_hold(self, deck: DeckList, card: Any) -> bool:
+        """Replace this to say what a deck may hold that is built from this list."""
+        return True
 
     def around(self, player: Any) -> list[Any]:
         """All the players in turn, starting with this one."""

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 
 from evenhand_kernels.core.contract import MAX_SEATS
 from evenhand_kernels.core.mistakes import RulesMistake
+from evenhand_kernels.language.decks import Pairings
 
 OTHER = "other"  # stands for an end, a role or a team that cannot be told from the game's text
 NUMBERED = range(10)  # the numbers that may be roles or teams
@@ -58,6 +59,7 @@ class Standing:
     score: list[int] = field(default_factory=lambda: [0] * MAX_SEATS)
     role: list[int] = field(default_factory=lambda: [0] * MAX_SEATS)
     team: list[int] = field(default_factory=lambda: [0] * MAX_SEATS)
+    deck: list[int] = field(default_factory=lambda: [0] * MAX_SEATS)  # from 1
     turns: int = 0
     rounds: int = 0
     over: bool = False
@@ -85,6 +87,8 @@ class Referee:
         self.chance: Any = None  # there is no luck until play starts
         self.outline: Outline
         self.standing: Any
+        self.kinds: Sequence[Any] = ()
+        self.pairings = Pairings(())
         self.leaders: list[int] = []  # after each round: the seat from 1, or 0 for none
         self.quiet_rounds = 0
         self.all_are_choosing = False
@@ -123,6 +127,9 @@ class Referee:
 
     def moved(self, cards: Sequence[Any], source: Any, target: Any, under: bool = False) -> None:
         pass
+
+    def changed(self) -> None:
+        """A field of a card has been set."""
 
     def happened(self, what: str, *details: Any) -> None:
         pass

@@ -59,6 +59,8 @@ class SheetUses:
         if name_of(node) in REFLECTION:
             return True
         if not self.function_round(node):
+            if isinstance(parent, ast.Call) and name_of(parent.func) == "deck_lists":
+                return False
             if isinstance(parent, ast.Assign) and node in parent.targets:
                 return False
             return self._is_its_name(node) or (name_of(node) == self._game.__name__ and isinstance(parent, ast.Call))

@@ -36,6 +36,9 @@ class Column:
     means: Mapping[str, Any]
     read: Callable[[str], Any] | None
     type: Any = str  # the field's
+    is_a_deck: bool = False  # then it holds a deck's counts, and is no field of a card
+    most_copies: int = MOST_COPIES
+    listed: Mapping[str, int] | None = None  # a deck's counts by card, if they come from a file of their own
 
 
 _loading: ContextVar[tuple[Iterator[int], Mapping[int, Cells]]] = ContextVar("loading")
@@ -56,12 +59,18 @@ class Deck(list[Any]):
 
     def __init__(self, card_class: type[Card], cells: Cells, receipt: Any, source: Any) -> None:
         numbers, replacements = _loading.get((count(), {}))
-        self.card_class, self.receipt, self.source, self.number = card_class, receipt, source, next(numbers)
-        self.saved_cells, self.cells = cells, replacements.get(self.number, cells)
+        self.source, self.number = source, next(numbers)
+        self._replacement = replacements.get(self.number)
+        self.read_as(card_class, cells, receipt)
         self.kinds = [kind_from(card_class, name, row) for name, row in self.cells.items()]
         for kind in self.kinds:
             vars(kind)["_sheet"] = self
         super().__init__(self.kinds)
+
+    def read_as(self, card_class: type[Card], cells: Cells, receipt: Any) -> None:
+        """It is read again once the columns of its decks are known. Its kinds stay as they are."""
+        self.card_class, self.receipt = card_class, receipt
+        self.saved_cells, self.cells = cells, self._replacement or cells
 
     def __deepcopy__(self, memo: object = None) -> list[Any]:
         return list(self)
@@ -95,6 +104,12 @@ def column(
     return Column(heading, pattern, {str(text): value for text, value in (means or {}).items()}, read)
 
 
+def with_decks(card_class: type[Card], decks: Mapping[str, Column]) -> type[Card]:
+    """The class by which a sheet is read that also holds these decks."""
+    own = {"__module__": card_class.__module__, "__annotations__": dict.fromkeys(decks, int), "_of_kinds": card_class}
+    return type(card_class.__name__, (card_class,), {**decks, **own})
+
+
 def columns_of(card_class: type[Card]) -> dict[str, Column]:
     hints = {name: hint for base in reversed(card_class.__mro__) for name, hint in annotations_of(base).items()}
     columns = declared(card_class, Column)
@@ -110,7 +125,9 @@ def column_options(card_class: type[Card], cells: Cells) -> dict[str, Option]:
         words = f"From the column '{each.heading}'"
         whole = Option(words, 0, ANY_NUMBER)
         kinds = {int: whole, float: Option(words, 0.0, ANY_NUMBER, takes=float), bool: Option(words, False)}
-        if each.type is Counts:
+        if each.is_a_deck:
+            found[name] = Option(f"Copies in the deck {name}", 0, (0, each.most_copies), field=name)
+        elif each.type is Counts:
             parts = (f"{name}.{word}" for row in cells.values() for word in counts_in(row, name))
             found |= {part: replace(whole, field=part) for part in parts}
         else:
@@ -139,8 +156,9 @@ def cells_with(card_class: type[Card], cells: Cells, labels: Mapping[str, str], 
 
 def kind_from(card_class: type[Card], name: str, row: Mapping[str, Value]) -> Card:
     """A `Counts` gets its words in the order of the alphabet, as that of its cells depends on the other rows."""
-    fields = fields_from(card_class, dict(sorted(row.items())))
-    return card_class(name=row.get(NAME, name), copies=row[COUNTS], **fields)
+    of_kinds: type[Card] = vars(card_class).get("_of_kinds", card_class)
+    fields = fields_from(of_kinds, dict(sorted(row.items())))
+    return of_kinds(name=row.get(NAME, name), copies=row[COUNTS], **fields)
 
 
 def fields_from(card_class: type[Card], row: Mapping[str, Value]) -> dict[str, Any]:

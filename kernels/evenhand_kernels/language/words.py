@@ -29,6 +29,7 @@ class WordFlow:
         self._known: dict[str, list[Any]] = defaultdict(list)
         self._given: dict[str, list[ast.expr]] = defaultdict(list)
         self._functions = {node.name: node for _, node in self.nodes if isinstance(node, ast.FunctionDef)}
+        self._fields = {node.name: _fields_of(node) for _, node in self.nodes if isinstance(node, ast.ClassDef)}
         for name, value in known:
             self._known[name].append(value)
         for _, node in self.nodes:
@@ -52,6 +53,20 @@ class WordFlow:
         """In the order of the text. OTHER is among them if some cannot be told."""
         followed: set[str] = set()
         return list(dict.fromkeys(word for node in nodes for word in self._words(node, followed)))
+
+    def names(self, node: ast.expr) -> list[str]:
+        """As `words`, for a part of a field's name, whose case may be changed or which may come from an Enum."""
+        match node:
+            case ast.Call(ast.Attribute(inner, method), given) if hasattr(str, method) and all(map(_is_text, given)):
+                found = (getattr(word, method)(*map(ast.literal_eval, given)) for word in self.names(inner))
+                return [OTHER] if OTHER in self.names(inner) else list(dict.fromkeys(map(str, found)))
+            case ast.Attribute(inner, "name" | "value" as part):
+                enums = [each for values in self._known.values() for each in values if _is_enum([each])]
+                members = (each for enum in enums for each in enum if each.name in self.words(inner))
+                return list(dict.fromkeys([*self.words(node), *(str(getattr(each, part)) for each in members)]))
+            case ast.Name(name) if len(given := self.given_to(name)) == 1 and isinstance(given[0], ast.Call):
+                return self.words(node) if name in map(name_of, ast.walk(given[0])) else self.names(given[0])
+        return self.words(node)
 
     def _note(self, node: ast.AST) -> None:
         match node:
@@ -82,6 +97,13 @@ class WordFlow:
             ]
             for parameter, value in pairs:
                 self._given[parameter].append(value)
+        elif name in self._fields:
+            pairs = [
+                *zip(self._fields[name], arguments, strict=False),
+                *((e.arg or "", e.value) for e in call.keywords),
+            ]
+            for field, value in pairs:
+                self._given[field].append(value)
         elif name == "deal_roles" and (roles := argument(call, 0, "roles")):
             self._given["role"].append(roles)
         elif name in ADD_TO and isinstance(call.func, ast.Attribute):
@@ -174,6 +196,18 @@ def name_of(node: ast.AST) -> str:
         case ast.Subscript(inner) | ast.Starred(inner):
             return name_of(inner)
     return ""
+
+
+def _fields_of(owner: ast.ClassDef) -> list[str]:
+    """The names of what a class is called with."""
+    for each in owner.body:
+        if isinstance(each, ast.FunctionDef) and each.name == "__init__":
+            return [parameter.arg for parameter in each.args.args[1:]]
+    return [name_of(each.target) for each in owner.body if isinstance(each, ast.AnnAssign)]
+
+
+def _is_text(node: ast.expr) -> bool:
+    return isinstance(node, ast.Constant) and isinstance(node.value, str)
 
 
 def _is_enum(values: list[Any] | None) -> bool:

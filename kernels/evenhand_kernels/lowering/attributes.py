@@ -7,10 +7,12 @@ import inspect
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from enum import Enum
+from logging import Logger
 from types import FunctionType
 from typing import Any
 
 from evenhand_kernels.language.cards import Pile
+from evenhand_kernels.language.decks import DeckList
 from evenhand_kernels.lowering import prelude
 from evenhand_kernels.lowering.calls import HANDLERS, Bound, Dispatch, call, run, whichever
 from evenhand_kernels.lowering.code import ALLOCATES, NOT_CONSTANT, WRITES, Line, Value
@@ -19,7 +21,8 @@ from evenhand_kernels.lowering.mixed import from_either, holds_for, other_in, wo
 from evenhand_kernels.lowering.operators import by_word, equal, is_of_class
 from evenhand_kernels.lowering.scope import MOST_SMALL, STATIC, Scope, boolean, expression, from_word, retyped, unbuilt
 from evenhand_kernels.lowering.sequences import Items, arity, as_list, frozen, items, listed, parts_of
-from evenhand_kernels.lowering.truth import joined
+from evenhand_kernels.lowering.targets import holds_for_target, sides_of
+from evenhand_kernels.lowering.truth import first_of, joined
 from evenhand_kernels.lowering.types import (
     CARD,
     INT,
@@ -69,8 +72,8 @@ def classes_of(scope: Scope, kind: Type) -> Sequence[type]:
     """Those that a value may be of."""
     definition = scope.game.definition
     own = {"game": [definition.game_class], "player": [definition.player_class], "object": kind.of, "unknown": ()}
-    if kind.kind == "card":
-        return list(dict.fromkeys(map(type, scope.layout.kinds)))
+    if kind.kind in ("card", "target"):
+        return [*dict.fromkeys(map(type, scope.layout.kinds)), *own["player"] * (kind.kind == "target")]
     return own[kind.kind] if kind.kind in own else [python_type(kind)]
 
 
@@ -93,6 +96,10 @@ def attribute(scope: Scope, owner: Value, name: str) -> Value:
     kind = owner.type.kind
     if kind == "card":
         return _of_card(scope, owner, name)
+    if kind == "target":
+        return _of_target(scope, owner, name)
+    if owner.type.of is DeckList and name == "name":
+        return Value(f"mem[{owner.text} + WATCHERS]", WORD, owner.safe)
     if kind == "player" and name == "seat":
         return Value(owner.text, INT, owner.safe, small=True)
     if kind in ("game", "player", "object"):
@@ -108,6 +115,21 @@ def attribute(scope: Scope, owner: Value, name: str) -> Value:
     if kind == "pile" and name == "seen_by":
         return run(scope, prelude.seen_by, owner)
     return _method(scope, owner, name)
+
+
+def _of_target(scope: Scope, target: Value, name: str) -> Value:
+    sides = [(test, side) for test, side in sides_of(scope, target) if _may_have(scope, side, name)]
+    if any(isinstance(_declared(each, name), FunctionType) for each in classes_of(scope, target.type)):
+        return unbuilt(Dispatch([(test, attribute(scope, side, name)) for test, side in sides]))
+    return whichever(scope, [(test, functools.partial(attribute, scope, side, name)) for test, side in sides])
+
+
+def _may_have(scope: Scope, owner: Value, name: str) -> bool:
+    """Of a card or a player. A field that the rules add in play counts once they are seen to."""
+    layout = scope.layout
+    is_card = owner.type.kind == "card"
+    fields, samples = (layout.card_fields, layout.kinds) if is_card else (layout.player_fields, layout.sample.players)
+    return name in fields or any(name in dir(each) for each in samples)
 
 
 def _method(scope: Scope, owner: Value, name: str) -> Value:
@@ -143,7 +165,7 @@ def _of_object(scope: Scope, owner: Value, name: str) -> Value:
     groups: dict[Any, list[type]] = {}
     for each in classes_of(scope, owner.type):
         found = _declared(each, name)
-        if isinstance(found, type) and owner.type.kind != "object":
+        if isinstance(found, Logger) or (isinstance(found, type) and owner.type.kind != "object"):
             return scope.constant(found)
         if isinstance(found, functools.cached_property):
             raise Unsupported(f"`{name}` is a cached property. Make it a plain `@property`.")
@@ -197,6 +219,8 @@ def has_attribute(scope: Scope, owner: Value, name: str) -> Value:
         return joined(scope, [lambda: boolean(f"({text} != NONE)" if kind.kind != "unknown" else "False"), has], True)
     if owner.type.kind == "word" and not owner.type.of:
         return boolean(str(hasattr(str, name)))
+    if owner.type.kind == "target":
+        return holds_for_target(scope, owner, lambda side: has_attribute(scope, side, name))
     owner = scope.out.fixed(scope.sure(owner, "card", "player", "game", "object"))
     with_code = [each for each in classes_of(scope, owner.type) if _is_code(_declared(each, name))]
     if name in ("seat", "pile") or (owner.type.kind == "card" and name not in scope.layout.card_fields):
@@ -209,11 +233,16 @@ def has_attribute(scope: Scope, owner: Value, name: str) -> Value:
     return boolean(f"(mem[{_field(scope, owner, name)[1]}] != MISSING)")
 
 
-def assign_attribute(scope: Scope, owner: Value, name: str, value: Value) -> None:
+def assign_attribute(scope: Scope, owner: Value, name: str, value: Value, was_read: bool = False) -> None:
     """As the designer's own code does, which a frozen dataclass refuses."""
     if owner.type.kind == "object" and all(each.__setattr__ is not object.__setattr__ for each in owner.type.of):
         raise Fails
-    set_attribute(scope, owner, name, value)
+    if owner.type.other.kind != "target":
+        set_attribute(scope, owner, name, value)
+        return
+    value, sides = scope.out.fixed(scope.built(value)), sides_of(scope, scope.sure(other_in(owner)))
+    sides = [(test, side) for test, side in sides if not was_read or _may_have(scope, side, name)]
+    first_of(scope, [(test, functools.partial(set_attribute, scope, side, name, value)) for test, side in sides])
 
 
 def set_attribute(scope: Scope, owner: Value, name: str, value: Value) -> None:
@@ -228,10 +257,6 @@ def set_attribute(scope: Scope, owner: Value, name: str, value: Value) -> None:
         scope.out.when(f"kind_of(mem, table, {owner.text}) == {owner.text}", scope.out.fail)
     field, place = _field(scope, owner, name)
     word, field.is_written = scope.as_word(value, field.cell), True
-    if owner.type.kind == "card" and field.cell.type.in_heap and field.cell.type.kind not in ("card", "pile"):
-        raise Unsupported(
-            f"A card's `{name}` is given a {field.cell.type}. Keep numbers, words, players or cards on a card."
-        )
     scope.out.emit(Line(f"mem[{place}] = {word}"), effects=[WRITES])
     if owner.type.kind == "card" and "face(" not in word:  # what is read from a card had better stay with its kind
         scope.out.track(f"written_on(mem, table, {owner.text}, {field.place})")
@@ -322,6 +347,9 @@ def _of_card(scope: Scope, card: Value, name: str) -> Value:
         name not in layout.columns and any(layout.type_of(each).in_heap for each in values)
     ):
         field = layout.card_field(name)
+        if layout.may_change(field.cell.type):  # what is read from a hidden card may then be changed
+            card = scope.out.fixed(card)
+            scope.out.track(f"written_on(mem, table, {card.text}, {field.place})")
         return _loaded(field, f"mem[{field.place} + {_face(scope, card)}]", card.safe)
     return column(scope, card, name, lambda kind: getattr(kind, name, ABSENT))
 

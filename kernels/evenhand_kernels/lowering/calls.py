@@ -30,6 +30,7 @@ from evenhand_kernels.lowering.code import (
     as_verb,
     falls_through,
 )
+from evenhand_kernels.lowering.generators import PerhapsAList, generated, yields
 from evenhand_kernels.lowering.mixed import other_in
 from evenhand_kernels.lowering.notes import changing_parts
 from evenhand_kernels.lowering.runtime import knowledge
@@ -45,7 +46,7 @@ from evenhand_kernels.lowering.scope import (
     stored,
     unbuilt,
 )
-from evenhand_kernels.lowering.sequences import arity, frozen, items, listed, new_list, parts_of
+from evenhand_kernels.lowering.sequences import Stream, arity, each, frozen, items, listed, new_list, parts_of
 from evenhand_kernels.lowering.truth import first_of
 from evenhand_kernels.lowering.types import INT, Fails, Type, Unsupported
 from evenhand_kernels.lowering.variables import Variable, Variables
@@ -143,9 +144,33 @@ def _dispatch(
 ) -> Value:
     arguments = [_storable(scope, scope.lasting(each)) for each in arguments]
     keywords = {name: _storable(scope, scope.lasting(each)) for name, each in keywords.items()}
-    return whichever(
-        scope, [(test, functools.partial(call, scope, function, arguments, keywords)) for test, function in branches]
-    )
+    calls = [(test, functools.partial(call, scope, function, arguments, keywords)) for test, function in branches]
+    if not any(are_generators := [found for _, function in branches for found in _are_generators(scope, function)]):
+        return whichever(scope, calls)
+
+    def run(*how: Any) -> None:
+        loops = [(test, lambda made=made: each(scope, made(), *how)) for test, made in calls]
+        first_of(scope, [*loops, (lambda: boolean("True"), scope.out.fail)])
+
+    return unbuilt(Stream(run) if all(are_generators) else PerhapsAList(run))
+
+
+def _are_generators(scope: Scope, function: Value) -> Iterator[bool]:
+    """For each function that it may be."""
+    match function.unbuilt:
+        case Bound(method):
+            yield from _are_generators(scope, method)
+        case Dispatch(branches):
+            yield from (found for _, own in branches for found in _are_generators(scope, own))
+        case Routine() as routine:
+            yield yields(routine)
+        case _:
+            for own in function.type.of if function.type.kind == "function" else [None]:
+                yield from (
+                    _are_generators(scope, own.function)
+                    if isinstance(own, Kept)
+                    else [inspect.isgeneratorfunction(own)]
+                )
 
 
 def whichever(scope: Scope, branches: Sequence[tuple[Callable[[], Value], Callable[[], Value]]]) -> Value:
@@ -244,6 +269,9 @@ def _syntax_of(function: FunctionType, module: ast.Module) -> ast.FunctionDef | 
 
 def _invoke(scope: Scope, routine: Routine, arguments: Sequence[Value], keywords: Mapping[str, Value]) -> Value:
     given = _bind(scope, routine, arguments, keywords)
+    if yields(routine):
+        signature = tuple(each.type.signature() for each in given.values())
+        return generated(scope, routine, signature, functools.partial(_enter, given=given))
     if routine.syntax not in scope.out.inlining and _is_short(routine):
         return _inline(scope, routine, given)
     passing = _Passing()
@@ -480,7 +508,8 @@ def _(node: ast.Lambda, scope: Scope) -> Value:
 @expression.register
 def _(node: ast.Call, scope: Scope) -> Value:
     function = scope.lazy(node.func)
-    if function.type is STATIC and getattr(function.unbuilt, "function", function).constant in UNEVALUATED:
+    called = getattr(function.unbuilt, "function", function).constant
+    if function.type is STATIC and getattr(called, "__func__", called) in UNEVALUATED:
         return _unprinted(scope, node)
     if any(each.arg is None for each in node.keywords):
         raise Unsupported("`**` cannot be compiled. Name the arguments.")

@@ -6,13 +6,14 @@ from enum import Enum
 from typing import Any
 
 from evenhand_kernels.core.memory import as_bits
-from evenhand_kernels.language.cards import Card, Pile, Words, piles_in
+from evenhand_kernels.language.cards import Card, Pile, Words, blank_state, piles_in
+from evenhand_kernels.language.decks import DeckList
 from evenhand_kernels.language.game import Game
 from evenhand_kernels.lowering.layout import ABSENT, MOST_KEYWORDS, RANK, Field, Layout
 from evenhand_kernels.lowering.runtime import slots
 from evenhand_kernels.lowering.runtime.heap import LITTER, flipped
 from evenhand_kernels.lowering.runtime.slots import HEAD, MISSING, NONE
-from evenhand_kernels.lowering.types import CARD, PILE, WORD, Type, family_of, list_shape, shape_of
+from evenhand_kernels.lowering.types import CARD, PILE, PLAYER, WORD, Type, family_of, list_shape, shape_of
 
 PILE_ROOM = 128  # at most, to start with
 FITS: dict[str, Any] = {
@@ -52,6 +53,7 @@ class Image:
         piles = [each.place for each in layout.player_fields.values() if each.cell.type.kind == "pile"]
         self._point(slots.PILE_FIELDS, [len(piles), *piles])
         self._point(slots.SECRETS, [len(layout.secrets), *(word for each in layout.secrets.values() for word in each)])
+        self._add_decks()
         roots = self._roots()
         self._point(slots.ROOTS, [len(roots), *roots])
         self._fill_word_tables()
@@ -59,6 +61,8 @@ class Image:
         table[slots.CARD_LISTS] = 1 << slots.PILE | sum(
             each.cell.type.in_heap << each.place for each in layout.card_fields.values()
         )
+        own_lists = {name for kind in self.kinds for name in blank_state(type(kind)) if name not in vars(kind)}
+        table[slots.OWN_LISTS] = sum(1 << each.place for name, each in layout.card_fields.items() if name in own_lists)
         table[slots.ROLE_SLOT], table[slots.IMAGE_SIZE] = layout.player_field("role").place, len(self.state)
         table[slots.ROLE_IS_A_CARD] = int(layout.player_field("role").cell.type.kind == "card")
         self._point(slots.IMAGE, self.state)
@@ -73,6 +77,15 @@ class Image:
     def _point(self, slot: int, words: Sequence[int]) -> None:
         self.table[slot] = len(self.table)
         self.table += words
+
+    def _add_decks(self) -> None:
+        pairings, starts = self.game._referee.pairings, []
+        for name, cards in pairings.builds:
+            starts.append(len(self.table))
+            self.table += [self._word(name, WORD), len(cards), *cards]
+        self._point(slots.BUILDS, [len(starts), *starts])
+        self._point(slots.DEALS, [len(pairings.deals), *(deck for deal in pairings.deals for deck in deal)])
+        self._point(slots.POOL, [len(pairings.pool), *pairings.pool])
 
     def _add_row(self, number: int, kind: Card) -> int:
         row = len(self.table)
@@ -93,7 +106,7 @@ class Image:
             state[slot] = self._word(value, kind)
         state[slots.CARDS], state[slots.HAS_COPIES] = self._new(slots.LISTS, self._cards), int(bool(self._cards))
         state[slots.PILES] = self._new(slots.LISTS, [self._places[id(pile)] for pile in self.piles])
-        state[slots.SAVED_LISTS] = self._new(slots.LISTS, [])
+        state[slots.SAVED_LISTS], state[slots.FACE_DOWN] = self._new(slots.LISTS, []), self._new(slots.LISTS, [])
         state[slots.SAVED_NUMBERS], state[slots.SPARE_ROLES] = (
             self._new(slots.NUMBERS, []),
             self._new(slots.NUMBERS, []),
@@ -151,6 +164,8 @@ class Image:
     def _word(self, value: Any, kind: Type) -> int:
         if kind.is_mixed:
             return flipped(self._word(value, WORD)) if isinstance(value, str) else self._word(value, kind.other)
+        if kind.kind == "target" and value is not None:
+            return self._word(value, CARD if isinstance(value, Card) else PLAYER)
         if (not kind.optional) if value is None else not isinstance(value, FITS.get(kind.kind, object)):
             raise ValueError(
                 f"a field starts as {value!r}, and with the default options as a {kind}. Keep to one kind."
@@ -196,7 +211,9 @@ class Image:
         )
         place = self._places[id(value)] = self._new(shape, [0] * len(contents))
         self._kept.append(contents)
-        self.state[place + slots.WATCHERS] = self._watchers(value) if isinstance(value, Pile) else 0
+        if isinstance(value, Pile | DeckList):
+            label = self._watchers(value) if isinstance(value, Pile) else self._word(value.name, WORD)
+            self.state[place + slots.WATCHERS] = label
         for index, (item, item_kind) in enumerate(contents):
             self.state[place + HEAD + index] = MISSING if item is ABSENT else self._word(item, item_kind)
         return place

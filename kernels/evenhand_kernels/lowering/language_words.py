@@ -2,23 +2,30 @@
 
 import functools
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 
 from evenhand_kernels.language.cards import Pile
+from evenhand_kernels.language.decks import DeckList
 from evenhand_kernels.language.game import Game, Player
 from evenhand_kernels.language.referee import NUMBERED
+from evenhand_kernels.language.words import name_of
 from evenhand_kernels.lowering import prelude
-from evenhand_kernels.lowering.attributes import Functions, attribute, column
+from evenhand_kernels.lowering.attributes import MAY_BE_EITHER, Functions, attribute, column
 from evenhand_kernels.lowering.calls import HANDLERS, UNEVALUATED, call, run, stands_for
-from evenhand_kernels.lowering.code import ALLOCATES, PAUSES, WRITES, Assign, Line, Pause, Value
+from evenhand_kernels.lowering.code import ALLOCATES, PAUSES, USES_LUCK, WRITES, Assign, Line, Pause, Value
+from evenhand_kernels.lowering.layout import Field
 from evenhand_kernels.lowering.mixed import wordless, wordless_list
-from evenhand_kernels.lowering.operators import by_word
+from evenhand_kernels.lowering.operators import by_word, equal
 from evenhand_kernels.lowering.runtime import decisions
 from evenhand_kernels.lowering.runtime.slots import EVERYBODY, ROUNDS
 from evenhand_kernels.lowering.scope import NEVER, NONE, THE_GAME, Scope, boolean, from_word, retyped
 from evenhand_kernels.lowering.sequences import Walk, as_list, listed, loop, parts_of, walk_over
+from evenhand_kernels.lowering.targets import only_a_card
+from evenhand_kernels.lowering.truth import joined
 from evenhand_kernels.lowering.types import (
     CARD,
     INT,
+    MAY_BE_A_PILE,
     PILE,
     PLAYER,
     Cell,
@@ -31,14 +38,17 @@ from evenhand_kernels.lowering.types import (
 
 OFFERED = {
     "card": decisions.OF_CARDS,
+    "target": decisions.OF_CARDS,
     "word": decisions.OF_WORDS,
     "int": decisions.OF_NUMBERS,
     "player": decisions.OF_NUMBERS,
 }
 PLAIN = ("int", "float", "word", "words", "player", "pile", "function", "unknown")  # these are alike if their words are
+CARDS = ("card", "target")
 DEEPEST_CARD = 3  # within an option's tuples, lists and objects
 
 UNEVALUATED.add(Game.note)
+HANDLERS[prelude.is_a_deck] = lambda scope, cards: boolean(str(cards.type.of is DeckList))
 HANDLERS[prelude.player_at] = lambda scope, seat: retyped(seat, PLAYER)
 
 
@@ -115,17 +125,41 @@ def _others(scope: Scope, game: Value, player: Value) -> Value:
 def _look_at(scope: Scope, player: Value, cards: Value) -> Value:
     seen = scope.out.fixed(listed(scope, cards, fresh=True))
     things = wordless_list(scope, seen)
-    if things.type.item.kind == "card":
+    if things.type.item.kind in CARDS:
         scope.out.track(f"looked_at(mem, table, {player.text}, {things.text})")
-    elif things.type.item.kind == "player":
+    if things.type.item.kind in ("player", "target"):
         scope.out.track(f"looked_at_roles(mem, {player.text}, {things.text})")
     return seen
+
+
+@stands_for(Game.shuffle)
+def _shuffle(scope: Scope, game: Value, items: Value) -> Value:
+    items = scope.out.fixed(scope.sure(items, "list", "pile", "tuple"))
+    if items.type.kind == "pile":
+        return run(scope, prelude.shuffle, items)
+    if items.type.of == MAY_BE_A_PILE:
+        raise Unsupported(MAY_BE_EITHER)
+    scope.out.emit(Line(f"shuffle_list(mem, chance, {scope.changeable(items).text})"), effects=[WRITES, USES_LUCK])
+    if _may_hold_cards(scope, items.type.item.other):
+        scope.out.track("scrambling(mem, table, 1)")
+    if not scope.game.definition.face_down_lists.isdisjoint(map(name_of, getattr(scope.here, "args", ()))):
+        scope.layout.face_down.update(items.type.cells)
+        scope.out.track(f"turned_down(mem, {items.text})")
+    return NONE
+
+
+@stands_for(Game.deal_decks)
+def _deal_decks(scope: Scope, game: Value) -> Value:
+    cell = scope.cell("decks")
+    cell.absorb(scope.layout.deck_type)
+    scope.out.emit(effects=[WRITES, USES_LUCK, ALLOCATES])
+    return scope.out.keep("deal_decks(mem, table, chance)", Type("list", (cell,)))
 
 
 @stands_for(prelude.picked)
 def _picked(scope: Scope, item: Value, among: Value) -> Value:
     item = scope.out.fixed(item)
-    if item.type.other.kind == "card":
+    if item.type.other.kind in CARDS:
         scope.out.track(f"chosen(mem, table, 0, {wordless(item).text}, {wordless_list(scope, among).text})")
     return item
 
@@ -148,8 +182,8 @@ def _for_cards_in(scope: Scope, option: Value, note: Callable[[str], None], dept
     kind = option.type.other
     if not _may_hold_cards(scope, kind, depth):
         return
-    option = scope.out.fixed(wordless(option))
-    if kind.kind == "card":
+    option = scope.out.fixed(only_a_card(wordless(option)))
+    if kind.kind in CARDS:
         note(option.text)
         return
 
@@ -173,21 +207,48 @@ def _cells_of(scope: Scope, kind: Type) -> Sequence[Cell]:
 
 def _may_hold_cards(scope: Scope, kind: Type, depth: int = DEEPEST_CARD) -> bool:
     parts = _cells_of(scope, kind) if depth else ()
-    return kind.kind == "card" or any(_may_hold_cards(scope, each.type.other, depth - 1) for each in parts)
+    return kind.kind in CARDS or any(_may_hold_cards(scope, each.type.other, depth - 1) for each in parts)
 
 
 def _keys(scope: Scope, options: Value) -> str:
     """A list of numbers, which are the same for options that are alike."""
     item = options.type.item
-    if item.other.kind == "card":
+    if item.other.kind in CARDS and any(map(_holds_more, scope.layout.card_fields.values())):
+        return run(scope, prelude.first_alike, options).text
+    if item.other.kind in CARDS:
         return (
             f"card_keys(mem, table, {options.text})" if scope.layout.card_fields else f"kind_keys(mem, {options.text})"
         )
     if item.other.kind in PLAIN:
         return options.text
-    if item.kind == "tuple" and not item.optional and all(cell.type.kind in (*PLAIN, "card") for cell in item.cells):
+    if item.kind == "tuple" and not item.optional and all(cell.type.kind in (*PLAIN, *CARDS) for cell in item.cells):
         return f"tuple_keys(mem, {options.text})"
     return run(scope, prelude.first_places, options).text
+
+
+def _holds_more(field: Field) -> bool:
+    """Whether two of its values may be equal, and yet lie apart."""
+    return field.cell.type.in_heap and field.cell.type.other.kind not in (*CARDS, "pile")
+
+
+@stands_for(prelude.are_alike)
+def _are_alike(scope: Scope, one: Value, other: Value) -> Value:
+    """Of two options, each of which may be a card."""
+    first, second = (scope.out.fixed(each).text for each in (one, other))
+
+    def have_the_same(field: Field) -> Value:
+        own, theirs = (from_word(f"mem[{each} + {field.place}]", field.cell.type) for each in (first, second))
+        is_same = boolean(f"(mem[{first} + {field.place}] == mem[{second} + {field.place}])")
+        if not _holds_more(field):
+            return is_same
+        are_there = boolean(f"(min({own.text}, {theirs.text}) > 0)")
+        are_equal = [lambda: are_there, lambda: replace(equal(scope, own, theirs), safe=False)]
+        return joined(scope, [lambda: is_same, lambda: joined(scope, are_equal, every=True)], every=False)
+
+    of_a_kind = boolean(f"(is_card(min({first}, {second})) and mem[{first} + ROW] == mem[{second} + ROW])", safe=False)
+    fields = [functools.partial(have_the_same, each) for each in scope.layout.card_fields.values()]
+    tests = [lambda: boolean(f"({first} == {second})"), lambda: joined(scope, [lambda: of_a_kind, *fields], True)]
+    return joined(scope, tests, every=False)
 
 
 def _ask(
@@ -201,21 +262,27 @@ def _ask(
     number, cell = game.option_types[key]
     cell.absorb(rated)
     flags |= OFFERED.get(options.type.item.other.kind, 0) | decisions.AND_WORDS * options.type.item.is_mixed
+    flags |= decisions.OF_TUPLES * bool(_is_a_tuple(options.type.item.other))
     flags |= decisions.SECRET * out.in_secret | number << decisions.FLAG_BITS
     if or_else.type.kind not in ("word", "unknown"):
         raise Unsupported('`or_else` takes a word, such as "pass".')
-    if options.type.item.other.kind == "card":
+    if options.type.item.other.kind in CARDS:
         scope.out.track(f"looked_at(mem, table, {player.text}, {wordless_list(scope, options).text})")
     asking = Line(f"ask(mem, {player.text}, {flags}, {count}, {scope.sure(verb, 'word').text}, {or_else.text})")
     out.emit(asking, Pause(verb=key[2], site=scope.site), effects=[WRITES, PAUSES])
 
 
+def _is_a_tuple(kind: Type) -> bool:
+    """Tuples of unequal lengths are kept as lists."""
+    return kind.kind in ("tuple", "list") and bool(kind.is_frozen) and kind.of is not DeckList
+
+
 def _note_choice(scope: Scope, player: Value, verb: Value, card: Value, among: Value) -> None:
-    if card.type.other.kind != "card":
+    if card.type.other.kind not in CARDS:
         chosen = f"chosen(mem, table, 1 << {player.text}, {{0}}, mem[max({{0}}, 0) + PILE])"
         _for_cards_in(scope, card, lambda each: scope.out.track(chosen.format(each)))
         return
-    card, among = wordless(card), wordless_list(scope, among)
+    card, among = only_a_card(wordless(card)), wordless_list(scope, among)
     tallied = scope.game.tallied
     verbs = [verb.constant] if isinstance(verb.constant, str) else scope.game.definition.card_verbs
     tallied += [each for each in verbs if each not in tallied]

@@ -9,7 +9,8 @@ from types import FunctionType
 from typing import Any
 
 from evenhand_kernels.core.records import fields_of
-from evenhand_kernels.language.cards import Card, Pile, Words, blank_state
+from evenhand_kernels.language.cards import Card, Pile, Words, blank_state, piles_in
+from evenhand_kernels.language.decks import DeckList
 from evenhand_kernels.language.definition import Definition
 from evenhand_kernels.language.game import Game, Player
 from evenhand_kernels.language.sheets import Deck
@@ -65,6 +66,8 @@ class Layout:
         self.enums: list[type[Enum]] = []
         self.variable_roots: list[int] = []
         self.changing: set[Cell] = set()  # those of the lists, sets and dicts that play changes
+        self.face_down: set[Cell] = set()  # those of the lists whose order nobody knows
+        self.deck_type = Type("list", (Cell(changed, types.CARD),), of=DeckList, frozen=True)
         self._types: dict[int, tuple[Any, Type]] = {}
         self._objects: dict[type, list[Any]] = collections.defaultdict(list)
         self._items: dict[Hashable, list[Any]] = {}
@@ -108,10 +111,8 @@ class Layout:
     def card_field(self, name: str) -> Field:
         """Something that each card holds for itself."""
         if name not in self.card_fields:
-            if any(name in blank_state(type(kind)) and name not in vars(kind) for kind in self.kinds):
-                raise Unsupported(
-                    f"Each card has a list of its own in `{name}`. Keep a number there, or a pile in the game."
-                )
+            if any(piles_in(blank_state(type(kind)).get(name)) for kind in self.kinds):
+                raise Unsupported(f"Each card has a pile of its own in `{name}`. Keep a list of cards there.")
             self.card_fields[name] = self._field(CARD_FIELDS + len(self.card_fields), _attribute(name), self.kinds)
             self._changed()
         return self.card_fields[name]
@@ -125,6 +126,12 @@ class Layout:
                 self._absorb(fields[name], each)
             self._changed()
         return fields[name]
+
+    def may_change(self, kind: Type) -> bool:
+        """Whether play may change what such a value holds, as far as the rules have been read."""
+        if kind.other.kind == "object":
+            return any(each.is_written for each in self.object_fields[family_of(kind.of[0])].values())
+        return not {cell.root for cell in self.changing}.isdisjoint(cell.root for cell in kind.cells)
 
     def constant(self, value: Any) -> tuple[int, Type]:
         """The slot of a list or the like from outside the game. It starts afresh in each game."""
@@ -173,6 +180,8 @@ class Layout:
         for owner, simple in SIMPLE.items():
             if isinstance(value, owner):
                 return simple
+        if isinstance(value, DeckList):
+            return self.deck_type
         if isinstance(value, FunctionType):
             return Type("function", of=(value,))
         # Python may let equal tuples be one, though they have nothing to do with each other.

@@ -8,7 +8,7 @@ from collections.abc import Callable
 from evenhand_kernels.lowering.code import ALLOCATES, Value
 from evenhand_kernels.lowering.scope import Scope, boolean
 from evenhand_kernels.lowering.truth import joined, one_of
-from evenhand_kernels.lowering.types import WORD, Type
+from evenhand_kernels.lowering.types import TARGETS, WORD, Type
 
 
 def word_in(value: Value) -> Value:
@@ -41,7 +41,7 @@ def wordless(value: Value) -> Value:
 
 def wordless_list(scope: Scope, items: Value) -> Value:
     """With None in place of each word, if the rest are cards or players, which search must follow."""
-    if items.type.item.beside not in ("card", "player"):
+    if items.type.item.beside not in TARGETS:
         return items
     cell = scope.cell("wordless", items.type.item.beside)
     cell.absorb(items.type.item.other.or_none)

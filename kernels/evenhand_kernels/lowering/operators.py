@@ -12,7 +12,7 @@ from evenhand_kernels.lowering.calls import run
 from evenhand_kernels.lowering.code import Assign, Value
 from evenhand_kernels.lowering.layout import CLASS, RANK
 from evenhand_kernels.lowering.mixed import holds_for, other_in
-from evenhand_kernels.lowering.scope import STATIC, TEXT, Scope, boolean, exact, expression, from_word
+from evenhand_kernels.lowering.scope import STATIC, TEXT, Scope, boolean, exact, expression, from_word, is_code, unbuilt
 from evenhand_kernels.lowering.sequences import (
     Items,
     Walk,
@@ -26,8 +26,18 @@ from evenhand_kernels.lowering.sequences import (
     part_of,
     parts_of,
 )
-from evenhand_kernels.lowering.truth import condition, joined, negated
-from evenhand_kernels.lowering.types import FLOAT, INT, SEQUENCES, WORDS, Fails, Type, Unsupported, frozen_if_both
+from evenhand_kernels.lowering.truth import condition, joined, negated, truth
+from evenhand_kernels.lowering.types import (
+    FLOAT,
+    INT,
+    SEQUENCES,
+    TARGETS,
+    WORDS,
+    Fails,
+    Type,
+    Unsupported,
+    frozen_if_both,
+)
 
 SIGNS = {ast.Add: "+", ast.Sub: "-", ast.Mult: "*", ast.Div: "/", ast.FloorDiv: "//", ast.Mod: "%", ast.Pow: "**"}
 SIGNS |= {ast.LShift: "<<", ast.RShift: ">>", ast.BitAnd: "&", ast.BitOr: "|", ast.BitXor: "^"}
@@ -44,6 +54,17 @@ COUNT_OPERATIONS = {"+": prelude.counts_plus, "-": prelude.counts_minus}
 LIST_OR_TUPLE = (
     "This may be a list or a tuple, which differ here. Make it one of them, with `list(...)` or `tuple(...)`."
 )
+
+
+@dataclasses.dataclass(frozen=True)
+class BuiltText:
+    """It is never put together, but may name a field for `getattr`."""
+
+    parts: Sequence[tuple[ast.expr, Value]]
+    is_text = True
+
+    def build(self, scope: Scope) -> Value:
+        raise Unsupported(TEXT)
 
 
 def arithmetic(scope: Scope, sign: str, left: Value, right: Value) -> Value:
@@ -72,7 +93,7 @@ def arithmetic(scope: Scope, sign: str, left: Value, right: Value) -> Value:
         if sign == "+":
             extend(scope, made, right)
         return frozen(made, left.type.is_frozen)
-    if kinds & {"card", "player"}:
+    if kinds & TARGETS:
         raise Fails
     raise Unsupported(
         TEXT if "word" in kinds else f"`{sign}` cannot take a {left.type} and a {right.type}. Write a loop."
@@ -140,19 +161,28 @@ def identical(scope: Scope, left: Value, right: Value) -> Value:
     if left.type.is_mixed or right.type.is_mixed:
         return _of_mixed(scope, identical, left, right)
     if STATIC in (left.type, right.type) and "unknown" in (left.type.kind, right.type.kind):
-        return _regardless(scope, False, left, right)
+        return (
+            _denied(truth(scope, code))
+            if is_code(code := left if left.type is STATIC else right)
+            else _not_none(scope, code)
+        )
     left, right = exact(scope.built(left)), exact(scope.built(right))
     kinds, safe = {left.type.kind, right.type.kind}, left.safe and right.safe
     if left.is_constant and right.is_constant:
         return boolean(str(bool(left.constant == right.constant)))
     if kinds == {"unknown"}:
         return _regardless(scope, True, left, right)
-    if len(kinds) == 1 or kinds <= {*NUMBERS} or kinds <= {*SEQUENCES}:
+    if len(kinds) == 1 or kinds <= {*NUMBERS} or kinds <= {*SEQUENCES} or (kinds <= TARGETS and "target" in kinds):
         return boolean(f"({left.text} == {right.text})", safe)
     if left.type.optional and right.type.optional:
         tests = [f"({each.text} == NONE)" for each in (left, right) if not each.is_constant]
         return boolean(f"({' & '.join(tests)})", safe)
     return _regardless(scope, False, left, right)
+
+
+def _not_none(scope: Scope, thing: Value) -> Value:
+    getattr(thing.unbuilt, "is_iterator", None)  # which refuses a thing that may be None after all
+    return _regardless(scope, False, thing)
 
 
 def _of_mixed(scope: Scope, test: Callable[[Scope, Value, Value], Value], left: Value, right: Value) -> Value:
@@ -271,7 +301,7 @@ def ordered(scope: Scope, sign: str, left: Value, right: Value) -> Value:
         if not any("__lt__" in vars(base) for base in owner.__mro__[:-1]):
             raise Fails
         return ordered(scope, sign, *_compared(scope, owner, "__lt__", left, right))
-    if kinds & {"card", "player"}:
+    if kinds & TARGETS:
         raise Fails
     raise Unsupported(f"`{sign}` cannot take a {left.type} and a {right.type}. Compare numbers.")
 
@@ -345,6 +375,9 @@ def index_of(scope: Scope, container: Value, item: Value) -> Value:
     """Where the first equal item lies, or -1."""
     container = container if container.type.kind == "set" else listed(scope, container)
     held = container.type.item
+    if container.type.shared and isinstance(container.constant, list) and held.kind == item.type.kind == "word":
+        words = tuple(container.constant)  # such as the names of all the cards that have an effect
+        return by_word(scope, ("index", words), lambda word: words.index(word) if word in words else -1, item)
     if held.kind == item.type.kind and held.kind in ("int", "word", "card", "player"):
         return Value(f"find(mem, {container.text}, {item.text})", INT, container.safe and item.safe)
     return run(scope, prelude.first_equal, container, item)
@@ -402,7 +435,12 @@ def _(node: ast.Compare, scope: Scope) -> Value:
 def _(node: ast.BinOp, scope: Scope) -> Value:
     if type(node.op) not in SIGNS:
         raise Unsupported("Write this with a loop.")
-    return arithmetic(scope, SIGNS[type(node.op)], *scope.operands([node.left, node.right], scope.lazy))
+    nodes = [node.left, node.right]
+    values = scope.operands(nodes, scope.lazy)
+    if isinstance(node.op, ast.Add) and all(e.type.kind == "word" or isinstance(e.unbuilt, BuiltText) for e in values):
+        pairs = zip(nodes, map(scope.out.fixed, values), strict=True)
+        return unbuilt(BuiltText([part for pair in pairs for part in getattr(pair[1].unbuilt, "parts", [pair])]))
+    return arithmetic(scope, SIGNS[type(node.op)], *values)
 
 
 @expression.register

@@ -59,7 +59,7 @@ not_none, in_order, word_of, player_at, game_has = map(
     _primitive, ("not_none", "in_order", "word_of", "player_at", "game_has")
 )
 number_among, choose_secretly, wait, picked = map(_primitive, ("number_among", "choose_secretly", "wait", "picked"))
-chosen_together = _primitive("chosen_together")
+chosen_together, are_alike, is_a_deck = map(_primitive, ("chosen_together", "are_alike", "is_a_deck"))
 
 
 # Lists.
@@ -175,6 +175,10 @@ def equal_or_none(one: Any, other: Any) -> Any:
 
 def first_places(items: Any) -> list[int]:
     return [index_of(items, item) for item in items]
+
+
+def first_alike(items: Any) -> list[int]:
+    return [next(place for place, other in enumerate(items) if are_alike(item, other)) for item in items]
 
 
 def highest(items: list[Any], key: Callable[[Any], Any]) -> list[Any]:
@@ -449,8 +453,11 @@ def put_all(pile: Pile, cards: list[Card]) -> None:
 
 
 def fill(pile: Pile, kinds: list[Card]) -> None:
-    count = piles.fill(MEM, TABLE, pile, kinds)  # type: ignore[arg-type]
-    knowledge.created(MEM, TABLE, pile, count)
+    if is_a_deck(kinds):
+        put_all(pile, kinds)
+    else:
+        count = piles.fill(MEM, TABLE, pile, kinds)  # type: ignore[arg-type]
+        knowledge.created(MEM, TABLE, pile, count)
 
 
 def shuffle(pile: Pile) -> None:

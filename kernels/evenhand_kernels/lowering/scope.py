@@ -8,6 +8,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from enum import Enum
 from functools import singledispatch
+from logging import Logger
 from types import FunctionType, ModuleType
 from typing import Any, Protocol
 
@@ -33,6 +34,7 @@ from evenhand_kernels.lowering.types import (
     GAME,
     INT,
     NOTHING,
+    TARGETS,
     UNKNOWN,
     WORD,
     Cell,
@@ -56,9 +58,6 @@ ONLY_ONCE = (
 TEXT = "Text can be put together only in `self.note(...)`. Elsewhere use a tuple, or whole words."
 INSTEAD = {
     ast.Try: "Test with `if` in place of `try`.",
-    ast.Yield: "Return a list in place of `yield`.",
-    ast.YieldFrom: "Return a list in place of `yield from`.",
-    ast.JoinedStr: TEXT,
     ast.Global: "Keep what changes in a field of the game, and not in a global.",
     ast.Nonlocal: "Keep what changes in a field of the game, or return it.",
     ast.Import: "Move this `import` to the top of the file.",
@@ -231,6 +230,7 @@ class Scope:
         self.here: ast.AST = routine.syntax
         self.bound: dict[Variable, Value] = {}  # variables that only ever hold one value, and need no place
         self.loops: list[str] = []  # for each loop that has an `else`, the variable that notes a `break`
+        self.reader: Any = None  # of a generator
         self._begun: set[ast.stmt] = set()
         self._names: dict[Variable, str] = {}
         self._is_set: dict[Variable, str] = {}  # the variable that says whether one has been given a value
@@ -384,7 +384,7 @@ class Scope:
         self.out.emit(Assign(self.name_of(variable), self.converted(NEVER, self.cell_of(variable))))
 
     def write(self, variable: Variable, value: Value) -> None:
-        if is_code(value) and variable.assignments == 1:
+        if (is_code(value) or hasattr(value.unbuilt, "is_text")) and variable.assignments == 1:
             self.bound[variable] = value
         else:
             text = self.converted(self.lasting(value), self.cell_of(variable))
@@ -422,10 +422,14 @@ class Scope:
         if value.type.kind == "unknown":
             raise Fails
         if value.type.is_mixed:
-            if (value.type.beside in kinds) == ("word" in kinds):
+            is_wanted = value.type.beside in kinds or (value.type.beside == "target" and not TARGETS.isdisjoint(kinds))
+            if is_wanted == ("word" in kinds):
                 raise Unsupported(f"This may be a word or a {value.type.other}. Keep one kind of thing here.")
             text, kind = ("the_word", WORD) if "word" in kinds else ("no_word", value.type.other)
             value = Value(f"{text}({value.text})", kind, safe=False)
+        if value.type.kind == "target" and len(sides := TARGETS.intersection(kinds)) == 1:
+            [side] = sides
+            return Value(f"the_{side}({value.text})", Type(side), safe=False)
         if kinds and value.type.kind not in kinds:
             if value.type.kind == "float" and "int" in kinds:
                 raise Unsupported(
@@ -465,7 +469,7 @@ class Scope:
             return Value(str(self.layout.function_number(value)), self.layout.type_of(value), constant=value)
         if value is Set or value is FrozenSet:
             return Value("", STATIC, constant=value.__base__)
-        if isinstance(value, ModuleType) or callable(value):
+        if isinstance(value, ModuleType | Logger) or callable(value):
             return Value("", STATIC, constant=value)
         slot, kind = self.layout.constant(frozenset(value) if isinstance(value, Words) else value)
         return Value(f"mem[{slot}]", kind, constant=value)

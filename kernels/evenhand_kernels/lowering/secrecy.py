@@ -75,7 +75,7 @@ def _public_fields(layout: Layout) -> dict[int, PublicField]:
 
 def _has_contents(kind: Type) -> bool:
     """Of its own. What is known of a card or a pile is kept in `knowledge`."""
-    return kind.other.kind not in ("card", "pile")
+    return kind.other.kind not in ("card", "target", "pile")
 
 
 def _noted(text: str) -> str:

@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 
 from evenhand_kernels.lowering.code import (
     ALLOCATES,
+    NOT_CONSTANT,
     PAUSES,
     USES_LUCK,
     WRITES,
@@ -145,7 +146,8 @@ def part_of(scope: Scope, mapping: Value, place: int) -> Value:
     """A dict's list of keys, or of values."""
     mapping = scope.sure(mapping, "dict")
     kind = Type("list", (mapping.type.cells[place],), shared=mapping.type.shared)
-    return Value(f"mem[{mapping.text} + HEAD + {place}]", kind, mapping.safe)
+    keys = list(mapping.constant) if kind.shared and place == 0 and isinstance(mapping.constant, dict) else NOT_CONSTANT
+    return Value(f"mem[{mapping.text} + HEAD + {place}]", kind, mapping.safe, keys)
 
 
 def parts_of(scope: Scope, value: Value, count: int) -> Sequence[Value]:

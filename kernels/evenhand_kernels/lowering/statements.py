@@ -9,7 +9,8 @@ from dataclasses import replace
 from evenhand_kernels.lowering import prelude
 from evenhand_kernels.lowering.attributes import assign_attribute, attribute, ends_of, item, set_item, sliced
 from evenhand_kernels.lowering.calls import call, give_back, run
-from evenhand_kernels.lowering.code import Assign, If, Jump, Loop, Value
+from evenhand_kernels.lowering.code import Assign, If, Jump, Line, Loop, Value
+from evenhand_kernels.lowering.generators import hand_over
 from evenhand_kernels.lowering.mixed import holds_for
 from evenhand_kernels.lowering.operators import LIST_OR_TUPLE, SIGNS, arithmetic, equal, is_same
 from evenhand_kernels.lowering.scope import NONE, Scope, boolean, expression, statement, unbuilt
@@ -125,7 +126,7 @@ def _(node: ast.AugAssign, scope: Scope) -> None:
     if isinstance(target, ast.Name):
         scope.write(_variable(scope, target), new)
     elif isinstance(target, ast.Attribute):
-        assign_attribute(scope, owner, target.attr, new)
+        assign_attribute(scope, owner, target.attr, new, was_read=True)
     else:
         set_item(scope, owner, index, out.fixed(scope.built(new)))
 
@@ -161,7 +162,9 @@ def _(node: ast.Delete, scope: Scope) -> None:
 
 @statement.register
 def _(node: ast.Expr, scope: Scope) -> None:
-    if not isinstance(node.value, ast.Constant) and not (value := scope.lazy(node.value)).safe:
+    if isinstance(node.value, ast.Yield | ast.YieldFrom):
+        hand_over(scope, node.value)
+    elif not isinstance(node.value, ast.Constant) and not (value := scope.lazy(node.value)).safe:
         scope.out.fixed(value)
 
 
@@ -179,7 +182,11 @@ def _(node: ast.FunctionDef, scope: Scope) -> None:
 
 @statement.register
 def _(node: ast.Return, scope: Scope) -> None:
-    give_back(scope, scope.value(node.value) if node.value else NONE)
+    value = scope.value(node.value) if node.value else NONE
+    if scope.reader:
+        scope.reader.leave(scope)
+    else:
+        give_back(scope, value)
 
 
 @statement.register
@@ -230,10 +237,13 @@ def _(node: ast.While | ast.For, scope: Scope) -> None:
             with out.apart() as part:
                 test = str(condition(scope, node.test).truth)
                 out.emit(*[If(negated(test), [Jump("break")])] * (test != "True"))
+                out.emit(*[Line(f"spin(mem, {scope.site})")] * scope.routine.is_designers)
                 scope.block(node.body if test != "False" else [])
             out.emit(Loop(part.body, part.effects, scope.routine.is_designers, is_counted=False))
     finally:
         scope.loops.pop()
+    if scope.reader:
+        scope.reader.go_on_leaving(scope)
     if node.orelse:
         out.when(f"{broken} == 0", lambda: scope.block(node.orelse))
 

@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 
 from evenhand_kernels.lowering.code import Assign, If, Value
 from evenhand_kernels.lowering.scope import Scope, boolean, expression, is_code
-from evenhand_kernels.lowering.types import INT, TRUTH, Cell, Unsupported, can_join
+from evenhand_kernels.lowering.types import INT, TARGETS, TRUTH, Cell, Unsupported, can_join
 
 MOST_NESTED = 12  # Python cannot read code that is nested a hundred deep
 
@@ -16,6 +16,9 @@ def truth(scope: Scope, value: Value) -> Value:
         return value
     if value.is_constant:
         return boolean(str(bool(value.constant)))
+    if hasattr(value.unbuilt, "is_there"):
+        is_there: Value = value.unbuilt.is_there()
+        return is_there
     if is_code(value) or getattr(value.unbuilt, "is_iterator", False):
         return boolean("True")
     value = scope.built(value)
@@ -141,7 +144,7 @@ def _deciding(scope: Scope, node: ast.BoolOp, place: int) -> Value:
     test, cell = truth(scope, value), scope.cell(place)
     if isinstance(node.op, ast.Or):
         value = Value(value.text, value.type.sure)
-    elif value.type.kind in ("card", "player", "object", "function", "tuple"):  # only None is false
+    elif value.type.kind in (*TARGETS, "object", "function", "tuple"):  # only None is false
         value = scope.constant(None)
 
     def rest() -> Value:

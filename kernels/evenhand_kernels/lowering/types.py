@@ -7,9 +7,10 @@ from typing import Any
 
 from evenhand_kernels.lowering.runtime.slots import LAST_SHAPED, LISTS, NUMBERS
 
-IN_HEAP = ("card", "pile", "list", "tuple", "set", "dict", "object")
+IN_HEAP = ("card", "target", "pile", "list", "tuple", "set", "dict", "object")
 SEQUENCES = ("pile", "list", "tuple")
-MIX_WITH_WORDS = ("int", "card", "player", "tuple", "object")
+TARGETS = {"card", "player", "target"}
+MIX_WITH_WORDS = ("int", *sorted(TARGETS), "tuple", "object")
 MAY_BE_A_PILE = "may be a pile"
 NAMES = {
     "truth": "mixed `and` or `or`",
@@ -17,6 +18,7 @@ NAMES = {
     "float": "fraction",
     "words": "set of keywords",
     "unknown": "None",
+    "target": "card or player",
 }
 
 
@@ -167,6 +169,8 @@ def join(one: Type, other: Type) -> Type:
         joined = one if is_alike else INT
     elif kinds == {"int", "truth"}:
         joined = TRUTH
+    elif kinds <= TARGETS and len(kinds) > 1:
+        joined = Type("target")
     elif kinds in ({"function"}, {"word"}) or (kinds == {"object"} and family_of(one.of[0]) is family_of(other.of[0])):
         joined = replace(one, of=tuple(dict.fromkeys([*(one.of or ()), *(other.of or ())])) or None)
     elif len(kinds) == 1 and not one.is_mixed and len(one.cells) == len(other.cells) and is_alike:
@@ -183,7 +187,7 @@ def join(one: Type, other: Type) -> Type:
     else:
         raise Unsupported(
             f"This holds a {one} at one time and a {other} at another. Keep one kind of thing in each variable, list "
-            "or choice; words can go with numbers, tuples, cards or players, and None with anything."
+            "or choice. Cards can go with players, words with those or with numbers or tuples, and None with anything."
         )
     frozen = joined.kind in ("list", "set") and frozen_if_both(one, other)
     return replace(joined, optional=optional, frozen=frozen, shared=one.shared or other.shared)
@@ -195,10 +199,11 @@ def can_join(one: Type, other: Type) -> bool:
     if "word" in kinds and kinds & set(MIX_WITH_WORDS):
         return True
     if one.is_mixed or other.is_mixed:
-        return len(kinds - {"unknown"}) < 2
+        return len(kinds - {"unknown"}) < 2 or kinds <= TARGETS
     if kinds <= {"list", "pile"} or kinds == {"set"}:
-        return len(items := {one.item.kind, other.item.kind} - {"unknown"}) < 2 or items == {"int", "float"}
-    return len(kinds - {"unknown"}) < 2 or kinds in ({"int", "float"}, {"int", "truth"}) or kinds <= set(SEQUENCES)
+        return can_join(one.item, other.item)
+    alike = kinds in ({"int", "float"}, {"int", "truth"}) or kinds <= set(SEQUENCES) or kinds <= TARGETS
+    return len(kinds - {"unknown"}) < 2 or alike
 
 
 def frozen_if_both(one: Type, other: Type) -> bool | None:

@@ -66,7 +66,7 @@ class CompiledRules(ABC):
 
     @abstractmethod
     def counter_places(self) -> Mapping[str, int]:
-        """Where each counter lies among the state's words."""
+        """Where each counter, and any other number of the game's own that a row holds, lies among the state's words."""
 
     @abstractmethod
     def tally_places(self, players: int) -> list[int]:

@@ -44,6 +44,7 @@ class Description:
     card_columns: Mapping[str, Option] = field(default_factory=dict)  # by field; `deck` is the count
     card_verbs: Sequence[str] = ()  # of the choices that may be of cards
     tells_cards: bool = False  # whether it can say which card a move takes
+    decks: Sequence[str] = ()  # the names of those that it deals. Each is a group of options
     sheets: Sequence[Cells] = ()  # the card lists that can be replaced
     declared_sheets: Sequence[DeclaredSheet] = ()
     deck_flags: tuple[str, ...] = ()  # how a command names those card lists
@@ -121,7 +122,7 @@ class Description:
             for players in self.player_counts:
                 each.read(each.default_for(players))
         for name in [*self.counters, *self.tallies]:
-            if is_a_stored_name(name, self.tallies):
+            if is_a_stored_name(name, [*self.tallies, *["deck"] * bool(self.decks)]):
                 raise InputError(f"'{name}' is a name that stored results use. Give the counter or tally another.")
         if SHARED in list(self.about.tie_breaks):
             raise InputError(f"'{SHARED}' is what remains when no tie-break settles a tie. Take it out of tie_breaks.")
@@ -144,4 +145,5 @@ class Description:
             marks_rounds=self.marks_rounds,
             one_side=one_side,
             has_turn_order=True,
+            decks=tuple(self.decks),
         )

@@ -12,6 +12,7 @@ GAMES_A_TURN = 24  # for each learner: long enough to keep its weights in the ca
 GAME_COLUMNS = ("game_index", "first_seat", "rounds", "turns", "end", "tied", "tie_break")
 LEADER_COLUMNS = ("lead_changes", "halfway_leader")
 ORDER_COLUMN = "evenhand_turn_order"
+LONGEST_MOVE = "evenhand_longest_move"  # it is not stored, but can be read as a counter is
 SEAT_COLUMNS = ("score", "won", "tied", "role", "team", "bot")
 
 
@@ -39,6 +40,7 @@ class Layout:
     one_side: bool = False  # solo or co-operative: all seats win or lose together
     learners: int = 0  # how many independent learners take turns, in a line-up with the learned bot
     has_turn_order: bool = False  # not all stored runs have ORDER_COLUMN
+    decks: tuple[str, ...] = ()
 
     def learner_of(self, game_index: Any) -> Any:
         """Which of them plays a game, or each of an array of games."""
@@ -52,6 +54,6 @@ class Layout:
     def categories(self) -> dict[str, tuple[str, ...]]:
         """For each categorical column, the names that its codes stand for."""
         found = {"end": self.ends, "tie_break": self.tie_breaks}
-        for stem, names in (("role", self.roles), ("team", self.teams), ("bot", self.bots)):
+        for stem, names in (("role", self.roles), ("team", self.teams), ("deck", self.decks), ("bot", self.bots)):
             found |= dict.fromkeys(self.by_seat(stem) if names else (), names)
         return found

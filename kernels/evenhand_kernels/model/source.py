@@ -1,6 +1,7 @@
 """The author's own source, as against evenhand's and the libraries': its functions, their syntax and their lines."""
 
 import ast
+import functools
 import sysconfig
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -25,6 +26,7 @@ class Place:
         return f"{self.file}, line {self.line}:\n    {b''.join(lines).decode(errors='replace').strip()}"
 
 
+@functools.lru_cache(maxsize=1024)
 def is_authors(file: str) -> bool:
     path = Path(file)
     return path.is_relative_to(KERNELS / "games") or (path.is_file() and not any(map(path.is_relative_to, NOT_AUTHORS)))

@@ -4,18 +4,19 @@ from collections.abc import Mapping
 from typing import Any
 
 from evenhand_kernels.bots.line_up import HEURISTIC
-from evenhand_kernels.core.contract import NOTHING, GameRules, GameState
+from evenhand_kernels.core.contract import MAX_SEATS, NOTHING, GameRules, GameState
 from evenhand_kernels.core.memory import copy_into, word_at
 from evenhand_kernels.core.options import Value, players_in
 from evenhand_kernels.core.senses import Senses
 from evenhand_kernels.errors import InputError
 from evenhand_kernels.lowering.program import Program
-from evenhand_kernels.lowering.runtime import boundary, dealer, decisions
+from evenhand_kernels.lowering.runtime import boundary, dealer, decisions, slots
 from evenhand_kernels.lowering.runtime.parts import parts_of
-from evenhand_kernels.lowering.runtime.slots import SITE, WORK, LoweredRules, LoweredState
+from evenhand_kernels.lowering.runtime.slots import DECK, SITE, WORK, LoweredRules, LoweredState
 from evenhand_kernels.lowering.runtime.view import look
 from evenhand_kernels.model.compiled import CompiledRules, EntryPoints
 from evenhand_kernels.model.description import Description
+from evenhand_kernels.model.layout import LONGEST_MOVE
 from evenhand_kernels.model.source import Place
 
 ENTRY_POINTS = EntryPoints(
@@ -90,7 +91,8 @@ class Lowered(CompiledRules):
         return self._loaded[keeps_knowledge]
 
     def counter_places(self) -> Mapping[str, int]:
-        return self.program.layout.counters
+        decks = {f"deck_{seat + 1}": DECK + seat for seat in range(MAX_SEATS)}
+        return decks | {LONGEST_MOVE: slots.LONGEST_MOVE} | self.program.layout.counters
 
     def tally_places(self, players: int) -> list[int]:
         start, cards = self.program.layout.state_size, len(self.game.cards)

@@ -1,6 +1,7 @@
 """The same experiment on a game that plays as plain Python. It gives the same trials as compiled play."""
 
 from collections.abc import Callable, Iterator, Sequence
+from functools import cached_property
 from typing import Any
 
 from evenhand_kernels.core.contract import NOBODY, NOTHING
@@ -21,7 +22,7 @@ from evenhand_kernels.experiments.workspace import GOT, USED, Playout, Workspace
 from evenhand_kernels.language.cards import Card, Pile, piles_in
 from evenhand_kernels.language.referee import Decision, Referee
 from evenhand_kernels.lowering.runtime import dealer
-from evenhand_kernels.python_games.playing import PlainGame, PlainGames, taken_by
+from evenhand_kernels.python_games.playing import PlainGame, PlainGames, card_taken, taken_by
 
 
 def experiment(job: Job, games: PlainGames, stop: Stop, workspace: Workspace) -> None:
@@ -89,20 +90,31 @@ class _Playout(PlainGame):
         self.workspace.move_count, self.workspace.entry_count = decision.moves, 0
         self.workspace.actions[: decision.moves] = range(decision.moves)
         for place in range(len(decision.options)):
-            for card, kind in self._known(taken_by(decision, place)):
+            for card, kind in self._known(list(map(card_taken, taken_by(decision, place)))):
                 add_entry(self.workspace, place, kind, USED if self._owner(card.pile) == decision.player.seat else GOT)
 
     def _drawing(self, pile: Pile, source: Pile, count: int) -> None:
-        left = len(source) - count
-        if not self.notes[dealer.IS_WATCHING] or source.seen_by != "nobody" or pile is source or left <= 0:
+        left = max(len(source) - count, 0)
+        if not self.notes[dealer.IS_WATCHING] or source.seen_by != "nobody" or pile is source:
             return
         for place in reversed(range(left, len(source))) if (seat := self._owner(pile)) != NOBODY else ():
             kind, others = self._kind(source[place]), [self._kind(card) for card in source[:left]]
-            if kind != NOTHING and set(others) != {kind} and dealer.note_draw(self.notes, seat, kind):
+            if kind in self._pool:
+                if dealer.note_draw(self.notes, seat, kind):
+                    self._replace(source[place], kind)
+            elif kind != NOTHING and set(others) - {kind} and dealer.note_draw(self.notes, seat, kind):
                 places = [each for each in range(left) if dealer.may_stand_in(self.notes, kind, others[each])]
                 if places:
                     other = places[dealer.pick_stand_in(self.notes, len(places))]
                     source[place], source[other] = source[other], source[place]
+
+    @cached_property
+    def _pool(self) -> list[int]:
+        return self.referee.pairings.pool
+
+    def _replace(self, card: Card, kind: int) -> None:
+        if others := [each for each in self._pool if dealer.may_stand_in(self.notes, kind, each)]:
+            card._become(self.games.kinds[others[dealer.pick_stand_in(self.notes, len(others))]])
 
     def _known(self, options: Sequence[Any]) -> Iterator[tuple[Card, int]]:
         return ((each, kind) for each in options if isinstance(each, Card) and (kind := self._kind(each)) != NOTHING)

@@ -12,10 +12,12 @@ from evenhand_kernels.language.cards import Card
 from evenhand_kernels.language.game import Game, Player
 from evenhand_kernels.lowering.runtime import arithmetic, heap
 from evenhand_kernels.model.source import Place, authors_places
+from evenhand_kernels.python_games.chains import cards_to_blame
 from evenhand_kernels.python_games.narrator import Narrator
 from evenhand_kernels.python_games.playing import PlainGames, ScriptEnded
 
-LIMITS = (heap.OVERFULL, heap.TOO_DEEP, arithmetic.TOO_LARGE, arithmetic.NEGATIVE_POWER)
+RUNAWAY = (heap.ENDLESS, heap.OVERFULL, heap.TOO_DEEP)
+LIMITS = (*RUNAWAY, arithmetic.TOO_LARGE, arithmetic.NEGATIVE_POWER)
 IMAGINED = (
     "The rules failed in a game that search imagined from here, with the unseen cards dealt afresh. They must work for "
     "any such deal. Random play may meet the same mistake: try `evenhand check`."
@@ -50,6 +52,8 @@ def explain(
     except (Exception, SystemExit) as again:
         error = error if is_a_limit and isinstance(again, RecursionError) else again
     moves = game.referee.choices
+    if str(error) in RUNAWAY or isinstance(error, RecursionError):
+        error = RulesMistake(in_words(error) + cards_to_blame(games, index, script)).with_traceback(error.__traceback__)
     if places := authors_places(traceback.extract_tb(error.__traceback__)):
         return Mistake(in_words(error), places[-1], moves)
     if isinstance(error, RulesMistake) and str(error) != heap.FAILED:

@@ -15,6 +15,7 @@ from evenhand_kernels.core.rule import Rule, source_digest
 from evenhand_kernels.engine.game import Game, PlainRules
 from evenhand_kernels.engine.match import Match
 from evenhand_kernels.errors import InputError
+from evenhand_kernels.language.decks import Build
 from evenhand_kernels.language.definition import Definition
 from evenhand_kernels.language.sheets import (
     NAME_THE_SHEET,
@@ -69,6 +70,16 @@ class PythonGame(Game):
             self.compiled.rules_for(values)
         else:
             self.definition.game_before_play(values)
+
+    def tokens(self, values: Mapping[str, Value]) -> set[int]:
+        from evenhand_kernels.python_games.building import tokens_in  # which needs this class
+
+        return tokens_in(self, values)
+
+    def deck_limits(self, values: Mapping[str, Value]) -> dict[Build, list[int]]:
+        from evenhand_kernels.python_games.building import deck_limits
+
+        return deck_limits(self, values)
 
     def option_named(self, name: str) -> Option:
         if name not in self.options and (card := name.partition(".")[2]) in self.listed_cards:
@@ -155,6 +166,7 @@ def python_game(definition: Definition, game_id: str, path: Path | None) -> Pyth
         },
         card_verbs=definition.card_verbs,
         tells_cards=True,
+        decks=definition.dealt_decks,
         sheets=definition.sheets,
         declared_sheets=sheets,
         names_starter=definition.names_starter,

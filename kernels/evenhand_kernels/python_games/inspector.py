@@ -16,6 +16,7 @@ from evenhand_kernels.engine.watch import Stuck, watched
 from evenhand_kernels.language.cards import Pile
 from evenhand_kernels.language.referee import Decision
 from evenhand_kernels.model.source import Place, authors_places, is_authors, place_of
+from evenhand_kernels.python_games.chains import cards_to_blame
 from evenhand_kernels.python_games.explaining import in_words
 from evenhand_kernels.python_games.game import PythonGame
 from evenhand_kernels.python_games.narrator import Narrator
@@ -81,10 +82,13 @@ class PythonInspector:
         except Fault:
             raise
         except Stuck as stuck:
-            raise Fault(str(stuck), stuck.place, played.scene()) from stuck
+            raise Fault(
+                f"{stuck}{cards_to_blame(game.games, game_index, game.moves)}", stuck.place, played.scene()
+            ) from stuck
         except (Exception, SystemExit) as error:
             places = [place_of(self.game.main_rule), *authors_places(traceback.extract_tb(error.__traceback__))]
-            raise Fault(in_words(error), places[-1], played.scene()) from error
+            blame = cards_to_blame(game.games, game_index, game.moves) if isinstance(error, RecursionError) else ""
+            raise Fault(in_words(error) + blame, places[-1], played.scene()) from error
         return played
 
     def review(self, played: Sequence[InspectedGame]) -> list[str]:

@@ -1,7 +1,7 @@
 """Tells a game in the language as it is played: its choices, its cards and its fields."""
 
 import sys
-from collections import Counter
+from collections import Counter, deque
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import is_dataclass
@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 
 from evenhand_kernels.language import declarations
 from evenhand_kernels.language.cards import Card, Pile, fields_of, piles_in
+from evenhand_kernels.language.decks import DeckList
 from evenhand_kernels.language.game import Game, Player
 from evenhand_kernels.language.referee import Decision, Referee, label
 
@@ -82,6 +83,8 @@ class Narrator(Referee):
             self._tell(f"{details[0]} looks at {in_words(details[1], self)}.")
         elif what in ("shuffle", "sort"):
             self._tell(f"{self.pile_name(details[0])} is {what.removesuffix('e')}ed{_reason()}.")
+        elif what == "deck":
+            self._tell(f"{details[0]} has the deck {details[1].name}.")
         elif what == "roll":
             self._tell_of_die(str(details[0]))
         elif what == "note":
@@ -207,11 +210,13 @@ def in_words(value: Any, narrator: Narrator | None) -> str:
         return narrator.pile_name(value)
     if isinstance(value, Card) and narrator and not narrator.sees_card(value):
         return UNSEEN_CARD
+    if isinstance(value, DeckList):
+        return value.name
     if isinstance(value, dict):
         return in_words(list(value.items()), narrator)
-    if isinstance(value, list | tuple | set | frozenset):
+    if isinstance(value, list | tuple | set | frozenset | deque):
         parts = [in_words(each, narrator) for each in value]
-        joined = ", ".join(parts if isinstance(value, list | tuple) else sorted(parts))
+        joined = ", ".join(parts if isinstance(value, list | tuple | deque) else sorted(parts))
         return f"({joined})" if isinstance(value, tuple) else joined or "none"
     if value is None or isinstance(value, bool):
         return {None: "none", True: "yes", False: "no"}[value]

@@ -1,7 +1,7 @@
 """Tells a game in the language as one seat sees it. Where in doubt, it shows less."""
 
 import sys
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from functools import cache
 from types import FrameType
 from typing import Any
@@ -17,6 +17,7 @@ from evenhand_kernels.python_games.narrator import UNSEEN_CARD, Narrator
 class Onlooker(Narrator):
     viewer: int | None = None  # None sees everything
     hides = True  # whether the game hides anything
+    face_down: Collection[str] = ()  # the names of the lists whose order nobody knows
 
     def __init__(self, decide: Any) -> None:
         super().__init__(decide)
@@ -40,7 +41,7 @@ class Onlooker(Narrator):
         is_own = owner is self.seats[self.viewer]
         if name == "role" and owner is not self.game and self.roles_seen_by != "all":
             return (is_own and self.roles_seen_by == "owner") or id(owner) in self.shown
-        return is_own or not isinstance(getattr(type(owner), name, None), Secret)
+        return name not in self.face_down and (is_own or not isinstance(getattr(type(owner), name, None), Secret))
 
     def sees_score(self, player: Any) -> bool:
         if self.viewer is None:

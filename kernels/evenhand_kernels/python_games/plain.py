@@ -11,12 +11,13 @@ import numpy as np
 
 from evenhand_kernels.engine.columns import ColumnPlan, Columns
 from evenhand_kernels.engine.failures import Mistake
-from evenhand_kernels.engine.game import PlainRules, Step, Story
+from evenhand_kernels.engine.game import Chain, PlainRules, Step, Story
 from evenhand_kernels.engine.loop import Job
 from evenhand_kernels.engine.match import Match
 from evenhand_kernels.engine.stopping import Stop, Stopped
 from evenhand_kernels.language.referee import Decision
 from evenhand_kernels.model.source import Place
+from evenhand_kernels.python_games.chains import longest_chain
 from evenhand_kernels.python_games.experiment import experiment
 from evenhand_kernels.python_games.explaining import explain
 from evenhand_kernels.python_games.game import PythonGame
@@ -54,6 +55,9 @@ class PlainPython(PlainRules):
             if moves is not None:
                 moves[:] = game.moves
         return plan.columns(first_game, numbers, tallies)
+
+    def longest_chain(self, index: int, moves: list[int]) -> Chain:
+        return longest_chain(self.games, index, moves)
 
     def experiment(self, job: Job, stop: Stop, workspace: Any) -> None:
         experiment(job, self.games, stop, workspace)

@@ -13,6 +13,7 @@ from evenhand_kernels.engine.loop import MAX_DECISIONS, end_capped, seed_stream
 from evenhand_kernels.engine.match import Match
 from evenhand_kernels.engine.turn_order import ROUNDS_WATCHED, Opening, note_mover, turn_order
 from evenhand_kernels.language.cards import Card
+from evenhand_kernels.language.decks import DeckList
 from evenhand_kernels.language.definition import PLAYED_OUT
 from evenhand_kernels.language.game import update_seats, whole
 from evenhand_kernels.language.referee import Decision, GameOver, Referee, Stream
@@ -89,7 +90,7 @@ class PlainGame:
     def _row(self, game: Any) -> Iterator[tuple[str, int]]:
         standing, leaders = self.referee.standing, [0, *self.referee.leaders]
         yield from ((name, getattr(standing, name)) for name in ("_end", "_tied", "_tie_break", "winners"))
-        for stem in ("score", "role", "team"):
+        for stem in ("score", "role", "team", "deck"):
             yield from ((f"{stem}_{seat}", each) for seat, each in enumerate(getattr(standing, stem), 1))
         first_seat = (game._starter or game.first_player).seat
         yield "first_seat", first_seat
@@ -155,7 +156,7 @@ class PlainGame:
 
     def _kinds_of(self, decision: Decision, move: int) -> Iterator[str]:
         yield decision.verb if move < len(decision.options) else str(decision.or_else)
-        for each in taken_by(decision, move):
+        for each in map(card_taken, taken_by(decision, move)):
             if isinstance(each, str):
                 yield each
             elif isinstance(each, Card) and id(each.kind) in self.games.numbers:
@@ -170,6 +171,13 @@ class ScriptEnded(RulesMistake):
 def taken_by(decision: Decision, move: int) -> Sequence[Any]:
     option = decision.options[move : move + 1]
     return option[0] if decision.several else option
+
+
+def card_taken(option: Any) -> Any:
+    """A tuple stands for its first card, if it has one. Any later one is only its target."""
+    if not isinstance(option, tuple) or isinstance(option, DeckList):
+        return option
+    return next((each for each in option if isinstance(each, Card)), option)
 
 
 def rating_of(strategy: Any, decision: Decision, move: int) -> float:

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
+from logging import Logger
 from typing import Any
 
 from evenhand_kernels.core.toolkit.sets import has
@@ -10,6 +11,7 @@ from evenhand_kernels.engine.loop import MAX_DECISIONS, seed_stream
 from evenhand_kernels.engine.scene import HIDDEN, LUCK_STREAM, Decide, Move, Scene, Seat
 from evenhand_kernels.engine.turn_order import seats_in_order
 from evenhand_kernels.language.cards import Card, Pile, fields_of, likeness, piles_in
+from evenhand_kernels.language.decks import DeckLists
 from evenhand_kernels.language.declarations import Setting, declared
 from evenhand_kernels.language.game import Game
 from evenhand_kernels.language.referee import Decision, Stream, label
@@ -29,6 +31,7 @@ class PythonWalk(PlainGame):
     def __init__(self, games: PlainGames, index: int, viewer: int | None) -> None:
         super().__init__(games, index, Onlooker, None)
         self.referee.viewer, self.referee.hides = viewer, games.game.definition.hides_something
+        self.referee.face_down = games.game.definition.face_down_lists
         self.decision = Decision(None, "", [])
         self._keys: dict[Any, str] = {}
 
@@ -103,7 +106,11 @@ class PythonWalk(PlainGame):
         return Seat(score, "" if player.role is None else role)
 
     def _zones(self, owner: Any, seat: int | None) -> Iterator[Zone]:
-        fixed = {name.replace("_", " ") for kind in (Setting, Deck) for name in declared(type(owner), kind)}
+        fixed = {
+            name.replace("_", " ")
+            for kind in (Setting, Deck, DeckLists, Logger)
+            for name in declared(type(owner), kind)
+        }
         fixed |= {name.replace("_", " ") for name in vars(Game)} | {*IN_THE_SEATS_HEADING}
         for name, held, _ in self.referee.fields_in(owner):
             if name not in fixed and not (name == "team" and held is None) and not _lists_kinds(held):

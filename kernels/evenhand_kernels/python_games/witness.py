@@ -16,7 +16,7 @@ from evenhand_kernels.core.toolkit.sets import has, members
 from evenhand_kernels.engine.loop import Context, make_play
 from evenhand_kernels.lowering.runtime import boundary
 from evenhand_kernels.lowering.runtime.decisions import OF_CARDS, SECRET, option_at, places_taken
-from evenhand_kernels.lowering.runtime.heap import find
+from evenhand_kernels.lowering.runtime.heap import find, is_card
 from evenhand_kernels.lowering.runtime.imagining import hash_of_offer, hash_of_view
 from evenhand_kernels.lowering.runtime.parts import parts_of
 from evenhand_kernels.lowering.runtime.slots import (
@@ -134,7 +134,7 @@ def _as_heard(state: LoweredState, rules: LoweredRules, seat: int, move: int, no
         return mix(mix(heard, move), state._moves)
     for place in members(places_taken(mem, move)):
         card = option_at(mem, move, place)
-        if card <= NONE:
+        if not is_card(card):
             heard = mix(heard, card)
         elif mem[card + PILE] == NONE or has(mem[mem[card + PILE] + WATCHERS], seat):
             heard = mix(mix(heard, mem[card + ROW]), find(mem, mem[CARDS], card))

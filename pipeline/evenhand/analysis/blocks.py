@@ -64,7 +64,10 @@ class Block:
 def block_size(layouts: Iterable[Layout]) -> int:
     """Fewer games where each is spread over many cards or pairs of roles."""
     widest = max(
-        1 + len(layout.roles) * (len(layout.roles) + layout.players) + 4 * len(layout.cards) * len(layout.tallies)
+        1
+        + len(layout.roles) * (len(layout.roles) + layout.players)
+        + 2 * len(layout.decks) ** 2
+        + 4 * len(layout.cards) * len(layout.tallies)
         for layout in layouts
     )
     return max(1, min(MOST_GAMES_IN_A_BLOCK, MOST_CELLS_IN_A_BLOCK // widest))

@@ -2,13 +2,14 @@
 
 from typing import NamedTuple
 
-BALANCE_METRICS = ("win_rate_seat", "win_rate_order", "win_rate_role", "win_rate_team")
-TIE_METRICS = ("tie_win_rate_seat", "tie_win_rate_order", "tie_win_rate_role")
+BALANCE_METRICS = ("win_rate_seat", "win_rate_order", "win_rate_role", "win_rate_team", "win_rate_deck")
+TIE_METRICS = ("tie_win_rate_seat", "tie_win_rate_order", "tie_win_rate_role", "tie_win_rate_deck")
+DECK_MATCHUP = "win_rate_deck_matchup"  # going first, and going later
 ORDER_METRICS = ("win_rate_order", "tie_win_rate_order")
 CARD_METRICS = ("win_rate_tally", "tally_rate")
 
 # What a variant is compared on. Win rates are comparable only while the fair share stays the same.
-WIN_METRICS = (*BALANCE_METRICS, "win_rate_bot", "win_rate_matchup", "win_rate_tally")
+WIN_METRICS = (*BALANCE_METRICS, "win_rate_bot", "win_rate_matchup", DECK_MATCHUP, "win_rate_tally")
 OTHER_COMPARED_METRICS = (
     "tally_rate",
     "halfway_leader_wins",

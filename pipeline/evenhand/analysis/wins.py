@@ -8,7 +8,7 @@ import numpy as np
 
 from evenhand.analysis.blocks import Block, Column
 from evenhand.analysis.intervals import Floats
-from evenhand.analysis.metrics import ONE_SIDE, Subject
+from evenhand.analysis.metrics import DECK_MATCHUP, ONE_SIDE, Subject
 from evenhand.analysis.samples import UNTOLD_ORDER, Groups, Sample, excess, excess_over_seats, one_hot, team_in
 from evenhand_kernels.facade import ORDER_COLUMN, SHARED
 
@@ -25,7 +25,7 @@ class Outcomes:
 
     @classmethod
     def of(cls, block: Block, *also_by: Column) -> "Outcomes":
-        groups = Groups.by([block[ORDER_COLUMN], *block.by_seat("won", "role", "team", "bot"), *also_by])
+        groups = Groups.by([block[ORDER_COLUMN], *block.by_seat("won", "role", "team", "deck", "bot"), *also_by])
         games = block.take(groups.members)
         won = np.array(games.by_seat("won"))
         side = np.array(games.by_seat("team")) if block.layout.teams else np.indices(won.shape)[0]
@@ -66,6 +66,8 @@ class Outcomes:
         yield "order", numbers, self.places()
         if layout.roles:
             yield "role", layout.roles, self.holding("role", layout.roles)
+        if layout.decks:
+            yield "deck", layout.decks, self.holding("deck", layout.decks)
 
     def holding(self, stem: str, names: Sequence[str]) -> Floats:
         return one_hot(np.array(self.games.by_seat(stem)), len(names))
@@ -117,6 +119,8 @@ def win_samples(block: Block) -> Iterator[Sample]:
         yield from outcomes.judged("win_rate_bot", layout.bots, outcomes.holding("bot", layout.bots), every_seat)
     if layout.roles:
         yield from _role_samples(outcomes)
+    if layout.decks:
+        yield _deck_matchups(outcomes)
     if layout.marks_rounds:
         leader = block["halfway_leader"]
         with_nobody = np.vstack([np.zeros_like(even), outcomes.share])
@@ -133,11 +137,26 @@ def _role_samples(outcomes: Outcomes) -> Iterator[Sample]:
     seated = [Subject(role, number=seat + 1) for role in roles for seat in range(len(outcomes.side))]
     yield Sample("win_rate_role_seat", seated, winning.reshape(len(seated), -1), held.reshape(len(seated), -1), groups)
 
+    pairs = [f"{role} vs {other}" for role in roles for other in roles]
+    wins, seats = (_against_each(outcomes, each, held) for each in (winning, held))
+    yield Sample("win_rate_matchup", pairs, wins, seats, groups)
+
+
+def _deck_matchups(outcomes: Outcomes) -> Sample:
+    """The number is 1 for a deck that went first, and 2 for one that went later."""
+    decks, first = outcomes.games.layout.decks, outcomes.places()[0]
+    held = outcomes.holding("deck", decks)
+    pairs = [Subject(f"{deck} vs {other}", number=place) for place in (1, 2) for deck in decks for other in decks]
+    placed = np.concatenate([held * first, held * (1 - first)])
+    wins, seats = (_against_each(outcomes, each, held) for each in (placed * outcomes.share, placed))
+    return Sample(DECK_MATCHUP, pairs, wins, seats, outcomes.groups)
+
+
+def _against_each(outcomes: Outcomes, amounts: Floats, held: Floats) -> Floats:
+    """`amounts[subject, seat, outcome]`, added up for each subject and each thing that another side held."""
     opposed = (outcomes.side[:, None] != outcomes.side).astype(float)
     facing = np.minimum(1, np.einsum("sto,kto->kso", opposed, held))
-    pairs = [f"{role} vs {other}" for role in roles for other in roles]
-    wins, seats = (np.einsum("rso,kso->rko", each, facing).reshape(len(pairs), -1) for each in (winning, held))
-    yield Sample("win_rate_matchup", pairs, wins, seats, groups)
+    return np.asarray(np.einsum("rso,kso->rko", amounts, facing).reshape(len(amounts) * len(held), -1))
 
 
 def _tie_samples(block: Block) -> Iterator[Sample]:

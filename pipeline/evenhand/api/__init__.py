@@ -13,7 +13,7 @@ from evenhand.conducting.playing import Runner
 from evenhand.conducting.results import results_of
 from evenhand.defaults import DEFAULT_DATA
 from evenhand.runs import Workers
-from evenhand.study import CardsRequest, CompareRequest, Overrides, PlayRequest, Request
+from evenhand.study import CardsRequest, CompareRequest, MetaRequest, Overrides, PlayRequest, Request
 from evenhand_kernels.errors import InputError, RunError
 
 if TYPE_CHECKING:
@@ -53,6 +53,19 @@ def cards(target: str | Path, **settings: Unpack[Settings]) -> pd.DataFrame:
     found = cards_frame(appraisals)
     found.attrs["pairs"] = pairs_frame(appraisals).to_dict("records")
     return found
+
+
+def meta(target: str | Path, **settings: Unpack[Settings]) -> pd.DataFrame:
+    """A row for each deck that players will meet. `attrs` has `matchups`, and the rest of what `--json` prints."""
+    from evenhand.conducting.metagame import metagame_of
+
+    call = _Call(settings)
+    study = MetaRequest(checked_target(target), call.flags).study()
+    with call.workers as workers:
+        found = metagame_of(study, call.data, workers).as_json()
+    decks = pd.DataFrame(found.pop("decks"))
+    decks.attrs |= found
+    return decks
 
 
 def charts(target: str | Path, **settings: Unpack[Settings]) -> "dict[str, Figure]":

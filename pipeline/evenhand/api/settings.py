@@ -51,6 +51,7 @@ class Settings(TypedDict, total=False):
     tolerance: SkipValidation[float]
     target_win_rate: SkipValidation[float]
     cost: Annotated[Texts, "a column's heading, or a list of them"]
+    pair: Annotated[Texts, 'two cards such as "Smithy,Village", or a list of such pairs']
     playtests: Annotated[File, "the path of a sheet of real results"]
     playtest_column: Annotated[
         Mapping[StrictStr, StrictStr] | Texts, 'a dict of headings and their meanings, such as {"Time": "Minutes"}'

@@ -9,7 +9,7 @@ from typing import Annotated
 
 import typer
 
-from evenhand.cli import authoring, by_hand, cards, games, history, playing, reporting, runs, tuning
+from evenhand.cli import authoring, by_hand, cards, games, history, metagame, playing, reporting, runs, tuning
 from evenhand.cli.flags import with_flag_groups
 from evenhand.cli.mistakes import HelpfulCommand
 from evenhand.cli.terminal import prepare_streams, tell
@@ -28,6 +28,7 @@ COMMANDS = (
     reporting.compare,
     reporting.export,
     cards.cards,
+    metagame.meta,
     by_hand.studio,
     by_hand.play,
     playing.replay,

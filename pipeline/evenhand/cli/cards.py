@@ -1,5 +1,6 @@
 """`evenhand cards`."""
 
+from dataclasses import replace
 from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Option
@@ -19,6 +20,9 @@ def cards(
     precision: Annotated[
         float | None, Option(metavar="P", help="Play until each card's worth is known to ±P. [default: 0.01]")
     ] = None,
+    pair: Annotated[
+        list[str] | None, Option(metavar="A,B", help="Test whether these two cards are a combo. Repeatable.")
+    ] = None,
     flags: ReportFlags,
 ) -> None:
     """Find what each card is worth, which are out of line, and what they should cost."""
@@ -26,7 +30,7 @@ def cards(
     from evenhand.report.sections.cards import table
     from evenhand.study import CardsRequest
 
-    study = loaded(CardsRequest(target, flags.overrides(SizeFlags(games, precision))))
+    study = loaded(CardsRequest(target, replace(flags.overrides(SizeFlags(games, precision)), pair=pair or ())))
     made = report_on(flags.results(study), flags.out)
     lead = next(iter(made.results.cards.values()))
     if flags.as_json:
@@ -52,4 +56,7 @@ def _described(lead: "Appraisal") -> dict[str, Any]:
             for card in lead.cards
         ],
         "pairs": [{"cards": list(pair.cards), **figures("synergy", pair.gain)} for pair in lead.pairs],
+        "pairs_screened": lead.screening and lead.screening.screened,
+        "largest_missed": lead.screening and lead.screening.missed,
+        "runaway": lead.runaway and {"cards": list(lead.runaway.cards), "links": lead.runaway.links},
     }

@@ -54,7 +54,11 @@ def tune(
     ] = None,
     goal: Annotated[
         list[str] | None,
-        Option("--goal", metavar="GOAL", help='What must hold: fair:role, fair:card, "tie_rate<=0.05". Repeatable.'),
+        Option(
+            "--goal",
+            metavar="GOAL",
+            help='What must hold: fair:role, fair:deck, fair:card, "tie_rate<=0.05". Repeatable.',
+        ),
     ] = None,
     keep_total: Annotated[
         list[str] | None, Option(metavar="GROUP", help="Hold the sum of this group of options, such as deck.")

@@ -2,6 +2,7 @@
 
 import logging
 import sys
+from collections.abc import Mapping
 from contextlib import redirect_stdout
 from dataclasses import replace
 from pathlib import Path
@@ -9,13 +10,17 @@ from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
 from evenhand.analysis import Results
+from evenhand.analysis.cards.records import RunawayChain
 from evenhand.defaults import DEFAULT_OUT
+from evenhand.metagame.outcome import Metagame
 from evenhand.remembering import remembered
 from evenhand.report import Sentence, opening, write_report
 from evenhand.report.extras import Extras
 from evenhand.report.history import history_of
+from evenhand.report.metagame import write_metagame
 from evenhand.report.place import Place, place_for
 from evenhand.report.replays import Film, film_of
+from evenhand.report.sections.combos import RUNAWAY
 from evenhand.study import Study, study_files
 from evenhand.study.copying import game_copy
 from evenhand.study.paths import from_here
@@ -73,27 +78,44 @@ def extras_for(
 ) -> Extras:
     """A report's folder is itself a target, so the command that reproduces the report names it."""
     place = place or place_for(results.study, out)
+    tables = _example_tables(results)
+    for appraisal in results.cards.values():
+        tables |= _runaway_table(appraisal.runaway)
+    return replace(
+        _extras(results.study, tables, out, place),
+        tuning=tuning or recalled(place.folder, results),
+        history=history_of(place.folder, results),
+    )
+
+
+def report_on_metagame(found: Metagame, out: Path) -> Path:
+    return write_metagame(found, _extras(found.study, _runaway_table(found.runaway), out, place_for(found.study, out)))
+
+
+def _extras(study: Study, tables: Mapping[str, Table], out: Path, place: Place) -> Extras:
     with redirect_stdout(sys.stderr):  # the rules may print
-        told = {label: _told(table) for label, table in _example_tables(results).items()}
+        told = {label: _told(table) for label, table in tables.items()}
     replays, films = {label: each[0] for label, each in told.items()}, {label: each[1] for label, each in told.items()}
-    files = study_files(results.study, place.folder)  # after the replays, as a game may read a file in play
-    if left_out := dict.fromkeys(each.name for each in game_copy(results.study.game).entries if each.seal):
+    files = study_files(study, place.folder)  # after the replays, as a game may read a file in play
+    if left_out := dict.fromkeys(each.name for each in game_copy(study.game).entries if each.seal):
         log.info(
             "The folder leaves out %s, which may be private. So only this computer can make the report again.",
             ", ".join(left_out),
         )
-    game = results.study.game.path
+    game = study.game.path
     near_game = from_here(game) if game else None
     return replace(
         _commands(out, place, near_game or str(game or "")),
         files=files,
         replays=replays,
-        tuning=tuning or recalled(place.folder, results),
         place=place,
-        history=history_of(place.folder, results),
         films=films,
         on_the_page=_commands(Path(from_here(out) or "."), place, (near_game or game.name) if game else ""),
     )
+
+
+def _runaway_table(chain: RunawayChain | None) -> dict[str, Table]:
+    return {RUNAWAY: Table(chain.match, chain.game_index)} if chain else {}
 
 
 def _commands(out: Path, place: Place, game: str) -> Extras:

@@ -52,7 +52,7 @@ def compose(results: Results, extras: Extras) -> Document:
     parts = _parts(everything)
     main, contests = parts[0], [part for part in parts if not part.one_side]
     answer, target = _answer(everything, extras), extras.target or shell_words(everything.game.target)
-    on_cards, is_about_cards = cards.section(main, target), results.study.is_about_cards
+    on_cards, is_about_cards = cards.section(main, target, extras.replay_links), results.study.is_about_cards
     sections = [
         *([answer.section] if answer else []),
         *[on_cards] * is_about_cards,
@@ -73,7 +73,9 @@ def compose(results: Results, extras: Extras) -> Document:
     kept = _finished([section for section in sections if section.blocks], everything.game.about.title)
     first = answered(everything, answer.headlines) if answer else _headlines(everything, main, extras)
     answer = answer and replace(answer, section=kept[0])
-    return Document(results.study.title, _subtitle(everything), first, kept, answer, about.terms(everything))
+    return Document(
+        results.study.title, _subtitle(everything), first, kept, answer, about.terms(everything), everything.faces
+    )
 
 
 def sheets(results: Results) -> dict[str, pd.DataFrame]:

@@ -140,6 +140,7 @@ class Document:
     sections: Sequence[Section]
     answer: Answer | None = field(default=None, repr=False)  # its section is the first
     terms: str = ""  # what a reader must know before the headlines
+    cards: Mapping[str, tuple[str, str]] = field(default_factory=dict)  # the stats and the text of each
 
     @property
     def charts(self) -> list[Chart]:

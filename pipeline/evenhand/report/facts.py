@@ -10,6 +10,7 @@ from evenhand.analysis.intervals import HABITS
 from evenhand.analysis.metrics import GAIN, UNLEARNT, WEAKER, Subject
 from evenhand.analysis.settling import Climb, climbs
 from evenhand.report import words
+from evenhand.report.card_faces import CardFace, faces_of
 from evenhand.report.drawing.style import Key, nth_key
 from evenhand.study.model import BASELINE
 from evenhand_kernels.facade import LineUp
@@ -54,6 +55,10 @@ class Facts:
         """Each counter's words, in whichever variant's game has it."""
         games = dict.fromkeys(variant.game for variant in reversed(self.everything.study.variants))
         return {name: text for game in games for name, text in game.counters.items()}
+
+    @cached_property
+    def faces(self) -> dict[str, CardFace]:
+        return faces_of(self.everything.study)
 
     def all(self, metric: str, variant: str, bots: LineUp) -> Mapping[str, Finding]:
         """By subject."""

@@ -1,12 +1,14 @@
 """A document as one web page, which holds its charts and so opens offline, or sent on its own."""
 
 import json
+import re
 from base64 import b64encode
 from collections.abc import Collection, Mapping
 from functools import cache
 from html import escape
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
+from markupsafe import Markup
 from matplotlib.figure import Figure
 
 from evenhand.remembering import remembered
@@ -17,6 +19,7 @@ from evenhand.report.names import slug
 from evenhand.report.sheets import csv
 from evenhand.study.paths import without_paths
 
+CARD = Markup('<span class="card-name" tabindex="0" data-face="{}">{}</span>')
 SIGNATURE = '<meta name="generator" content="evenhand">'
 
 
@@ -62,6 +65,15 @@ def _pictures_of(chart: Chart) -> list[bytes]:
     return remembered(chart.looks, lambda: [picture(chart.figure(width), "svg") for width in (WIDE, NARROW)])
 
 
+def _with_cards(text: str, cards: Mapping[str, tuple[str, str]]) -> Markup:
+    """A card that is named in quotes, or that is all of the text, shows its face when it is pointed at."""
+    parts = []
+    for part in re.split("(“[^“”]*”)", without_paths(text)):
+        face = cards.get(part[1:-1] if part.startswith("“") else part if part == text else "")
+        parts.append(CARD.format(without_paths("\n".join(filter(None, face))), part) if face else part)
+    return Markup().join(parts)
+
+
 def _embedded(svg: bytes) -> str:
     return f"data:image/svg+xml;base64,{b64encode(svg).decode()}"
 
@@ -80,5 +92,5 @@ def _templates() -> Environment:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    templates.filters |= {"slug": slug, "kind": lambda block: type(block).__name__.lower()}
+    templates.filters |= {"slug": slug, "with_cards": _with_cards, "kind": lambda block: type(block).__name__.lower()}
     return templates

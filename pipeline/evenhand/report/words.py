@@ -118,6 +118,8 @@ def who(metric: str, subject: str) -> str:
             return f"the {place(subject)} player" if int(subject) <= len(ORDINALS) else f"player {subject} in turn"
         case "team":
             return f"the {spelt(subject)} team"
+        case "deck":
+            return f"the {subject}" + " deck" * (not subject.lower().endswith("deck"))
     return f"the {spelt(subject)}" + " role" * subject.endswith("s")
 
 

@@ -1,5 +1,6 @@
 """What a game is written with: `from evenhand.rules import *`. docs/your-game.md says what each name does."""
 
+from evenhand.rules.decks import deck_lists
 from evenhand.rules.scenario import Scenario
 from evenhand.rules.sheets import sheet
 from evenhand_kernels.language import (
@@ -26,6 +27,7 @@ __all__ = [
     "Scenario",
     "column",
     "counter",
+    "deck_lists",
     "highest",
     "option",
     "seats",

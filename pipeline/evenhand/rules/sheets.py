@@ -4,6 +4,7 @@ import sys
 from collections.abc import Sequence
 from functools import partial
 from pathlib import Path, PureWindowsPath
+from types import FrameType
 from typing import Any
 
 from evenhand.sheets.headers import Hints
@@ -33,7 +34,7 @@ def sheet(
     are_texts = all(isinstance(each, str) for each in (*tabs, name_column or "", count_column or ""))
     if not (isinstance(kind, type) and issubclass(kind, Card) and are_texts):
         raise TypeError(USAGE)
-    rules = Path(sys._getframe(1).f_globals.get("__file__", "game.py")).resolve()
+    rules = file_of(sys._getframe(1))
     file = beside(rules.parent, str(path))
     source = SheetKeys(file=str(file), sheet=tabs, name_column=name_column, count_column=count_column)
     name, files = PureWindowsPath(path).name, reader_at(sys._getframe(1))
@@ -47,6 +48,15 @@ def sheet(
             raise
         file = played
         cells, receipt = read_cards(kind, file, (), hints, rules, {})
+    deck = Deck(kind, cells, receipt, source)
     if files:
-        files.note_sheet(SheetRead(name, list(tabs), file.resolve(), partial(own_columns, kind, cells)))
-    return Deck(kind, cells, receipt, source)
+        files.note_sheet(SheetRead(name, list(tabs), file.resolve(), partial(_as_read, deck)))
+    return deck
+
+
+def file_of(frame: FrameType) -> Path:
+    return Path(frame.f_globals.get("__file__", "game.py")).resolve()
+
+
+def _as_read(deck: Deck) -> str:
+    return own_columns(deck.card_class, deck.saved_cells)

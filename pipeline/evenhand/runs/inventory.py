@@ -16,7 +16,7 @@ from evenhand.runs.folder import LOCK, RunFolder
 from evenhand.runs.manifest import MANIFEST, Manifest, NewerFormat, learning_code, read_manifest
 from evenhand.runs.top_up import DEBUG
 from evenhand_kernels.errors import InputError
-from evenhand_kernels.facade import LEARNED, Game, Match, load_game, read_line_up
+from evenhand_kernels.facade import LEARNED, PAIRINGS, Game, Match, Pairings, as_listed, load_game, read_line_up
 
 Status = Literal["current", "outdated", "debug", "game not loaded", "damaged", "newer format"]
 SAFEST_FIRST = ("current", "game not loaded", "outdated")  # among the copies of a game that share a run
@@ -120,7 +120,10 @@ def _status(game: Game | None, manifest: Manifest) -> Status:
     try:
         game = game.with_cards(*manifest.get("sheets", ()))
         line_up = read_line_up(manifest["bots"], game)
-        match = Match(game, game.resolve(manifest["options"]), line_up, manifest["seed"])
+        options: dict[str, Any] = game.resolve(as_listed(manifest["options"]))
+        if pairings := manifest["options"].get(PAIRINGS):
+            options[PAIRINGS] = Pairings.from_json(*pairings)
+        match = Match(game, options, line_up, manifest["seed"])
         same = learning_code(match) == manifest["learned"]["code"] if line_up.learns else match.id == manifest["run"]
     except InputError:  # these options or bots are no more
         return "outdated"

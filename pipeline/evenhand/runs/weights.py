@@ -13,6 +13,7 @@ from pathlib import Path
 from evenhand.runs.courses import StoredTraining, latest_of_lineage
 from evenhand.runs.workers import Workers
 from evenhand_kernels.facade import (
+    PAIRINGS,
     Bot,
     Challenge,
     Learning,
@@ -131,6 +132,8 @@ class WeightStore:
         return self._further[key]
 
     def _about(self, match: Match) -> str:
+        if PAIRINGS in match.options:
+            return "more, with random decks"
         changes = {name: value for name, value in match.options.items() if value != self._baseline.options.get(name)}
         named = textwrap.shorten(", ".join(assignments(changes)), LONGEST_ABOUT, placeholder=" …")
         return f"more, for {named or 'the baseline'}"

@@ -77,6 +77,13 @@ class Workers:
         """The work of one of its games, on this machine."""
         return _wait_for(in_background(partial(work_of, match))[0], Meter(self.progress), "compiling")
 
+    def on_this_machine(self, work: Callable[[Stop], Result]) -> Result:
+        self._stops.add(stop := Stop())
+        try:
+            return _wait_for(in_background(partial(work, stop))[0], Meter(self.progress), "telling")
+        finally:
+            stop.set()
+
     def play(self, orders: Iterable[Order], meter: Meter) -> Generator[tuple[Chunk, ChunkResult], None, None]:
         """Orders are taken only as slots fall free. Closing the generator stops the games that are in play."""
         self._stops.add(stop := Stop())

@@ -16,6 +16,7 @@ from evenhand.sheets.words import (
     heads_counts,
     heads_names,
     is_vague,
+    plain,
 )
 from evenhand_kernels.errors import InputError, suggestion
 
@@ -52,6 +53,7 @@ def count_column(header: Header, hints: Hints) -> int | None:
         # `Nombre` is a name in Spanish, and a count in French.
         if column != named and heads_counts(heading) and (header.holds_numbers(column) or not heads_names(heading))
     ]
+    found = [each for each in found if not hints.has_decks or "deck" not in plain(header.headings[each])]
     doubts = {each: doubt for each in found if (doubt := _other_meaning(header, each))}
     if found and len(doubts) == len(found):
         raise InputError(
@@ -93,7 +95,7 @@ def name_column(header: Header, hints: Hints, count: int | None) -> int:
 def check_no_counts(header: Header, hints: Hints, name: int) -> None:
     """Before each row is taken for one card: are there counts, under a heading that we do not know?"""
     names = header.cells[name]
-    if hints.count_column is not None or len(names) > 2 * len(set(names)):
+    if hints.count_column is not None or hints.has_decks or len(names) > 2 * len(set(names)):
         return
     for column in header.cells:
         heading = header.headings.get(column, "")

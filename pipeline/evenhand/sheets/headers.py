@@ -24,6 +24,7 @@ class Hints:
     shared: Mapping[str, str] = field(default_factory=dict)  # the first two, as flags that several sheets may share
     headings: Collection[str] = ()  # those that a card class reads
     in_game: bool = False  # the game's own file names the sheet, and so it is there that a doubt is settled
+    has_decks: bool = False  # the game has deck lists, so other columns may well hold counts
     has_games_counts: bool = False  # the column of counts is as the game gives it for another version of the sheet
 
     def saying(self, key: str, value: str = "") -> str:

@@ -43,6 +43,7 @@ def searches(layout: Layout) -> dict[str, Test]:
         "the widest spread of scores": lead,
     }
     found |= {f"a win by the {name}": won_by("role", name) for name in layout.roles}
+    found |= {f"a win by {name}": won_by("deck", name) for name in layout.decks}
     found |= {f"a win by the {name} team": won_by("team", name) for name in layout.teams}
     found |= {f"a win by seat {seat}": equal(column, True) for seat, column in enumerate(won, 1)}
     found["a game that nobody wins"] = lambda rows: ~rows[won].any(axis=1)

@@ -6,7 +6,15 @@ from evenhand.study.decks import open_game
 from evenhand.study.loading import load_study
 from evenhand.study.model import Study, Tune, Variant
 from evenhand.study.overrides import Overrides
-from evenhand.study.requests import CardsRequest, CompareRequest, PlayRequest, Request, SensitivityRequest, TuneRequest
+from evenhand.study.requests import (
+    CardsRequest,
+    CompareRequest,
+    MetaRequest,
+    PlayRequest,
+    Request,
+    SensitivityRequest,
+    TuneRequest,
+)
 from evenhand.study.starting import new_game
 from evenhand.study.targets import shipped_studies
 from evenhand.study.variants import with_variants

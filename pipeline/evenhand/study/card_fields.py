@@ -12,6 +12,7 @@ from evenhand.sheets.cells import FAILED_FORMULA, RECALCULATE, Row, letter, with
 from evenhand.sheets.columns import OUR_NAMES
 from evenhand.sheets.sheet import CardRow, Sheet, listed
 from evenhand.sheets.values import DESCRIBED, Unreadable, checked, is_blank, value_of
+from evenhand.sheets.words import identity
 from evenhand_kernels.errors import InputError, suggestion
 from evenhand_kernels.facade import TYPES, Column, Counts
 
@@ -40,6 +41,8 @@ class FieldReader:
         sheet, heading = self.sheet, self.column.heading
         if OUR_NAMES in sheet.headings.values() and self.own_place is not None:
             return None  # we wrote it, and a letter would mean another column
+        if self.column.listed is not None:
+            return None
         found = sheet.called(heading)
         if len(found) > 1:
             letters = " and ".join(map(letter, found))
@@ -58,6 +61,8 @@ class FieldReader:
         column = self.column
         if self.own_place in cells:
             return checked(cells[self.own_place], column.type)
+        if column.listed is not None:
+            return self._listed.get(identity(cells.get(self.sheet.name_column, "")), 0)
         text = self.text(cells)
         if FAILED_FORMULA in (text, cells.get(self.place if self.place is not None else -1)):
             raise Unreadable(RECALCULATE)
@@ -118,6 +123,13 @@ class FieldReader:
             return checked(value, self.column.type)
         except Unreadable:
             raise Unreadable(f"{by} gives {value!r}, where {self.name} takes {DESCRIBED[self.column.type]}.") from None
+
+    @cached_property
+    def _listed(self) -> dict[str, int]:
+        listed, cards = self.column.listed or {}, set(map(identity, self.sheet.rows_by_card))
+        for card in (each for each in listed if identity(each) not in cards):
+            raise InputError(f"{self.column.heading} lists '{card}', which this sheet lacks. Mend one or the other.")
+        return {identity(card): copies for card, copies in listed.items()}
 
     @cached_property
     def _known_words(self) -> set[str]:

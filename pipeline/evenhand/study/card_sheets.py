@@ -42,7 +42,10 @@ def read_cards(
     card_class: type[Card], path: Path, tabs: Sequence[str], hints: Hints, rules: Path, earlier: Cells
 ) -> tuple[Cells, Sheet]:
     """Each kind's cells, and the receipt. A word is spelt as in the file of `rules`, or else in the `earlier` cards."""
-    sheet, quoted = read_rows(card_class, path, tabs, hints), _quoted_in(rules)
+    nodes = list(ast.walk(ast.parse(rules.read_bytes()))) if rules.is_file() else []
+    quoted = {node.value for node in nodes if isinstance(node, ast.Constant) and isinstance(node.value, str)}
+    has_decks = any(isinstance(node, ast.Name) and node.id == "deck_lists" for node in nodes)
+    sheet = read_rows(card_class, path, tabs, replace(hints, has_decks=has_decks))
     with blaming(path):
         readers = readers_of(card_class, sheet)
         fields = _fields_of_rows(readers, sheet.rows)
@@ -92,11 +95,6 @@ def _check_tabs_agree(readers: Sequence[FieldReader], sheet: Sheet) -> None:
                 f"The sheet '{rows[0].tab}' has '{heading}' and no '{lacking[near[0]]}'. "
                 f"Head it that, or else add {NOT_USED} to it."
             )
-
-
-def _quoted_in(rules: Path) -> set[str]:
-    nodes = ast.walk(ast.parse(rules.read_bytes())) if rules.is_file() else ()
-    return {node.value for node in nodes if isinstance(node, ast.Constant) and isinstance(node.value, str)}
 
 
 def _by_preference(uses: Counter[str], quoted: Collection[str], earlier: Collection[str]) -> list[str]:

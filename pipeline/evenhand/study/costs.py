@@ -55,7 +55,7 @@ def _number_columns(game: Game) -> dict[str, list[str]]:
     return {
         field: [loosely(name) for name in (field, field.partition(".")[0], headings.get(field.partition(".")[0], ""))]
         for field, option in game.card_columns.items()
-        if field != COUNTS and _is_number(option)
+        if field not in (COUNTS, *game.decks) and _is_number(option)
     }
 
 

@@ -34,6 +34,7 @@ class Overrides:
     playtests: str | Path | None = None
     playtest_column: Mapping[str, str] | Sequence[str] = ()
     cost: Sequence[str] = ()
+    pair: Sequence[str] = ()
     deep: bool = False
 
     @property
@@ -55,7 +56,8 @@ def checked_settings(flags: Overrides) -> Settings:
 
 def with_settings(keys: StudyKeys, flags: Overrides) -> StudyKeys:
     given = checked_settings(flags)
-    cards = checked(CardKeys, dict(keys.cards) | {"cost": flags.cost or keys.cards.cost}, as_flags=True)
+    asked = {"cost": flags.cost or keys.cards.cost, "pairs": flags.pair or keys.cards.pairs}
+    cards = checked(CardKeys, dict(keys.cards) | asked, as_flags=True)
     skill = None if given.bots else keys.skill
     deep = keys.deep.model_copy(update={"always": keys.deep.always or flags.deep})
     update = given.model_dump(exclude_unset=True)

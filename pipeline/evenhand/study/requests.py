@@ -10,6 +10,7 @@ from evenhand.study.loading import ONLY_ROWS, Loader, load_study
 from evenhand.study.model import BASELINE, Study
 from evenhand.study.naming import folder_name, unused_name
 from evenhand.study.overrides import BESIDE_CARDS, CARD_PRECISION, NO_FLAGS, Overrides, checked_settings, with_settings
+from evenhand.study.pairs import read_pair
 from evenhand.study.recipe import Changes, Seating
 from evenhand.study.schema import CardKeys, StudyKeys, TuneKeys, checked
 from evenhand.study.targets import Target, find_target
@@ -33,6 +34,8 @@ class Request:
         return found
 
     def _beside_the_report(self, study: Study, topic: str) -> Study:
+        if study.title.endswith(f": {topic}") and study.name.endswith(f"-{topic}") and topic == "meta":
+            return study  # its own folder is the target
         name = study.name if self.flags.name else folder_name(f"{study.name}-{topic}")
         return replace(study, name=name, title=f"{study.title}: {topic}")
 
@@ -70,7 +73,27 @@ class CardsRequest(Request):
                 f"{study.game.about.title} has no cards to appraise. In a game of your own, use `Card`s. On the core, "
                 "read a sheet with `card_column`, and have `kind` give `card_kind(card)` for a move that takes one."
             )
+        for text in study.cards.pairs:
+            read_pair(text, study.game)
         return self._beside_the_report(study, "cards")
+
+
+@dataclass(frozen=True)
+class MetaRequest(Request):
+    def study(self) -> Study:
+        study = _AdviceLoader(self._playable_target(), self.flags).study()
+        baseline, title = study.baseline, study.game.about.title
+        if not study.game.decks:
+            raise InputError(
+                f"{title} deals no decks. Declare them with `decks = deck_lists(...)`, and call `self.deal_decks()`."
+            )
+        if baseline.players != 2 or study.has_one_side(2):
+            raise InputError(
+                f"meta sets one deck against another, so {title} needs two rival players: --set players=2."
+            )
+        if self.flags.vary or len(self.flags.bots) > 1 or next(iter(baseline.games)).is_mixed:
+            raise InputError("meta plays one set of rules with one kind of bot. Run it once for each.")
+        return self._beside_the_report(study, "meta")
 
 
 @dataclass(frozen=True)

@@ -92,6 +92,7 @@ class CardKeys(Keys):
     precision: Number | None = _key("a fraction from 0.001 to 0.5, such as 0.01", ge=0.001, le=0.5)
     games: Count | None = _key(COUNT)
     suggest: bool = _key("true or false", True)
+    pairs: Texts = _key('a list of pairs of cards, such as ["Smithy,Village"]', ())
 
 
 class WithSheet(Keys):

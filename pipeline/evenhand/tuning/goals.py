@@ -76,7 +76,8 @@ class Goal:
             return True
         if layout.one_side or self.subject == ONE_SIDE:
             return layout.one_side and self.subject == ONE_SIDE
-        return bool({"win_rate_role": layout.roles, "win_rate_team": layout.teams}.get(self.metric, True))
+        held = {"win_rate_role": layout.roles, "win_rate_team": layout.teams, "win_rate_deck": layout.decks}
+        return bool(held.get(self.metric, True))
 
     def needs(self, key: Key) -> bool:
         """Whether `read` looks at these sums."""
@@ -87,7 +88,7 @@ class Goal:
 
     def read(self, sums: Sums, layout: Layout, gains: Gains = ()) -> Reading:
         # At least as wide as behind the report's verdicts, so that a goal that is met is `fair` there too.
-        claims = 2 * layout.players + len(layout.roles) + len(layout.teams)
+        claims = 2 * layout.players + len(layout.roles) + len(layout.teams) + len(layout.decks)
         if self.subject is None:
             distances = Distances.of(sums, [self.metric], gains=gains)
             if not distances.keys:

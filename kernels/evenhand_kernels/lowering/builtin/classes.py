@@ -4,33 +4,31 @@ import ast
 import dataclasses
 import functools
 import inspect
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from enum import Enum
 from typing import Any
 
 from evenhand_kernels.core.annotations import signature_of
 from evenhand_kernels.language.cards import Card, Pile
 from evenhand_kernels.language.game import Player
-from evenhand_kernels.language.referee import OTHER
 from evenhand_kernels.lowering import prelude
 from evenhand_kernels.lowering.attributes import (
     Parent,
-    assign_attribute,
     attribute,
     classes_of,
     column,
-    has_attribute,
     set_attribute,
 )
-from evenhand_kernels.lowering.calls import HANDLERS, call, run, stands_for, whichever
+from evenhand_kernels.lowering.calls import HANDLERS, call, run, stands_for
 from evenhand_kernels.lowering.code import Value
 from evenhand_kernels.lowering.layout import ABSENT, CLASS, is_generated
 from evenhand_kernels.lowering.mixed import holds_for
-from evenhand_kernels.lowering.operators import by_word, equal, is_of_class
+from evenhand_kernels.lowering.operators import by_word, is_of_class
 from evenhand_kernels.lowering.runtime.slots import NUMBERS
 from evenhand_kernels.lowering.scope import NONE, Scope, boolean, exact, retyped, unbuilt
 from evenhand_kernels.lowering.sequences import Items, items, made_of, parts_of
-from evenhand_kernels.lowering.truth import joined, one_of, truth
+from evenhand_kernels.lowering.targets import holds_for_target
+from evenhand_kernels.lowering.truth import joined, truth
 from evenhand_kernels.lowering.types import MAY_BE_A_PILE, Fails, Type, Unsupported, family_of, shape_of
 
 HANDLERS[object.__init__] = lambda scope, made: NONE
@@ -137,6 +135,8 @@ def _is_instance(scope: Scope, value: Value, wanted: tuple[type, ...]) -> Value:
     kind = value.type
     if kind.is_mixed:
         return holds_for(scope, value, lambda each: _is_instance(scope, each, wanted))
+    if kind.kind == "target":
+        return holds_for_target(scope, value, lambda side: _is_instance(scope, side, wanted))
     if kind.kind == "card":
         return truth(scope, column(scope, value, wanted, lambda each: isinstance(each, wanted)))
     if kind.kind == "word":
@@ -158,45 +158,3 @@ def _super(scope: Scope) -> Value:
     receiver = scope.routine.variables.of(scope.routine.syntax.args.args[0])
     assert receiver
     return unbuilt(Parent(scope.named("__class__").constant, scope.read(receiver)))
-
-
-def _by_name(scope: Scope, name: Value, work: Callable[[str], Value]) -> Value:
-    """Do the work for whichever field is named, of those that the text shows can be."""
-    if isinstance(name.constant, str):
-        return work(name.constant)
-    written = getattr(scope.here, "args", [])
-    names = scope.game.definition.flow.words(*written[1:2])
-    if not names or OTHER in names:
-        raise Unsupported("This needs the name of a field, written out. Keep such numbers in a `Counts()`, by word.")
-    name = scope.out.fixed(name)
-    tests = [functools.partial(equal, scope, name, scope.constant(each)) for each in names]
-    return whichever(scope, [(test, functools.partial(work, each)) for test, each in zip(tests, names, strict=True)])
-
-
-@stands_for(getattr)
-def _getattr(scope: Scope, owner: Value, name: Value, default: Value | None = None, /) -> Value:
-    owner, default = scope.out.fixed(owner), default and scope.out.fixed(default)
-
-    def read(field: str) -> Value:
-        found = functools.partial(attribute, scope, owner, field)
-        if default is None:
-            return found()
-        return one_of(scope, has_attribute(scope, owner, field), found, lambda: default, scope.cell(field))
-
-    return _by_name(scope, name, read)
-
-
-@stands_for(hasattr)
-def _hasattr(scope: Scope, owner: Value, name: Value, /) -> Value:
-    return _by_name(scope, name, functools.partial(has_attribute, scope, scope.out.fixed(owner)))
-
-
-@stands_for(setattr)
-def _setattr(scope: Scope, owner: Value, name: Value, value: Value, /) -> Value:
-    owner, value = scope.out.fixed(owner), scope.out.fixed(scope.built(scope.lasting(value)))
-
-    def write(field: str) -> Value:
-        assign_attribute(scope, owner, field, value)
-        return NONE
-
-    return _by_name(scope, name, write)

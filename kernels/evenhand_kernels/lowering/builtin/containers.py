@@ -60,7 +60,9 @@ def _append(scope: Scope, target: Value, item: Value, /) -> Value:
 
 @stands_for(list.extend, deque.extend)
 def _extend(scope: Scope, target: Value, source: Value, /) -> Value:
-    if getattr(source.unbuilt, "is_iterator", False):  # which may look at what has been added so far
+    if isinstance(source.unbuilt, sequences.Stream) or getattr(
+        source.unbuilt, "is_iterator", False
+    ):  # which may look at what has been added so far
         each(scope, source, functools.partial(sequences.append, scope, scope.out.fixed(target)))
         return NONE
     scope.mark_site()

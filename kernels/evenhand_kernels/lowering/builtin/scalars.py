@@ -1,6 +1,7 @@
 """The functions of one number or one word."""
 
 import functools
+import logging
 import math
 from typing import Any
 
@@ -26,7 +27,10 @@ GIVE_NUMBERS = [
     ord,
 ]
 
-UNEVALUATED |= {print, breakpoint}
+LOGGING = ("debug", "info", "warning", "error", "critical", "exception", "log")
+
+UNEVALUATED |= {print, breakpoint, *(getattr(owner, name) for owner in (logging, logging.Logger) for name in LOGGING)}
+HANDLERS[logging.getLogger] = lambda scope, name=ZERO: scope.constant(logging.root)
 HANDLERS[bool] = lambda scope, value=ZERO: truth(scope, value)
 HANDLERS[pow] = lambda scope, base, exp: arithmetic(scope, "**", base, exp)
 

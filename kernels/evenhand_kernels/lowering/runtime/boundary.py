@@ -11,7 +11,7 @@ from evenhand_kernels.core.toolkit.sets import has
 from evenhand_kernels.core.vectors import unchecked
 from evenhand_kernels.lowering.runtime.arithmetic import NEGATIVE_POWER, TOO_LARGE
 from evenhand_kernels.lowering.runtime.decisions import PLACE
-from evenhand_kernels.lowering.runtime.heap import FAILED, OVERFULL, TOO_DEEP, load_image
+from evenhand_kernels.lowering.runtime.heap import ENDLESS, FAILED, OVERFULL, TOO_DEEP, load_image
 from evenhand_kernels.lowering.runtime.imagining import imagine_afresh, put_aside, remember, run_tracking, take_back
 from evenhand_kernels.lowering.runtime.redeal import redeal
 from evenhand_kernels.lowering.runtime.slots import NOW, RATINGS, WAITS, LoweredRules, LoweredState
@@ -19,7 +19,8 @@ from evenhand_kernels.lowering.runtime.slots import NOW, RATINGS, WAITS, Lowered
 ENTRIES = ("run", "rate", "update_scores", "update_result")  # of the machine code
 TRACKING_ENTRIES = ENTRIES[:2]
 RUN, RATE, UPDATE_SCORES, UPDATE_RESULT = range(len(ENTRIES))
-FAILURES = (FAILED, OVERFULL, TOO_DEEP, TOO_LARGE, NEGATIVE_POWER)  # that it gives, numbered from 1
+MOST_WORK = (1 << 31) - 1  # that a column can hold
+FAILURES = (FAILED, OVERFULL, TOO_DEEP, TOO_LARGE, NEGATIVE_POWER, ENDLESS)  # that it gives, numbered from 1
 
 
 @rule
@@ -27,16 +28,19 @@ def setup(state: LoweredState, rules: LoweredRules, chance: Chance) -> None:
     load_image(memory_of(state), memory_of(rules))
     state._tracking = rules._keeps_knowledge
     apply(state, rules, 0, chance)
+    state._longest_move = 0
 
 
 @rule
 def apply(state: LoweredState, rules: LoweredRules, action: int, chance: Chance) -> None:
+    work = rules._work
     if state._tracking:
         if rules._remembers:
             remember(state, rules, action & PLACE, chance)
         failure = run_tracking(state, rules, action & PLACE, chance)
     else:
         failure = call_at(rules._entries[RUN], memory_of(state), memory_of(rules), memory_of(chance), action & PLACE, 0)
+    state._longest_move = max(state._longest_move, min(rules._work - work, MOST_WORK))
     _check(state, failure)
 
 
@@ -89,6 +93,7 @@ def advise(state: LoweredState, rules: LoweredRules, listed: Ints, luck: Chance)
 @rule
 def rate(state: LoweredState, rules: LoweredRules, listed: Ints, strategy: int, is_watched: bool) -> bool:
     """Whether the strategy was seen to read something that the seat cannot see."""
+    state._spins = 0
     state._peek_site, entry = 0, rules._tracking_entries[RATE] if is_watched else rules._entries[RATE]
     _check(state, call_at(entry, memory_of(state), memory_of(rules), unchecked(listed), len(listed), strategy))
     return state._peek_site != 0
@@ -127,4 +132,6 @@ def _check(state: LoweredState, failure: int) -> None:
         raise RulesMistake(TOO_LARGE)
     if failure == 5:
         raise RulesMistake(NEGATIVE_POWER)
+    if failure == 6:
+        raise RulesMistake(ENDLESS)
     raise RulesMistake(FAILED)

@@ -9,19 +9,23 @@ from evenhand_kernels.core.records import Ints
 from evenhand_kernels.core.rule import rule
 from evenhand_kernels.core.toolkit.chance import mix
 from evenhand_kernels.core.toolkit.sets import lowest, members
-from evenhand_kernels.lowering.runtime.decisions import OF_CARDS, PLACE, option_at, places_taken
+from evenhand_kernels.lowering.runtime.decisions import OF_CARDS, OF_TUPLES, PLACE, card_taken, option_at, places_taken
+from evenhand_kernels.lowering.runtime.piles import kind_of
 from evenhand_kernels.lowering.runtime.slots import (
     ASKED,
     AVOIDABLE,
     CARD_FIELDS,
     CARD_FIELDS_END,
     EVERYBODY,
+    HAS_COPIES,
     ITEMS,
+    KINDS,
     LENGTH,
     NONE,
     PILE,
     PILE_FIELDS,
     PLAYERS,
+    POOL,
     ROW,
     SEAT,
     VERB,
@@ -66,9 +70,9 @@ def verb_of(state: GameState, rules: GameRules) -> int:
 def cards_of(state: LoweredState, rules: GameRules, action: int, found: Ints) -> int:
     """Fills in each card's kind, and whether it is the seat's own already. Gives how many."""
     mem, table, move, count = memory_of(state), memory_of(rules), action & PLACE, 0
-    for place in members(places_taken(mem, move) if mem[ASKED] & OF_CARDS else 0):
-        card = option_at(mem, move, place)
-        if card > NONE:
+    for place in members(places_taken(mem, move) if mem[ASKED] & (OF_CARDS | OF_TUPLES) else 0):
+        card = card_taken(mem, option_at(mem, move, place))
+        if card != NONE:
             found[count, 0] = table[mem[card + ROW]]
             found[count, 1] = _owner(mem, table, mem[card + PILE]) == mem[SEAT]
             count += 1
@@ -104,13 +108,41 @@ def _watch(state: LoweredState, rules: GameRules, pile: int, source: int, count:
         return
     seat, start = _owner(mem, table, pile), mem[source + ITEMS]
     left = mem[source + LENGTH] - count
-    for taken in range(count if seat != NOBODY and left > 0 else 0):
+    for taken in range(min(count, mem[source + LENGTH]) if seat != NOBODY else 0):
         card = mem[start + mem[source + LENGTH] - 1 - taken]
         kind, below = table[mem[card + ROW]], 0
         while below < left and table[mem[mem[start + below] + ROW]] == kind:
             below += 1
-        if below < left and note_draw(notes, seat, kind):
+        if _is_pooled(table, kind):
+            if note_draw(notes, seat, kind):
+                _replace(mem, table, notes, card)
+        elif below < left and note_draw(notes, seat, kind):
             _swap(mem, table, notes, card, start, left)
+
+
+@rule
+def _is_pooled(table: Memory, kind: int) -> bool:
+    found = False
+    for place in range(table[POOL] + 1, table[POOL] + 1 + table[table[POOL]]):
+        found |= table[place] == kind
+    return found
+
+
+@rule
+def _replace(mem: Memory, table: Memory, notes: Ints, card: int) -> None:
+    """By a kind from any deck, so that a card is not set only against its own faction. What play has set stays."""
+    old, kind, pool, count = kind_of(mem, table, card), table[mem[card + ROW]], table[POOL], 0
+    for place in range(pool + 1, pool + 1 + table[pool]):
+        count += may_stand_in(notes, kind, table[place])
+    wanted = pick_stand_in(notes, count) if count > 0 else NOTHING
+    for place in range(pool + 1, pool + 1 + table[pool]):
+        if may_stand_in(notes, kind, table[place]):
+            new = mem[mem[mem[KINDS] + ITEMS] + table[place]]
+            for field in range(CARD_FIELDS - 1, table[CARD_FIELDS_END] if wanted == 0 else 0):
+                word = ROW if field < CARD_FIELDS else field
+                mem[card + word] = mem[new + word] if mem[card + word] == mem[old + word] else mem[card + word]
+            wanted -= 1
+    mem[HAS_COPIES] = 1
 
 
 @rule

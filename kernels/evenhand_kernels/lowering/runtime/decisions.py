@@ -10,10 +10,11 @@ from evenhand_kernels.core.mistakes import RulesMistake
 from evenhand_kernels.core.rule import rule
 from evenhand_kernels.core.toolkit.actions import FIRST_CARD_KIND
 from evenhand_kernels.core.toolkit.chance import Chance, below, mix
-from evenhand_kernels.core.toolkit.sets import members, set_size
+from evenhand_kernels.core.toolkit.sets import has, members, set_size
 from evenhand_kernels.lowering.runtime.groups import group_at
-from evenhand_kernels.lowering.runtime.heap import FAILED, find, flipped, new_list
+from evenhand_kernels.lowering.runtime.heap import FAILED, card_or_none, find, flipped, is_card, new_list
 from evenhand_kernels.lowering.runtime.slots import (
+    A_CARD,
     ASKED,
     AVOIDABLE,
     CARD_FIELDS,
@@ -22,6 +23,7 @@ from evenhand_kernels.lowering.runtime.slots import (
     HEAD,
     HEAP_END,
     ITEMS,
+    LAST_SHAPED,
     LENGTH,
     LISTS,
     MOVES,
@@ -33,6 +35,7 @@ from evenhand_kernels.lowering.runtime.slots import (
     ROW,
     SEAT,
     SHAPE,
+    SPINS,
     VERB,
     WAITING,
     Memory,
@@ -41,8 +44,8 @@ from evenhand_kernels.lowering.runtime.slots import (
 PLACE_BITS = 12
 PLACE = MAX_ACTIONS - 1
 # What `_asked` says of the options.
-OF_CARDS, OF_WORDS, OF_NUMBERS, AND_WORDS, SEVERAL, SECRET = (1 << bit for bit in range(6))
-FLAG_BITS = 6
+OF_CARDS, OF_WORDS, OF_NUMBERS, AND_WORDS, SEVERAL, SECRET, OF_TUPLES = (1 << bit for bit in range(7))
+FLAG_BITS = 7
 UNSEEN = 1 << 62
 
 
@@ -56,7 +59,7 @@ def ask(mem: Memory, seat: int, asked: int, options: int, verb: int, or_else: in
     mem[MOVES] = moves
     mem[VERB] = verb
     mem[OR_ELSE] = or_else
-    mem[QUIET] = 0
+    mem[QUIET] = mem[SPINS] = 0
 
 
 @rule
@@ -95,7 +98,7 @@ def kind_keys(mem: Memory, cards: int) -> int:
     keys = new_list(mem, NUMBERS, length, length)
     for place in range(length):
         card = mem[source + place]
-        mem[keys + HEAD + place] = mem[card + ROW] if card > NONE else card
+        mem[keys + HEAD + place] = mem[card + ROW] if is_card(card) else card
     return keys
 
 
@@ -105,7 +108,7 @@ def card_keys(mem: Memory, table: Memory, cards: int) -> int:
     keys = kind_keys(mem, cards)
     for place in range(mem[cards + LENGTH]):
         card = mem[mem[cards + ITEMS] + place]
-        for field in range(CARD_FIELDS, table[CARD_FIELDS_END] if card > NONE else 0):
+        for field in range(CARD_FIELDS, table[CARD_FIELDS_END] if is_card(card) else 0):
             mem[keys + HEAD + place] = mix(mix(0, mem[keys + HEAD + place]), mem[card + field])
     return keys
 
@@ -159,13 +162,25 @@ def option_at(mem: Memory, move: int, place: int) -> int:
 
 
 @rule
+def card_taken(mem: Memory, option: int) -> int:
+    """The option if it is a card, or the first card of a tuple, as any later one is only its target; or NONE."""
+    if mem[ASKED] & OF_CARDS:
+        return card_or_none(option)
+    for place in range(mem[option + LENGTH] if mem[ASKED] & OF_TUPLES and option > 0 else 0):
+        item = mem[mem[option + ITEMS] + place]
+        if has(mem[option + SHAPE], min(place, LAST_SHAPED)) and is_card(item) and mem[item + SHAPE] == A_CARD:
+            return int(item)
+    return NONE
+
+
+@rule
 def legal(state: GameState, rules: GameRules, actions: Actions) -> None:
     mem = memory_of(state)
     for move in range(mem[MOVES]):
         name = 0
         for place in members(places_taken(mem, move)):
             option = option_at(mem, move, place) if mem[ASKED] & (OF_CARDS | OF_WORDS | OF_NUMBERS) else move + place
-            name += mix(0, mem[option + ROW] if mem[ASKED] & OF_CARDS and option > NONE else option) >> 24
+            name += mix(0, mem[option + ROW] if mem[ASKED] & OF_CARDS and is_card(option) else option) >> 24
         actions.append((name & 0xFFFFFFFFFF) << PLACE_BITS | move)
 
 
@@ -191,12 +206,13 @@ def is_of_kind(state: GameState, rules: GameRules, action: int, kind: int) -> bo
     word = table[table[AVOIDABLE] + 1 + kind] if kind < FIRST_CARD_KIND else -1
     offered = places_taken(mem, move)
     found: bool = word == (mem[VERB] if offered != 0 or mem[OR_ELSE] == NONE else mem[OR_ELSE])
-    for place in members(offered if mem[ASKED] & (OF_CARDS | OF_WORDS | AND_WORDS) else 0):
+    for place in members(offered if mem[ASKED] & (OF_CARDS | OF_WORDS | AND_WORDS | OF_TUPLES) else 0):
         option = option_at(mem, move, place)
         if mem[ASKED] & OF_WORDS:
             found |= option == word
         elif option < NONE:
             found |= flipped(option) == word
-        elif mem[ASKED] & OF_CARDS and option != NONE:
-            found |= table[mem[option + ROW]] == kind - FIRST_CARD_KIND
+        else:
+            card = card_taken(mem, option)
+            found |= card != NONE and table[mem[card + ROW]] == kind - FIRST_CARD_KIND
     return found

@@ -10,6 +10,8 @@ from evenhand_kernels.core.rule import rule
 from evenhand_kernels.core.toolkit.chance import Chance, mix
 from evenhand_kernels.core.toolkit.sets import only
 from evenhand_kernels.lowering.runtime.decisions import FLAG_BITS, OF_CARDS, OF_NUMBERS, OF_WORDS
+from evenhand_kernels.lowering.runtime.heap import is_card
+from evenhand_kernels.lowering.runtime.knowledge import scrambling
 from evenhand_kernels.lowering.runtime.redeal import redeal
 from evenhand_kernels.lowering.runtime.slots import (
     ASKED,
@@ -51,6 +53,8 @@ def run_tracking(state: LoweredState, rules: LoweredRules, move: int, chance: Ch
     """Plays on to the next choice, keeping what the seats know. Gives the number of any failure."""
     state._held = state._branched = 0
     failure = call_at(rules._tracking_entries[0], memory_of(state), memory_of(rules), memory_of(chance), move, 0)
+    if state._scrambled != 0:
+        scrambling(memory_of(state), memory_of(rules), 0)
     state._time += 1
     return failure
 
@@ -154,5 +158,5 @@ def hash_of_offer(mem: Memory) -> int:
     seen = mix(mix(mem[MOVES], mem[OR_ELSE]), mem[ASKED] & (1 << FLAG_BITS) - 1)
     for place in range(mem[mem[OFFER] + LENGTH] if mem[ASKED] & (OF_CARDS | OF_WORDS | OF_NUMBERS) else 0):
         option = mem[mem[mem[OFFER] + ITEMS] + place]
-        seen = mix(seen, mem[option + ROW] if mem[ASKED] & OF_CARDS and option > NONE else option)
+        seen = mix(seen, mem[option + ROW] if mem[ASKED] & OF_CARDS and is_card(option) else option)
     return seen

@@ -10,7 +10,7 @@ from evenhand_kernels.core.memory import arguments_never_overlap, loops_are_shor
 from evenhand_kernels.core.rule import rule
 from evenhand_kernels.core.toolkit.chance import mix
 from evenhand_kernels.core.toolkit.sets import first, has, members, only
-from evenhand_kernels.lowering.runtime.heap import append, copied, new_list
+from evenhand_kernels.lowering.runtime.heap import append, copied, find, insert, is_card, new_list, pop
 from evenhand_kernels.lowering.runtime.piles import kind_of
 from evenhand_kernels.lowering.runtime.slots import (
     ALTERATION,
@@ -20,6 +20,7 @@ from evenhand_kernels.lowering.runtime.slots import (
     CARDS,
     CLOCK,
     EVERYBODY,
+    FACE_DOWN,
     HEAD,
     IS_WITNESSED,
     ITEMS,
@@ -31,6 +32,7 @@ from evenhand_kernels.lowering.runtime.slots import (
     PLAYERS,
     ROLES_HIDDEN,
     ROW,
+    SCRAMBLED,
     SHOWN,
     SHUFFLES,
     USED,
@@ -41,6 +43,7 @@ from evenhand_kernels.lowering.runtime.slots import (
 
 # A card's marks: the seats that chose it, two flags, and the time when it was chosen or else came to its pile.
 CHOSEN, GATHERED, TIME_SHIFT = 1 << MAX_SEATS, 2 << MAX_SEATS, MAX_SEATS + 2
+MOST_FACE_DOWN = 64  # lists. The rules have surely done with any older ones
 
 
 @rule
@@ -61,7 +64,7 @@ def set_jumbled(mem: Memory, pile: int, seats: int) -> None:
 
 @rule
 def _in_play(mem: Memory, table: Memory, card: int) -> bool:
-    return card > NONE and kind_of(mem, table, card) != card
+    return is_card(card) and kind_of(mem, table, card) != card
 
 
 @rule
@@ -159,6 +162,32 @@ def shuffled(mem: Memory, table: Memory, pile: int) -> None:
 
 
 @rule
+def scrambling(mem: Memory, table: Memory, is_begun: int) -> None:
+    """A list of cards is shuffled, or play waits. Nobody knows which went where unseen since the last such shuffle."""
+    arguments_never_overlap()
+    if mem[SCRAMBLED] != 0:
+        used, cards = mem[USED], copied(mem, NUMBERS, mem[CARDS])
+        for place in range(cards + HEAD, cards + HEAD + mem[cards + LENGTH]):
+            mem[place] = mem[place] if mem[mem[place] + MARKS] >> TIME_SHIFT >= mem[SCRAMBLED] else NONE
+        for seat in range(table[PLAYERS]):
+            merge(mem, table, seat, cards, 0)
+        mem[USED] = used
+    mem[CLOCK] += is_begun
+    mem[SCRAMBLED] = mem[CLOCK] * is_begun
+
+
+@rule
+def turned_down(mem: Memory, items: int) -> None:
+    """A list is shuffled, to be drawn from."""
+    lists = mem[FACE_DOWN]
+    for place in range(mem[lists + LENGTH] - 1, -1, -1):
+        if mem[mem[mem[lists + ITEMS] + place] + LENGTH] == 0 or place == MOST_FACE_DOWN:
+            pop(mem, lists, place)
+    if find(mem, lists, items) < 0:
+        insert(mem, lists, 0, items)
+
+
+@rule
 def _alter(mem: Memory, table: Memory, pile: int) -> None:
     """Make the deal another, in which one card from near the top has changed faces with any other."""
     arguments_never_overlap()
@@ -221,7 +250,7 @@ def looked_at(mem: Memory, table: Memory, seat: int, cards: int) -> None:
 def looked_at_roles(mem: Memory, seat: int, players: int) -> None:
     for place in range(mem[players + LENGTH]):
         other = mem[mem[players + ITEMS] + place]
-        if other != NONE:
+        if 0 <= other < MAX_SEATS:
             mem[ROLES_HIDDEN + seat] &= ~only(other)
 
 

@@ -8,7 +8,7 @@ from evenhand_kernels.core.senses import MOST_PARTS
 from evenhand_kernels.core.toolkit.sets import lowest, members, set_size
 from evenhand_kernels.lowering.runtime import slots
 from evenhand_kernels.lowering.runtime.decisions import FLAG_BITS, PLACE, SEVERAL, option_at, places_taken
-from evenhand_kernels.lowering.runtime.heap import find, flipped
+from evenhand_kernels.lowering.runtime.heap import find, flipped, is_card
 from evenhand_kernels.lowering.runtime.knowledge import watchers_of
 from evenhand_kernels.lowering.runtime.piles import kind_of
 from evenhand_kernels.lowering.runtime.slots import (
@@ -64,7 +64,7 @@ def parts_of(state: GameState, rules: GameRules, action: int, parts: Ints) -> in
                 continue
         value = (place if asked & SEVERAL else move) if form == PLACED and option > NONE else option
         count = _add(parts, count, start | _atom(mem, table, form, value))
-        if form == CARD and option > NONE and (table[table[table[PARTS] + FIELDS]] > 0 or _is_spread(mem, option)):
+        if form == CARD and is_card(option) and (table[table[table[PARTS] + FIELDS]] > 0 or _is_spread(mem, option)):
             count = _add_details(mem, table, parts, count, start, option)
     return count if count > 0 else _add(parts, 0, start)
 
@@ -85,6 +85,7 @@ def _atom(mem: Memory, table: Memory, form: int, value: int) -> int:
         value = int(as_float(value) * THOUSANDTHS)
     elif value <= NONE:
         return NOTHING if value >= MISSING else flipped(value) << FORM_BITS | WORD
+    form = PLAYER if form == CARD and not is_card(value) else form
     if form == CARD:
         value = 1 + table[mem[value + ROW]] if is_known(mem, table, value) else 0
     elif form == PLAYER:
@@ -112,7 +113,9 @@ def _is_spread(mem: Memory, card: int) -> bool:
     """Whether this card lies in another pile than the first or the last on offer."""
     start, pile = mem[mem[OFFER] + ITEMS], mem[card + slots.PILE]
     one, other = mem[start], mem[start + mem[mem[OFFER] + LENGTH] - 1]
-    return bool((one > NONE and mem[one + slots.PILE] != pile) or (other > NONE and mem[other + slots.PILE] != pile))
+    return bool(
+        (is_card(one) and mem[one + slots.PILE] != pile) or (is_card(other) and mem[other + slots.PILE] != pile)
+    )
 
 
 @rule

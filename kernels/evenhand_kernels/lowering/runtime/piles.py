@@ -3,7 +3,8 @@
 from evenhand_kernels.core.memory import loops_are_short
 from evenhand_kernels.core.mistakes import RulesMistake
 from evenhand_kernels.core.rule import rule
-from evenhand_kernels.lowering.runtime.heap import FAILED, allocate, append, lengthen, new_list
+from evenhand_kernels.core.toolkit.sets import members
+from evenhand_kernels.lowering.runtime.heap import FAILED, allocate, append, deep_copy, lengthen, new_list
 from evenhand_kernels.lowering.runtime.slots import (
     A_CARD,
     CARD_FIELDS,
@@ -17,6 +18,7 @@ from evenhand_kernels.lowering.runtime.slots import (
     LISTS,
     MARKS,
     NONE,
+    OWN_LISTS,
     PILE,
     PILES,
     ROW,
@@ -56,6 +58,9 @@ def new_cards(mem: Memory, table: Memory, model: int, copies: int, pile: int) ->
         for field in range(CARD_FIELDS, table[CARD_FIELDS_END]):
             mem[card + field] = mem[model + field]
         card += size
+    for field in members(table[OWN_LISTS] if model == kind else 0):
+        for copy in range(copies):
+            mem[first + copy * size + field] = deep_copy(mem, mem[model + field])
     return first
 
 

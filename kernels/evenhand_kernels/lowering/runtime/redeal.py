@@ -23,6 +23,7 @@ from evenhand_kernels.lowering.runtime.slots import (
     CARD_FIELDS_END,
     CARDS,
     EVERYBODY,
+    FACE_DOWN,
     FACES_FROM,
     HEAD,
     HEAP_END,
@@ -64,6 +65,10 @@ def redeal(mem: Memory, table: Memory, seat: int, chance: Chance) -> None:
     for place in range(mem[mem[PILES] + LENGTH]):
         _put_in_order(mem, table, seat, mem[mem[mem[PILES] + ITEMS] + place])
     _redeal_cards(mem, table, seat, chance)
+    for place in range(mem[mem[FACE_DOWN] + LENGTH]):
+        items = mem[mem[mem[FACE_DOWN] + ITEMS] + place]
+        _sort(mem, mem[items + ITEMS], mem[items + LENGTH])
+        shuffle_list(mem, chance, items)
     _redeal_roles(mem, table, seat, chance)
     _redeal_secrets(mem, table, seat, chance)
     mem[USED] = used

@@ -29,8 +29,11 @@ class Machine(GameState):
     _resume: int  # the block at which play goes on
     _site: int  # the line that last added to a list or called itself, by its place in the program's sites
     _depth: int
+    _spins: int
     _quiet_rounds: int
     _has_copies: int  # whether any two cards are of one kind
+    _deck: Annotated[Ints, MAX_SEATS]  # from 1
+    _longest_move: int  # in statements
 
     # The decision that is waiting.
     _asked: int  # the number of its type of option, above its flags
@@ -47,6 +50,7 @@ class Machine(GameState):
     _clock: int  # numbers the groups of cards, and times the choices
     _roles_hidden: Annotated[Ints, MAX_SEATS]  # for each seat, the seats whose roles it does not know
     _loose_fields: Annotated[Ints, MAX_SEATS]  # and the words of a card that were set on one that it could not see
+    _scrambled: int  # the clock when a list of cards was shuffled, if that was since the last choice
     _time: int  # the moves so far, and one for the set-up
     _peeked: int  # the taint of what the statement at hand has read
     _peek_site: int  # one more than the site of the first reading that the seat to move could not see
@@ -69,6 +73,7 @@ class Machine(GameState):
     _cards: int
     _piles: int
     _spare_roles: int
+    _face_down: int  # the shuffled lists whose order nobody knows
     _saved_numbers: int
     _saved_lists: int
 
@@ -82,6 +87,10 @@ class Tables(GameRules):
     _card_size: int
     _card_fields_end: int
     _card_lists: int  # the set of a card's words that hold places in the heap
+    _own_lists: int  # and of those that each new card gets a copy of
+    _builds: int  # a count, and then where each deck lies
+    _deals: int  # a count, and then for each a deck for each seat
+    _pool: int  # a count, and then the kinds that some deck holds
     _role_slot: int
     _role_is_a_card: int
     _secrets: int
@@ -133,7 +142,7 @@ def _rules(name: str) -> int:
 SEAT, FIRST_SEAT, TURNS, ROUNDS, WINNERS = map(_state, ("seat", "first_seat", "turns", "rounds", "winners"))
 SCORE, ROLE, TEAM, OVER = map(_state, ("score", "role", "team", "over"))
 USED, COLLECT_AT, RESUME, SITE, DEPTH = map(_state, ("_used", "_collect_at", "_resume", "_site", "_depth"))
-QUIET, HAS_COPIES, WAITING = map(_state, ("_quiet_rounds", "_has_copies", "_waiting"))
+QUIET, HAS_COPIES, WAITING, SPINS = map(_state, ("_quiet_rounds", "_has_copies", "_waiting", "_spins"))
 ASKED, MOVES, VERB, OR_ELSE = map(_state, ("_asked", "_moves", "_verb", "_or_else"))
 LASTS, SECONDS, TOO_SMALL = map(_state, ("_lasts", "_seconds", "_too_small"))
 TRACKING, CLOCK, ROLES_HIDDEN, LOOSE_FIELDS = map(_state, ("_tracking", "_clock", "_roles_hidden", "_loose_fields"))
@@ -142,6 +151,7 @@ IMAGINING, SECRET_LUCK, IS_DOUBTFUL = map(_state, ("_imagining", "_secret_luck",
 SHUFFLES, SHOWN = map(_state, ("_shuffles", "_shown"))
 OFFER, GROUPS, KINDS, CARDS, PILES = map(_state, ("_offer", "_groups", "_kinds", "_cards", "_piles"))
 SPARE_ROLES, SAVED_NUMBERS, SAVED_LISTS = map(_state, ("_spare_roles", "_saved_numbers", "_saved_lists"))
+DECK, LONGEST_MOVE, SCRAMBLED, FACE_DOWN = map(_state, ("_deck", "_longest_move", "_scrambled", "_face_down"))
 LIST_SLOTS = range(OFFER, SAVED_LISTS + 1)
 
 PLAYERS, KIND_COUNT = map(_rules, ("players", "cards"))
@@ -151,6 +161,7 @@ ROLE_SLOT, SECRETS, AVOIDABLE = map(_rules, ("_role_slot", "_secrets", "_avoidab
 ROLE_IS_A_CARD, IMAGINED_ROLES, STAND_INS = map(_rules, ("_role_is_a_card", "_imagined_roles", "_stand_ins"))
 LOG, FACES_FROM, BEFORE, NOW = map(_rules, ("_log", "_faces_from", "_before", "_now"))
 IS_WITNESSED, ALTERED_SHUFFLE, ALTERATION = map(_rules, ("_is_witnessed", "_altered_shuffle", "_alteration"))
+OWN_LISTS, BUILDS, DEALS, POOL = map(_rules, ("_own_lists", "_builds", "_deals", "_pool"))
 VIEW, PARTS, PILE_FIELDS, WORK = map(_rules, ("_view", "_parts", "_pile_fields", "_work"))
 
 # A list, pile, tuple or object in the heap. Its items follow this head, until it outgrows them.

@@ -95,7 +95,7 @@ def _blind_to(mem: Memory, table: Memory, card: int) -> int:
 @rule
 def written_on(mem: Memory, table: Memory, card: int, field: int) -> None:
     """A seat that cannot see the card does not learn which kind has been given the value."""
-    for seat in members(_blind_to(mem, table, card)):
+    for seat in members(_blind_to(mem, table, card) if mem[card + PILE] != NONE else 0):
         mem[LOOSE_FIELDS + seat] |= only(field)
 
 

@@ -8,7 +8,7 @@ from evenhand_kernels.core.memory import arguments_never_overlap, as_bits, as_fl
 from evenhand_kernels.core.rule import rule
 from evenhand_kernels.core.toolkit.sets import first, has, members, only
 from evenhand_kernels.lowering.runtime import slots
-from evenhand_kernels.lowering.runtime.heap import flipped
+from evenhand_kernels.lowering.runtime.heap import flipped, is_card
 from evenhand_kernels.lowering.runtime.knowledge import jumbled_for, watchers_of
 from evenhand_kernels.lowering.runtime.redeal import (
     SECRET_IS_LIST,
@@ -41,7 +41,7 @@ from evenhand_kernels.lowering.runtime.slots import (
 )
 
 # A node's first word. The classes in `senses/nodes.py` say what follows it.
-NUMBER, FRACTION, LABEL, MAYBE, FIELDS, RECORD, CARD, PILE, LIST, KEYED = range(10)
+NUMBER, FRACTION, LABEL, MAYBE, FIELDS, RECORD, CARD, PILE, LIST, KEYED, TARGET = range(11)
 # The values that can be numbered from 0, so as to be a label or a key.
 BY_WORD, BY_PLAYER, BY_CARD, BY_NUMBER, BY_SQUARE = range(5)
 LEAST_NUMBER, LEAST_COORDINATE, SQUARES_A_SIDE = -8, -4, 16
@@ -52,7 +52,7 @@ SIZE, GAME, OWN, PLAYERS_START, PLAYER_SIZE, ROLE, PLAYER, WAITS = range(8)
 WAIT_MARK, WAIT_LOCALS, WAIT_CALLER, WAIT_CALLER_SLOT, WAIT_TAINTED = range(5)
 # The words of a pile. The sums of its cards' fields follow the counts.
 PILE_SIZE, PILE_TOP, PILE_BOTTOM, PILE_COUNTS = range(4)
-SUM, HOW_MANY_SET, HOW_MANY_OWN = range(3)
+SUM, HOW_MANY_SET, HOW_MANY_OWN, LENGTHS = range(4)
 SMALL_PILE, MOST_COUNT, SET_BITS = 8, 127, 32
 NO_FRACTION = as_bits(float(NONE))
 
@@ -138,6 +138,8 @@ def _show(mem: Memory, table: Memory, top: int, node: int, value: int, out: int)
         mem[out] = key = _key(mem, table, table[node + 1], table[node + 2], value) + 1
         if form == CARD and key > 1:
             top = _push(mem, top, table[node + 3], value, out + 1)
+    elif form == TARGET:
+        top = _push(mem, top, table[node + 1 + int(is_card(value))], value, out + int(is_card(value)))
     elif form == NUMBER:
         mem[out] = value
     elif form == FRACTION:
@@ -272,7 +274,13 @@ def _show_pile(mem: Memory, table: Memory, node: int, pile: int, out: int) -> No
         for place in range(start, start + length):
             value = mem[mem[place] + field]
             if (sees or mem[mem[place] + group] == 0) and not MISSING <= value <= NONE:
-                total += value if how == SUM else int(how == HOW_MANY_SET or value == seat)
+                total += (
+                    value
+                    if how == SUM
+                    else mem[value + LENGTH]
+                    if how == LENGTHS
+                    else int(how == HOW_MANY_SET or value == seat)
+                )
         mem[out + table[node + 2] + number] = total
 
 

@@ -14,6 +14,7 @@ from evenhand_kernels.lowering.types import Type, family_of
 
 FORMS = {"word": parts.WORD, "player": parts.PLAYER, "card": parts.CARD, "pile": parts.PILE, "float": parts.FRACTION}
 FORMS |= dict.fromkeys(("int", "truth", "function"), parts.NUMBER)
+FORMS["target"] = parts.CARD  # the runtime tells a player from a card
 MOST_LISTED = 6  # items of an option that is a list
 
 

@@ -170,6 +170,25 @@ class CardWithFields(Node):
 
 
 @dataclass
+class Target(Node):
+    """A player, or else a card."""
+
+    player: Node
+    card: Node
+
+    @property
+    def size(self) -> int:
+        return 1 + self.card.size
+
+    def code(self, table: list[int]) -> Sequence[int]:
+        return [view.TARGET, self.player.add_to(table), self.card.add_to(table)]
+
+    def features(self, spot: Spot) -> Iterator[Feature]:
+        yield from self.player.features(spot.within(": player", 0))
+        yield from self.card.features(spot.within(": card", 1))
+
+
+@dataclass
 class Cards(Node):
     """A pile."""
 

@@ -48,8 +48,9 @@ def side_by_side(named: Iterable[tuple[str, int, Node | None]], offset: int = 0)
 class Shapes:
     def __init__(self, layout: Layout, labels: Labels) -> None:
         self._layout, self._rooms = layout, labels.rooms
-        self._changing = {cell.root for cell in layout.changing}
-        self._card_fields = {name: each for name, each in layout.card_fields.items() if each.is_written}
+        self._changing, self._face_down = ({cell.root for cell in each} for each in (layout.changing, layout.face_down))
+        fields = layout.card_fields.items()
+        self._card_fields = {name: each for name, each in fields if each.is_written or self._may_change(each.cell.type)}
 
     def node_for(self, kind: Type, place: Place) -> Node | None:
         """None if there is nothing to show."""
@@ -66,6 +67,9 @@ class Shapes:
         match kind.kind:
             case "pile":
                 return self._pile(place)
+            case "list" if kind.cells[0].root in self._face_down:
+                node = self._list(kind.item, (), range, replace(place, is_fixed=False), may_change=True)
+                return replace(node, names=()) if isinstance(node, nodes.Items) else None
             case "list":
                 return self._list(kind.item, place.starts, range, place, self._may_change(kind))
             case "set":
@@ -77,6 +81,9 @@ class Shapes:
                 return nodes.Record(fields) if 0 < fields.size <= MOST_WORDS else None
             case _ if place.is_fixed:
                 return None
+            case "target":
+                card = self._card() if self._card_fields else self.named(view.BY_CARD)
+                return nodes.Target(self.named(view.BY_PLAYER), card)
             case "card" if self._card_fields:
                 return self._card()
             case "word" | "player" | "card":
@@ -105,7 +112,8 @@ class Shapes:
         sums = []
         for name, field in self._card_fields.items():
             kind = field.cell.type.kind
-            sums.append((name, field.place, view.SUM if kind == "int" else view.HOW_MANY_SET))
+            how = {"int": view.SUM, "list": view.LENGTHS, "set": view.LENGTHS}.get(kind, view.HOW_MANY_SET)
+            sums.append((name, field.place, how))
             sums += [(f"{name} is +0", field.place, view.HOW_MANY_OWN)] * (kind == "player")
         return nodes.Cards(self._rooms[view.BY_CARD] - 1, sums, not place.is_players)
 

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from evenhand_kernels.facade import LineUp, Value
+from evenhand_kernels.facade import LineUp, Match, Value
 
 TOO_STRONG, TOO_WEAK, FINE = "too strong", "too weak", "fine"
 WHEN_DRAWN = "drawn"  # in place of a verb
@@ -57,14 +57,33 @@ class Synergy(NamedTuple):
     gain: Estimate
 
 
+class Screening(NamedTuple):
+    shown: Sequence[Synergy]  # the best first
+    pairs: int  # that one seat may hold
+    screened: int  # those of them that met often enough
+    missed: float  # the most that another of those may be worth
+
+
+class RunawayChain(NamedTuple):
+    links: int  # how often one card acted in that move
+    cards: tuple[str, ...]
+    move: int
+    game_index: int
+    seen_in: int  # so many games at the least
+    games: int
+    match: Match
+
+
 @dataclass(frozen=True)
 class Appraisal:
     bots: LineUp
     games: int
     cards: Sequence[CardWorth]  # in the order of the sheet
     cost_columns: Sequence[str] = ()
-    pairs: Sequence[Synergy] = field(default=())  # those that were confirmed, the best first
-    pairs_tried: int = 0
+    pairs: Sequence[Synergy] = field(default=())  # those that were confirmed, or else those that were asked about
+    screening: Screening | None = None
+    runaway: RunawayChain | None = None
+    tokens: Sequence[str] = ()  # which are not judged
     spoilt: int = 0  # games left out, as the rules failed with another deal
 
     @property

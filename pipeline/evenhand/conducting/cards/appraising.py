@@ -11,6 +11,7 @@ from evenhand.analysis.cards.judging import excesses, verdict_on
 from evenhand.analysis.cards.means import ROUND
 from evenhand.analysis.cards.records import Appraisal, CardWorth, Estimate
 from evenhand.conducting.cards import pairs
+from evenhand.conducting.cards.chains import runaway_chain
 from evenhand.conducting.cards.trial_plan import NO_MEASURE, TrialPlan, came_about, whole_rounds
 from evenhand.study.costs import costs_in
 from evenhand_kernels.facade import DRAWN, Trials
@@ -19,6 +20,7 @@ STAGES = ("early", "middle", "late")  # thirds of the usual number of decisions
 FIRST_GAMES, MOST_GAMES = 10 * ROUND, 2000 * ROUND
 RAREST = 6  # no card is played for so many times as long as the middle one needs
 SPARE = 1.1
+MOST_ROUNDS_OF_PAIRS = 4
 
 
 @dataclass(frozen=True)
@@ -35,18 +37,29 @@ class Appraiser:
     effort: Effort
     cost_columns: Sequence[str]
     tolerance: float
+    pairs: Sequence[tuple[int, int]] = ()  # to try in place of a screening
 
     def appraise(self, plan: TrialPlan, in_full: bool = False) -> Appraisal:
-        """`in_full` adds the choices at which cards are not judged, and the pairs."""
-        trials = self._played(plan, in_full)
-        games, match = trials.games, plan.match
-        found = Appraisal(match.line_up, games, self._cards(plan, trials), self.cost_columns, spoilt=trials.spoilt)
-        if not in_full:
-            return found
-        candidates = pairs.promising(plan, trials)
-        start, more = whole_rounds(games), max(games // 2, 1) if math.isfinite(self.effort.playouts) else games
-        others = range(start, start + more)
-        return replace(found, pairs=pairs.confirmed(plan, candidates, others), pairs_tried=len(candidates))
+        """`in_full` adds the choices at which cards are not judged, the pairs, and any runaway chain."""
+        trials, match = self._played(plan, in_full), plan.match
+        tokens = [name for card, name in enumerate(match.game.cards) if card in plan.tokens]
+        cards = [each for each in self._cards(plan, trials) if each.card not in tokens]
+        found = Appraisal(match.line_up, trials.games, cards, self.cost_columns, tokens=tokens, spoilt=trials.spoilt)
+        return self._with_pairs(found, plan, trials) if in_full else found
+
+    def _with_pairs(self, found: Appraisal, plan: TrialPlan, trials: Trials) -> Appraisal:
+        effort, is_brief = self.effort, math.isfinite(self.effort.playouts)
+        if plan.match.game.decks and not is_brief:
+            plan = pairs.with_built_decks(plan)
+            trials = trials if self.pairs else plan.play(plan.rates(), range(trials.games))
+        found = replace(found, runaway=runaway_chain(plan.match, trials.games, plan.runner.workers))
+        if self.pairs:
+            return replace(
+                found, pairs=[pairs.tested(plan, each, effort.precision, effort.games) for each in self.pairs]
+            )
+        games, rounds = (max(trials.games // 2, 1), 1) if is_brief else (trials.games, MOST_ROUNDS_OF_PAIRS)
+        screening = pairs.screened(plan, trials, pairs.may_share(plan), games, rounds)
+        return replace(found, pairs=screening.shown, screening=screening)
 
     def _played(self, plan: TrialPlan, in_full: bool) -> Trials:
         rates, effort = plan.rates(aside=in_full), self.effort

@@ -13,6 +13,7 @@ from evenhand.conducting.playing import Runner, on_fresh_seed
 from evenhand.study.costs import cost_columns
 from evenhand.study.model import MANY_VARIANTS, PLAYOUTS_A_GAME, Study, Variant
 from evenhand.study.overrides import CARD_PRECISION
+from evenhand.study.pairs import read_pair
 from evenhand_kernels.facade import ALL_RANDOM, LineUp, has_cards, read_line_up
 
 MOST_PLAYOUTS = 1_000_000
@@ -35,6 +36,7 @@ def with_cards(results: Results, runner: Runner) -> Results:
             if (
                 is_lead
                 and study.cards.suggest
+                and not study.cards.pairs
                 and len(study.variants) == 1
                 and (study.is_about_cards or not bots.learns)
             ):
@@ -49,7 +51,8 @@ def appraiser_for(study: Study, variant: Variant, bots: LineUp) -> Appraiser:
         games = variant.games.get(bots) or max(variant.games.values())
         playouts = games * (PLAYOUTS_A_GAME if len(study.variants) <= MANY_VARIANTS and variant.game.is_compiled else 1)
         effort = replace(effort, playouts=min(playouts, MOST_PLAYOUTS))
-    return Appraiser(effort, cost_columns(variant.game, asked.cost), study.tolerance)
+    pairs = [read_pair(text, variant.game) for text in asked.pairs] if variant is study.baseline else []
+    return Appraiser(effort, cost_columns(variant.game, asked.cost), study.tolerance, pairs)
 
 
 def playouts_expected(study: Study) -> list[tuple[LineUp, float]]:

@@ -41,10 +41,17 @@ class TrialPlan:
     def measures(self) -> Any:
         """By card: the verb and the way. The game's commonest comes first, so that like is set against like."""
         found = np.full((self.offers.shape[2], 2), NO_MEASURE)
-        for way in WAYS:
+        for way in (DRAWN, GOT, USED) if self.match.game.decks else WAYS:  # a deck's cards are there to be drawn
             for verb in np.argsort(-self.offers[:, way].sum(axis=1), kind="stable"):
                 found[(found[:, 0] == NO_MEASURE) & (self.offers[verb, way] > 0)] = verb, way
+        found[list(self.tokens)] = NO_MEASURE
         return found
+
+    @cached_property
+    def tokens(self) -> set[int]:
+        """A card that a seat can gain or draw is judged, whatever it is called, unless the game has decks."""
+        game, is_gained = self.match.game, self.offers[:, [GOT, DRAWN]].sum(axis=(0, 1)) > 0
+        return {card for card in game.tokens(self.match.options) if game.decks or not is_gained[card]}
 
     def rates(self, aside: bool = False, only: Collection[int] = ()) -> Floats:
         """By way and card."""

@@ -57,7 +57,7 @@ def headlines(facts: Facts) -> list[Sentence]:
     """What is unfair in the baseline, or failing that how sure we are that nothing is."""
     line_ups = [bots for bots in facts.strongest_first if not facts.is_weaker(bots)]
     unfair: dict[float, list[Finding]] = {}  # by distance, as a team or role that keeps its seat is one finding
-    for metrics in (("win_rate_team",), ("win_rate_role",), ("win_rate_seat", "win_rate_order")):
+    for metrics in (("win_rate_team",), ("win_rate_role",), ("win_rate_deck",), ("win_rate_seat", "win_rate_order")):
         by_line_up = (
             [row for row in facts.win_rates(facts.baseline, bots) if row.metric in metrics] for bots in line_ups
         )

@@ -1,6 +1,6 @@
 """The charts of what cards are worth."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from typing import TypeVar
 
 from evenhand.analysis.cards.records import FINE, TOO_STRONG, TOO_WEAK, Appraisal, CardWorth, Estimate
@@ -12,7 +12,6 @@ from evenhand.report.drawing.scale import Scale
 from evenhand.report.drawing.scatter import Scatter, Spot
 from evenhand.report.drawing.style import BLUE, GREEN, GREY, PLAIN, RED, Key
 from evenhand.report.facts import Facts
-from evenhand_kernels.facade import Value, written
 
 EACH_END, MOST_NAMED = 10, 12
 KEYS = {
@@ -33,10 +32,6 @@ def basis(*found: Appraisal) -> str:
 
 def in_points(estimate: Estimate, unit: str = " points") -> str:
     return f"{words.signed_points(estimate.value)} ± {(estimate.high - estimate.value) * 100:.1f}{unit}"
-
-
-def change_in_words(changes: Mapping[str, Value]) -> str:
-    return "set " + words.listed([f"{name} to {written(value)}" for name, value in changes.items()])
 
 
 def mark(estimate: Estimate, key: Key = PLAIN) -> Mark:
@@ -123,7 +118,7 @@ def taken(found: Sequence[Appraisal]) -> Iterator[Chart]:
 
 
 def pairs(lead: Appraisal) -> Iterator[Chart]:
-    if lead.pairs:
+    if lead.pairs and lead.screening:
         rows = [
             PlotRow(" + ".join(pair.cards), {"": Cell([mark(pair.gain)], words.signed_points(pair.gain.value), line=0)})
             for pair in lead.pairs

@@ -1,13 +1,14 @@
 """What each card is worth, which are out of line, and what they should cost."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 
 from evenhand.analysis.cards.records import FINE, TOO_STRONG, TOO_WEAK, WHEN_DRAWN, Appraisal, CardWorth, Estimate
 from evenhand.report import words
+from evenhand.report.card_faces import changes_in_words
 from evenhand.report.document import Block, Command, Section, Sentence, Table
 from evenhand.report.facts import Facts
-from evenhand.report.sections import card_charts
-from evenhand.report.sections.card_charts import basis, change_in_words, in_points
+from evenhand.report.sections import card_charts, combos
+from evenhand.report.sections.card_charts import basis, in_points
 from evenhand_kernels.facade import ALL_RANDOM, has_cards
 
 MOST_NAMED = 5
@@ -18,7 +19,7 @@ NO_KINDS = (
 )
 
 
-def section(facts: Facts, target: str) -> Section:
+def section(facts: Facts, target: str, replays: Mapping[str, str]) -> Section:
     if has_cards(facts.game) and facts.study.is_too_short_for_cards and not facts.study.stored:
         text = f"These are too few games to judge {words.counted(len(facts.game.cards), 'card')}. This plays enough:"
         return Section("Cards", [Sentence(text), Command(f"evenhand cards {target}")])
@@ -27,12 +28,19 @@ def section(facts: Facts, target: str) -> Section:
     lead = found[0]
     if not any(card.worth.is_known for card in lead.cards):
         return Section("Cards", [Sentence("No card is chosen or drawn often enough to tell what it is worth.")])
-    blocks: list[Block] = [_method(facts, lead), *verdicts(facts), *_suggestions(lead), *_disagreements(facts, found)]
+    blocks: list[Block] = [
+        _method(facts, lead),
+        *verdicts(facts),
+        *_suggestions(facts, lead),
+        *_disagreements(facts, found),
+    ]
+    blocks += _named(facts, lead)
     if not facts.study.is_about_cards:
         stronger = "with a bot that teaches itself your game" if lead.bots == ALL_RANDOM else "with more games"
         blocks += [Sentence(f"For a closer look, {stronger}:"), Command(f"evenhand cards {target}")]
     blocks += [*card_charts.against_cost(facts, lead), card_charts.ranking(facts, found)]
-    blocks += [*_unwanted(lead), *card_charts.taken(found), *_pairs(lead), *card_charts.pairs(lead)]
+    blocks += [*_unwanted(lead), *card_charts.taken(found), *combos.sentences(lead), *combos.replay(replays)]
+    blocks += card_charts.pairs(lead)
     return Section("Cards", [*blocks, table(lead), *_breakdowns(lead)])
 
 
@@ -46,13 +54,16 @@ def headlines(facts: Facts) -> Iterator[Sentence]:
     if found and found[0].outliers:
         text = " ".join(each.text for each in verdicts(facts) if each.tone == "bad")
         yield Sentence(text, basis(found[0]), "bad", "Cards")
+    yield from combos.runaway(found[0].runaway if found else None)
 
 
 def answers(facts: Facts) -> list[Sentence]:
     """For one who asked about the cards alone."""
     found = appraisals(facts)
     return (
-        [*verdicts(facts), *_suggestions(found[0]), *_disagreements(facts, found), *_pairs(found[0])] if found else []
+        [*verdicts(facts), *_suggestions(facts, found[0]), *_disagreements(facts, found), *combos.sentences(found[0])]
+        if found
+        else []
     )
 
 
@@ -111,7 +122,10 @@ def _method(facts: Facts, lead: Appraisal) -> Sentence:
             "and the same luck, with the card and with the other choices."
         )
     if WHEN_DRAWN in measures:
-        parts.append("A card that is only dealt was played against the same deal with another card in its place.")
+        other = "a card from any of the decks" if facts.game.decks else "another card"
+        parts.append(f"A card that is only dealt was played against the same deal with {other} in its place.")
+    if lead.tokens:
+        parts.append(f"Tokens are not judged: {words.listed(list(map(words.quoted, lead.tokens)), MOST_NAMED)}.")
     if lead.cost_columns:
         parts.append(f"Its cost is {' plus '.join(map(words.quoted, lead.cost_columns))}.")
     elif facts.game.card_columns:
@@ -121,11 +135,12 @@ def _method(facts: Facts, lead: Appraisal) -> Sentence:
     return Sentence(" ".join(parts))
 
 
-def _suggestions(lead: Appraisal) -> Iterator[Sentence]:
+def _suggestions(facts: Facts, lead: Appraisal) -> Iterator[Sentence]:
     for card in lead.outliers:
         if found := card.suggestion:
             outcome = {FINE: "which is in line", TOO_STRONG: "still too strong", TOO_WEAK: "still too weak"}
             outcome[TOO_WEAK if card.verdict == TOO_STRONG else TOO_STRONG] = f"now {found.verdict}"
+            change = changes_in_words(facts.game, facts.study.baseline.options, found.changes)
             text = f"{words.quoted(card.card)} should cost {words.number(found.cost)}, not {words.number(card.cost)}"
             if found.verdict == card.verdict:
                 text = (
@@ -134,7 +149,7 @@ def _suggestions(lead: Appraisal) -> Iterator[Sentence]:
             after = (
                 f"its excess is then {in_points(found.excess)}" if found.excess.is_known else "it is then never offered"
             )
-            text += f": {change_in_words(found.changes)}. On fresh games {after}, "
+            text += f": {change}. On fresh games {after}, "
             text += f"{outcome.get(found.verdict, 'which these games cannot tell from fine')}."
             yield Sentence(text, "", "good" if found.verdict == FINE else "unsure", "Suggested cost")
 
@@ -166,15 +181,16 @@ def _unwanted(lead: Appraisal) -> Iterator[Sentence]:
         yield Sentence(f"No seat had a choice of these cards, or drew them: {words.listed(unmet, MOST_NAMED)}.")
 
 
-def _pairs(lead: Appraisal) -> Iterator[Sentence]:
-    named = [f"{' with '.join(map(words.quoted, pair.cards))} ({words.points(pair.gain.value)})" for pair in lead.pairs]
-    if named:
-        yield Sentence(f"These are worth more together than apart: {words.listed(named, MOST_NAMED)}.", tag="Pairs")
-    else:
-        tried = f" {words.capital(words.counted(lead.pairs_tried, 'pair'))} looked so, but not on other games."
-        yield Sentence(
-            f"No two cards are shown to be worth more together.{tried * bool(lead.pairs_tried)}", tag="Pairs"
-        )
+def _named(facts: Facts, lead: Appraisal) -> Iterator[Table]:
+    """For paper, where a card's name cannot be pointed at."""
+    cards = [
+        *(each.card for each in lead.outliers[: 2 * MOST_NAMED]),
+        *(c for pair in lead.pairs[:MOST_NAMED] for c in pair.cards),
+    ]
+    cards += lead.runaway.cards if lead.runaway else ()
+    if rows := [[card, *facts.faces[card]] for card in dict.fromkeys(cards) if card in facts.faces]:
+        width = 3 if any(row[2] for row in rows) else 2
+        yield Table("The cards that stand out", ["Card", "Stats", "Text"][:width], [row[:width] for row in rows])
 
 
 def _breakdowns(lead: Appraisal) -> Iterator[Table]:

@@ -18,6 +18,7 @@ KINDS = {
     "win_rate_order": "place in turn order",
     "win_rate_role": "role",
     "win_rate_team": "team",
+    "win_rate_deck": "deck",
 }
 TONES: dict[str, Tone] = {"fair": "good", "unfair": "bad", "undecided": "unsure", "": "unsure"}
 VERDICT_KEYS = {

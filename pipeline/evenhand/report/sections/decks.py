@@ -58,7 +58,12 @@ def _on_one_side(facts: Facts, old: Variant, new: Variant) -> Iterator[Table]:
 
     def named(variant: Variant) -> list[tuple[str, str]]:
         game = variant.game
-        kinds: dict[str, Iterable[str]] = {"role": game.about.roles, "team": game.about.teams, "ending": game.ends}
+        kinds: dict[str, Iterable[str]] = {
+            "role": game.about.roles,
+            "team": game.about.teams,
+            "deck": game.decks,
+            "ending": game.ends,
+        }
         kinds |= {"counter": game.counters, "tie-break": game.tie_breaks, "tally": game.tallies, "card": game.cards}
         return [(kind, name) for kind, names in kinds.items() for name in names]
 

@@ -1,9 +1,10 @@
-"""Roles by seat, and role against role."""
+"""Roles by seat, role against role, and deck against deck."""
 
 from collections.abc import Callable, Iterator, Mapping
+from itertools import product
 
 from evenhand.analysis import Finding
-from evenhand.analysis.metrics import Subject
+from evenhand.analysis.metrics import DECK_MATCHUP, Subject
 from evenhand.report import words
 from evenhand.report.document import Block, Chart, Sentence
 from evenhand.report.drawing.grid import Grid, Square
@@ -14,10 +15,38 @@ from evenhand.report.sections.common import mark
 MOST_ROLES = 12  # in a grid; findings.csv has them all
 MOST_ROWS = 16  # in one chart, over all its line-ups
 DEEPEST_SHADE = 0.15  # from the fair share
+SHADING = "Orange is above the fair share and blue below. Under each rate is its 95% interval."
 Places = Mapping[str, tuple[str, str]]  # each subject's row and column
 
 
 def blocks(facts: Facts) -> Iterator[Block]:
+    yield from _of_decks(facts)
+    yield from _of_roles(facts)
+
+
+def _of_decks(facts: Facts) -> Iterator[Chart]:
+    decks = list(facts.all("win_rate_deck", facts.baseline, facts.lead))[:MOST_ROLES]
+    later = "second" if facts.players[facts.baseline] == 2 else "later"
+    squares: dict[str, dict[tuple[str, str], Square]] = {}
+    shown = {}
+    for (number, place), deck, other in product(enumerate(("first", later), 1), decks, decks):
+        if row := facts.get(
+            DECK_MATCHUP, str(Subject(f"{deck} vs {other}", number=number)), facts.baseline, facts.lead
+        ):
+            squares.setdefault(f"Going {place}", {})[deck, other] = _square(facts, row)
+            shown[f"{deck} going {place} against {other}"] = row
+    if shown:
+        best = max(shown, key=lambda name: shown[name].estimate)
+        yield Chart(
+            "deck-match-ups",
+            f"The most one-sided match-up is {best}, which wins {words.percent(shown[best].estimate)}",
+            f"How often the row's deck wins against the column's {facts.setting(facts.baseline)}. {SHADING}",
+            Grid(squares, decks, decks),
+            words.basis(shown.values()),
+        )
+
+
+def _of_roles(facts: Facts) -> Iterator[Block]:
     rates = facts.all("win_rate_role", facts.baseline, facts.lead)
     if len(rates) < 2:
         return
@@ -58,7 +87,7 @@ def _grids(
             yield Chart(
                 name if together else f"{name}-{slug(str(group[0]))}",
                 f"Win rates run from {low} to {high}{words.at(told[0].bots, line_ups)}",
-                f"{about} Orange is above the fair share and blue below. Under each rate is its 95% interval.",
+                f"{about} {SHADING}",
                 Grid(squares, rows, columns),
                 words.basis(shown),
             )

@@ -8,6 +8,7 @@ from evenhand.analysis.cards.records import CARD_GAP
 from evenhand.analysis.intervals import HABITS
 from evenhand.analysis.metrics import ONE_SIDE
 from evenhand.report import words
+from evenhand.report.card_faces import changes_in_words
 from evenhand.report.document import Answer, Block, Chart, Links, Section, Sentence, Table
 from evenhand.report.drawing.rows import Cell, Dots, Mark, PlotRow
 from evenhand.report.facts import Facts
@@ -16,15 +17,15 @@ from evenhand.report.sections.common import AFTER, BEFORE, INTERVALS, band
 from evenhand.study import Sheet, changed_decks
 from evenhand.tuning import RECORD, record_of
 from evenhand.tuning.outcome import CHANGED, MET, MISSED, Confirmed, GoalCheck, Tuned
-from evenhand_kernels.facade import assignments, written
+from evenhand_kernels.facade import assignments
 
 MOST_CHANGES_NAMED = 8
 
 
 def headlines(tuned: Tuned) -> list[Sentence]:
     best, before = tuned.best, tuned.before.options
-    moves = [f"{name} from {written(before[name])} to {written(value)}" for name, value in best.changes.items()]
-    change = f"change {words.listed(moves, MOST_CHANGES_NAMED)}" if moves else "leave the rules as they are"
+    moves = changes_in_words(tuned.results.study.game, before, best.changes, MOST_CHANGES_NAMED)
+    change = moves or "leave the rules as they are"
     basis = words.basis(best.checks)
     if best.met:
         found = [Sentence(f"To meet every goal, {change}.", basis, "good", "Goals met")]
