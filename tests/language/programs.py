@@ -831,11 +831,21 @@ DECLINED = {
         except ValueError:
             pass
     """,
-    "yield": """
-        def dice(game):
-            yield game.roll(6)  # Return a list
+    "a generator that calls itself": """
+        def down(start):
+            yield start
+            if start:
+                yield from down(start - 1)  # return a list
         ---
-        see(sum(dice(self)))
+        see(sum(down(3)))
+    """,
+    "a method that is a generator in some classes": """
+        class Quiet:
+            def noises(self): return []
+        class Loud(Quiet):
+            def noises(self): yield 1
+        ---
+        see(1 if [Quiet(), Loud()][roll(2) - 1].noises() else 0)  # list(...)
     """,
     "text": "me.choose([1], f'pay {roll(6)}')  # whole words",
     "other luck": "see(random.randint(1, 1))  # self.roll",

@@ -50,6 +50,10 @@ GUESSES = {
     "branch": f"{DEAL}if you.hand[0].name == 'high': right = {GUESS} == 1\nelse: right = {GUESS} == 0",
     "tuple": "you.hand.fill(self.cards); you.hand.shuffle()\n"
     "card, _ = you.choose([(each, 0) for each in you.hand], 'play'); right = me.choose([0, 1], 'say') == card.value",
+    "bag": f"self.log = [0, 1]; self.shuffle(self.log); right = {GUESS} == self.log.pop()",
+    "local bag": f"bag = [0, 1]; self.shuffle(bag); right = {GUESS} == bag.pop()",
+    "kinds": "kinds = list(self.cards); self.shuffle(kinds); self.deck.fill(kinds)\n"
+    f"right = {GUESS} == self.deck[-1].value",
     "pass": f"you.trap = self.pick([1, None]); right = {GUESS} == (you.trap or 0)",
     "place": "self.deck.put(self.cards[0]); you.spot = self.pick([0, 1]); self.deck.insert(you.spot, self.cards[1])\n"
     f"right = {GUESS} == self.deck[-1].value",

@@ -62,8 +62,8 @@ class WordFlow:
                 return [OTHER] if OTHER in self.names(inner) else list(dict.fromkeys(map(str, found)))
             case ast.Attribute(inner, "name" | "value" as part):
                 enums = [each for values in self._known.values() for each in values if _is_enum([each])]
-                members = (each for enum in enums for each in enum if each.name in self.words(inner))
-                return list(dict.fromkeys([*self.words(node), *(str(getattr(each, part)) for each in members)]))
+                if members := [each for enum in enums for each in enum if each.name in self.words(inner)]:
+                    return list(dict.fromkeys(str(getattr(each, part)) for each in members))
             case ast.Name(name) if len(given := self.given_to(name)) == 1 and isinstance(given[0], ast.Call):
                 return self.words(node) if name in map(name_of, ast.walk(given[0])) else self.names(given[0])
         return self.words(node)

@@ -36,7 +36,11 @@ def _parts(node: ast.expr) -> Iterator[ast.expr]:
             yield from (part for each in values for part in _parts(each))
         case ast.FormattedValue(value) | ast.Call(ast.Name("str"), [value]):
             yield from _parts(value)
-        case ast.BinOp(left, ast.Add(), right):
+        case ast.Call(ast.Attribute(ast.Constant(str()), "format"), values, []) | ast.BinOp(
+            ast.Constant(str()), ast.Mod(), ast.Tuple(values)
+        ):
+            yield from (part for each in values for part in _parts(each))
+        case ast.BinOp(left, ast.Add(), right) | ast.BinOp(ast.Constant(str()) as left, ast.Mod(), right):
             yield from (*_parts(left), *_parts(right))
         case _:
             yield node

@@ -96,7 +96,8 @@ def _(node: ast.AnnAssign, scope: Scope) -> None:
 
 @expression.register
 def _(node: ast.NamedExpr, scope: Scope) -> Value:
-    value = scope.out.fixed(scope.value(node.value))
+    value = scope.lazy(node.value)
+    value = value if hasattr(value.unbuilt, "is_there") else scope.out.fixed(scope.built(scope.lasting(value)))
     store(scope, node.target, value)
     return value
 

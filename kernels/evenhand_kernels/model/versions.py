@@ -7,5 +7,5 @@ tests/kernels/test_versions.py holds recorded rows, and fails until the version 
 PLAY = 1  # the language, the toolkit, the driver, the columns, and the bots that neither search nor learn
 SEARCH = 1
 LEARNED = 2  # how that bot plays with given weights
-LEARNING = 2
-EXPERIMENTS = 1
+LEARNING = 3
+EXPERIMENTS = 2

@@ -34,8 +34,6 @@ class Request:
         return found
 
     def _beside_the_report(self, study: Study, topic: str) -> Study:
-        if study.title.endswith(f": {topic}") and study.name.endswith(f"-{topic}") and topic == "meta":
-            return study  # its own folder is the target
         name = study.name if self.flags.name else folder_name(f"{study.name}-{topic}")
         return replace(study, name=name, title=f"{study.title}: {topic}")
 
@@ -93,7 +91,8 @@ class MetaRequest(Request):
             )
         if self.flags.vary or len(self.flags.bots) > 1 or next(iter(baseline.games)).is_mixed:
             raise InputError("meta plays one set of rules with one kind of bot. Run it once for each.")
-        return self._beside_the_report(study, "meta")
+        is_its_own_folder = study.title.endswith(": meta")
+        return study if is_its_own_folder else self._beside_the_report(study, "meta")
 
 
 @dataclass(frozen=True)

@@ -20,7 +20,6 @@ STAGES = ("early", "middle", "late")  # thirds of the usual number of decisions
 FIRST_GAMES, MOST_GAMES = 10 * ROUND, 2000 * ROUND
 RAREST = 6  # no card is played for so many times as long as the middle one needs
 SPARE = 1.1
-MOST_ROUNDS_OF_PAIRS = 4
 
 
 @dataclass(frozen=True)
@@ -57,8 +56,8 @@ class Appraiser:
             return replace(
                 found, pairs=[pairs.tested(plan, each, effort.precision, effort.games) for each in self.pairs]
             )
-        games, rounds = (max(trials.games // 2, 1), 1) if is_brief else (trials.games, MOST_ROUNDS_OF_PAIRS)
-        screening = pairs.screened(plan, trials, pairs.may_share(plan), games, rounds)
+        suspects = [card for card in (found.runaway.cards if found.runaway else ()) if card in plan.match.game.cards]
+        screening = pairs.screened(plan, trials, suspects, is_brief)
         return replace(found, pairs=screening.shown, screening=screening)
 
     def _played(self, plan: TrialPlan, in_full: bool) -> Trials:

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import combinations
 from typing import Any
 
 import numpy as np
@@ -15,31 +16,47 @@ from evenhand.metagame.building import PRACTICE_DECKS, Builder
 from evenhand_kernels.errors import InputError
 from evenhand_kernels.facade import ALWAYS, DRAWN, HELD_BITS, Experiment, Pair, Trials
 
-MOST_TRIED = 8  # at once
-LEAST_Z_SCORE = 2
+BRIEF, THOROUGH = (4, 1), (20, 4)  # the most pairs in the heat, and in the final
+Z_SCORE_FOR_A_HEAT, Z_SCORE_FOR_THE_FINAL, MOST_HEAT_GAMES = 2, 2.5, 4000
 FEWEST_TOGETHER = 20  # trials
 STAGES = 3  # by how many cards the seat has had. A card does less later, whatever came before it
 FIRST_GAMES, MOST_GAMES = 5 * ROUND, 500 * ROUND  # for a pair that was asked about
 
 
-def screened(plan: TrialPlan, trials: Trials, may_share: Any, games: int, rounds: int) -> Screening:
-    """The likeliest pairs are tried on `games` more, in up to so many rounds while those keep finding combos."""
+def screened(plan: TrialPlan, trials: Trials, suspects: Sequence[str], is_brief: bool) -> Screening:
+    """The likeliest pairs get a heat, and the best of those a final on fresh games. Pairs of `suspects` go to that."""
     gain, error = _contrasts(plan, trials)
-    is_told = np.triu(may_share, 1) & np.isfinite(error)
-    z_scores, highest = np.where(is_told, gain / error, 0), np.where(is_told, gain + critical() * error, -np.inf)
-    order = (divmod(int(place), len(gain)) for place in np.argsort(-z_scores, axis=None, kind="stable"))
-    likely = [pair for pair in order if z_scores[pair] > LEAST_Z_SCORE][: MOST_TRIED * rounds]
-    shown, tried, start = list[Synergy](), 0, whole_rounds(trials.games)
-    while batch := likely[tried : tried + MOST_TRIED]:
-        means, before = _means(plan, batch, _trials(plan, batch, range(start, start + games))), len(shown)
-        for pair, estimate, strict in zip(batch, means.estimates(), means.estimates(len(likely)), strict=True):
-            highest[pair] = -np.inf if strict.low > 0 else estimate.high if estimate.is_known else highest[pair]
-            shown += [Synergy(_named(plan, pair), estimate)] * (strict.low > 0)
-        tried += len(batch)
-        if len(shown) == before:
-            break
-    shown.sort(key=lambda each: -each.gain.value)
-    return Screening(shown, int(np.triu(may_share, 1).sum()), int(is_told.sum()), max(float(highest.max()), 0))
+    shared, games = np.triu(_may_share(plan), 1), min(trials.games, MOST_HEAT_GAMES)
+    is_told, (in_heat, in_final) = shared & np.isfinite(error), BRIEF if is_brief else THOROUGH
+    start = whole_rounds(trials.games)
+
+    def play(pairs: Sequence[tuple[int, int]], count: int) -> Means:
+        """What it shows is pooled with what was known."""
+        nonlocal start
+        means = _means(plan, pairs, _trials(plan, pairs, range(start, start := start + whole_rounds(count))))
+        for pair, value, reach in zip(pairs, means.values, means.reach(), strict=True):
+            if np.isfinite(reach) and is_told[pair]:
+                weights = np.array([error[pair], reach / critical()]) ** -2
+                gain[pair], error[pair] = np.average([gain[pair], value], weights=weights), weights.sum() ** -0.5
+        return means
+
+    def likeliest(most: int, least_z_score: float) -> list[tuple[int, int]]:
+        z_scores = np.where(is_told, gain / error, 0)
+        order = (divmod(int(place), len(gain)) for place in np.argsort(-z_scores, axis=None, kind="stable")[:most])
+        return [pair for pair in order if z_scores[pair] > least_z_score]
+
+    if heat := likeliest(in_heat, Z_SCORE_FOR_A_HEAT):
+        play(heat, games // 2)
+    numbers = sorted(map(list(plan.match.game.cards).index, suspects))
+    named = [pair for pair in combinations(numbers, 2) if shared[pair]][:in_final]
+    final, shown = list(dict.fromkeys([*named, *likeliest(in_final, Z_SCORE_FOR_THE_FINAL)])), {}
+    if final:
+        means = play(final, games * in_final)
+        found = zip(final, means.estimates(), means.estimates(len(final)), strict=True)
+        shown = {pair: Synergy(_named(plan, pair), estimate) for pair, estimate, strict in found if strict.low > 0}
+    highest = [gain[pair] + critical() * error[pair] for pair in map(tuple, np.argwhere(is_told)) if pair not in shown]
+    best_first = sorted(shown.values(), key=lambda each: -each.gain.value)
+    return Screening(best_first, int(shared.sum()), int(is_told.sum()), float(max(0, 0, *highest)))
 
 
 def tested(plan: TrialPlan, pair: tuple[int, int], precision: float, games: int | None) -> Synergy:
@@ -70,7 +87,7 @@ def with_built_decks(plan: TrialPlan) -> TrialPlan:
     return TrialPlan.of(plan.runner.weights.ready(built), plan.runner)
 
 
-def may_share(plan: TrialPlan) -> Any:
+def _may_share(plan: TrialPlan) -> Any:
     is_met = plan.measures[:, 0] != NO_MEASURE
     return Builder.of(plan.match).may_share if plan.match.game.decks else is_met[:, None] & is_met
 

@@ -94,7 +94,8 @@ def _swaps(deck: Deck, search: FieldSearch, cards: Sequence[str]) -> list[Swap]:
         return []
     evenly = np.full(len(lists), 1 / len(lists))
     strength = search.strength.against(search.around(deck, lists, evenly))
-    tried = strength.swaps(deck, arena.builder, SWAPS_TRIED)
+    if not (tried := strength.swaps(deck, arena.builder, SWAPS_TRIED)):
+        return []
     gains = arena.against([deck, *tried], lists, evenly, 1 + len(tried)).gains_over_the_first(SWAPS_TRIED * len(lists))
     found = []
     for swapped, gain in zip(tried, gains, strict=True):
