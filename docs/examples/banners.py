@@ -396,7 +396,10 @@ class Banners(Game):
 
     def resolve(self) -> None:
         self.check_state()
+        links = 0
         while self.events:
+            if (links := links + 1) > 500:  # two heroes with the combo can hurt and heal each other for ever
+                self.end("a chain of effects never ended", winners=[])
             event = self.events.popleft()
             for player in self.players:
                 for unit in list(player.board):

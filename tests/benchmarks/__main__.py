@@ -10,6 +10,7 @@ BENCHMARKS = (
     "learned",
     "skill",
     "cards",
+    "decks",
     "studio",
     "hearts",
     "language",

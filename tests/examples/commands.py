@@ -1,6 +1,7 @@
 """Runs commands in this process, and reads what they leave."""
 
 import json
+import re
 from pathlib import Path
 
 import pandas as pd
@@ -38,6 +39,11 @@ def reported(*words):
     findings = pd.read_csv(folder / "findings.csv", dtype={"subject": str, "verdict": str})
     findings = findings.fillna({"subject": "", "verdict": ""})
     return findings, (folder / "index.html").read_text(encoding="utf-8")
+
+
+def as_read(page):
+    """Without the markup that shows a card's face."""
+    return re.sub(r'<span class="card-name"[^>]*>([^<]*)</span>', r"\1", page)
 
 
 def row_of(findings, metric, subject="", **more):

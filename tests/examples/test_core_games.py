@@ -12,7 +12,7 @@ from evenhand_kernels.checks.examination import full_check
 from evenhand_kernels.engine.match import Match
 from evenhand_kernels.engine.playthrough import Playthrough
 from evenhand_kernels.model.fingerprint import fingerprint
-from tests.examples.commands import CORE_GAMES, EXAMPLES, assert_fits, reported, row_of
+from tests.examples.commands import CORE_GAMES, EXAMPLES, as_read, assert_fits, reported, row_of
 from tests.kernels.games.harness import match_for
 
 pytestmark = pytest.mark.xdist_group("examples")
@@ -84,7 +84,7 @@ def test_a_broken_card_ranks_first_and_twins_rank_alike(planted):
     cards = findings[findings.metric == "win_rate_tally"]
     best = cards.loc[cards.estimate.idxmax()]
     assert (best.subject, best.verdict) == ("bought.golden_goose", "")
-    assert re.search(r"“golden_goose” \([\d.]+ points above cards of like cost\)", page)
+    assert re.search(r"“golden_goose” \([\d.]+ points above cards of like cost\)", as_read(page))
     for metric in ("win_rate_tally", "tally_rate"):
         assert_fits(row_of(findings, metric, "bought.castor"), row_of(findings, metric, "bought.pollux").estimate)
 

@@ -123,6 +123,11 @@ def test_a_bad_list_is_refused_with_its_cause(rows, lists, words):
         evenhand.simulate(duel(rows, lists), games=1)
 
 
+def test_a_card_is_not_banned_while_a_list_holds_it():
+    with pytest.raises(evenhand.InputError, match=r"set `Red\.Ace` to 0"):
+        evenhand.simulate(plain_duel(), set={"deck.Ace": 0}, games=1)
+
+
 def test_a_faction_that_is_too_strong_throughout_shows_and_tokens_are_not_judged():
     rows = "A,9,,2,, B,9,,2,, C,1,,,2, D,1,,,2, E,1,,,,2 F,1,,,,2 Spark,1,Token,,,"
     game = duel(rows, '{"Red": "R", "Blue": "B", "Green": "G"}', LUCKY, headings="R,B,G")

@@ -13,7 +13,7 @@ import pytest
 
 import evenhand
 from evenhand_kernels.errors import InputError
-from tests.examples.commands import EXAMPLES, reported, row_of, run
+from tests.examples.commands import EXAMPLES, as_read, reported, row_of, run
 from tests.pipeline.runs.clusters import LoopbackCluster
 from tests.pipeline.runs.stores import hearing_ctrl_c, wait_until
 from tests.test_docs import steps_of
@@ -67,7 +67,7 @@ def test_a_few_games_are_not_stretched_to_judge_the_cards():
 
 def test_a_card_that_is_never_offered_is_not_called_unwanted():
     _, page = reported(GAME, "--set", "cost.Palace=500", *FEW)
-    assert "No seat had a choice of these cards, or drew them: “Palace”" in page and "seldom taken" not in page
+    assert "No seat had a choice of these cards, or drew them: “Palace”" in as_read(page) and "seldom taken" not in page
 
 
 def test_an_edited_sheet_is_played_and_its_broken_card_is_found():

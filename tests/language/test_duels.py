@@ -212,6 +212,7 @@ def test_three_banners_compiles_as_it_was_first_written_and_gives_nothing_away(f
 def test_a_chain_that_never_ends_stops_the_run_and_its_cards_are_named(tmp_path):
     shutil.copy(EXAMPLES / "banners.csv", tmp_path)
     rules = (EXAMPLES / "banners.py").read_text(encoding="utf-8").replace("if player.life > 0]", "if self.turns < 30]")
+    rules = rules.replace("links + 1) > 500", "links + 1) < 0")
     rules = rules.replace("player.deck.fill(deck)", "player.deck.fill([c for c in self.cards if c.cost == 3])")
     (tmp_path / "endless.py").write_text(rules, encoding="utf-8")
     with pytest.raises(GameFailure, match=r"(?s)while self\.events.*never ends.*“Bell Ringer” and “Leech Totem”\."):

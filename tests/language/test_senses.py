@@ -66,7 +66,7 @@ class Seen:
     def moves(self, state=None):
         return [[self.senses.label_of_part(each).name for each in move] for move in self.parts(state)]
 
-    def check_against_redeals(self, every=1, most=200):
+    def check_against_redeals(self, every=1, most=200, lists_twins=False):
         """Plays on at random. Looking changes nothing, a redeal changes nothing seen, and the options differ."""
         luck, state = random.Random(1), self.play.state
         for step in range(most):
@@ -75,7 +75,7 @@ class Seen:
             if step % every == 0:
                 before, view, moves = used_words(state).copy(), self.view(), self.moves()
                 assert np.array_equal(used_words(state), before)
-                assert len({tuple(sorted(each)) for each in moves}) == len(moves)
+                assert lists_twins or len({tuple(sorted(each)) for each in moves}) == len(moves)
                 if not self.game.compiled.is_open:
                     twin = copy_of(state)
                     self.play.entries.resample(twin, self.play.rules, state.seat, stream(step))
@@ -106,7 +106,8 @@ def test_positions_that_a_seat_cannot_tell_apart_look_the_same(name):
 
 @pytest.mark.parametrize("name", sorted(each.stem for each in EXAMPLES.glob("*.py")))
 def test_a_redeal_of_an_example_looks_the_same(name):
-    example(name).check_against_redeals(every=3)
+    # Three Banners lists a tuple for each copy of a card, so two of its options may truly be the same.
+    example(name).check_against_redeals(every=3, lists_twins=name == "banners")
 
 
 @pytest.mark.parametrize("name", test_mixed.PROGRAMS)

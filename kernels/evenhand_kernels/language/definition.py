@@ -331,6 +331,9 @@ class Definition:
         most = self.deck_lists and self.deck_lists.most_copies
         for name, cards in builds:
             for card, copies in Counter(cards).items():
+                if not kinds[card].copies:
+                    way_out = f"To take it out of that deck, set `{name}.{kinds[card]}` to 0."
+                    raise ValueError(f"the deck {name} has {kinds[card]}, of which there are no copies. {way_out}")
                 if callable(most) and copies > most(kinds[card]):
                     raise ValueError(f"the deck {name} has {copies} of {kinds[card]}, and `most_copies` allows fewer.")
 

@@ -22,6 +22,7 @@ IMAGINED = (
     "The rules failed in a game that search imagined from here, with the unseen cards dealt afresh. They must work for "
     "any such deal. Random play may meet the same mistake: try `evenhand check`."
 )
+PERHAPS_IMAGINED = " That may have been at another line, in a game that search imagined from here."
 ONLY_COMPILED = "This happened only in compiled play. Look for a number of more than 18 digits."
 TOO_DEEP = "A chain of calls is too deep for Python. Does a method call itself without end?"
 
@@ -53,7 +54,8 @@ def explain(
         error = error if is_a_limit and isinstance(again, RecursionError) else again
     moves = game.referee.choices
     if str(error) in RUNAWAY or isinstance(error, RecursionError):
-        error = RulesMistake(in_words(error) + cards_to_blame(games, index, script)).with_traceback(error.__traceback__)
+        cause = cards_to_blame(games, index, script) or PERHAPS_IMAGINED * games.line_up.searches
+        error = RulesMistake(in_words(error) + cause).with_traceback(error.__traceback__)
     if places := authors_places(traceback.extract_tb(error.__traceback__)):
         return Mistake(in_words(error), places[-1], moves)
     if isinstance(error, RulesMistake) and str(error) != heap.FAILED:

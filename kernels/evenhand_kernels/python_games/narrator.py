@@ -16,6 +16,7 @@ from evenhand_kernels.language.referee import Decision, Referee, label
 
 UNSEEN_CARD = "a hidden card"
 MOST_NAMED = 14  # cards in one line
+MOST_TOLD_APART = 6  # cards of one pile that change alike
 LIBRARIES = {"evenhand_kernels", *sys.stdlib_module_names}
 UNTOLD = ("players", "seat", "turns", "rounds", "score")
 
@@ -132,14 +133,18 @@ class Narrator(Referee):
 
     def _tell_of_changed_cards(self) -> None:
         cards = (card for _, _, value in self._fields() for pile in piles_in(value) for card in pile)
+        changed: dict[str, list[Any]] = {}
         for card in (each for each in cards if each._may_differ and self.sees_card(each)):
             _, shown = self._cards_shown.setdefault(id(card), (card, {}))
             for name, value in fields_of(card).items():
                 old = shown.get(name) or in_words(getattr(card.kind, name, None), self)
                 shown[name] = in_words(value, self)
                 if shown[name] != old:
-                    where = self.pile_name(card.pile)
-                    self._tell(f"{card}'s {name.replace('_', ' ')}, in {where}: {old} → {shown[name]}")
+                    change = f"{name.replace('_', ' ')}, in {self.pile_name(card.pile)}: {old} → {shown[name]}"
+                    changed.setdefault(change, []).append(card)
+        for change, alike in changed.items():
+            for whose in [f"{len(alike)} cards'"] if len(alike) > MOST_TOLD_APART else [f"{card}'s" for card in alike]:
+                self._tell(f"{whose} {change}")
 
     def _fields(self) -> Iterator[tuple[str, str, Any]]:
         for owner in (self.game, *self.seats):

@@ -14,7 +14,7 @@ def equilibrium(leads: Floats, reaches: Floats) -> Floats:
     """`leads[a, b]` is how far a's win rate against b lies above an even one, to within `reaches[a, b]`.
 
     A lead that is not shown counts as none. Of all Nash equilibria this is the one of greatest entropy, so decks that
-    are as good as each other get equal shares (Balduzzi et al., 2018).
+    are as good as each other get equal shares.
     """
     shown = np.where(np.abs(leads) > reaches, leads, 0)
 

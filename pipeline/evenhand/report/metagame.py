@@ -88,16 +88,16 @@ def swap_lines(found: Metagame) -> Iterator[str]:
 
 def _verdict(found: Metagame) -> Sentence:
     best, basis = found.survivors[0], _basis(found)
+    wins = f"wins {words.percent(best.win_rate.value)} of its games against the listed decks."
     if found.dominant:
-        text = (
-            f"One deck beats all that are unlike it: {best.name}. "
-            f"It wins {words.percent(best.win_rate.value)} of its games against the listed decks."
-        )
-        return Sentence(text, basis, "bad", "Dominant")
+        return Sentence(f"One deck beats all that are unlike it: {best.name}. It {wins}", basis, "bad", "Dominant")
     shares = words.listed([f"{deck.name} ({deck.share:.0%})" for deck in found.survivors], MOST_NAMED)
     opening = "No deck is shown to dominate." if found.has_built else "No built deck is shown to beat the listed ones."
     survive = "These survive" if found.survivors[1:] else "But only this one survives"
-    return Sentence(f"{opening} {survive}: {shares}.", basis, "good" if found.survivors[1:] else "unsure", "The field")
+    text, is_open = f"{opening} {survive}: {shares}.", len(found.survivors) > 1
+    if all(deck.grown_from for deck in found.survivors):
+        text, is_open = f"{text} None of your lists does, and {best.name} {wins}", False
+    return Sentence(text, basis, "good" if is_open else "unsure", "The field")
 
 
 def _combos(found: Metagame) -> Iterator[Sentence]:

@@ -15,6 +15,7 @@ from evenhand.study.decks import Decks, Placed
 from evenhand.study.model import BASELINE, Origin, Study, Tune, Variant
 from evenhand.study.naming import folder_name, unused_name
 from evenhand.study.overrides import DECK, NO_FLAGS, Overrides, tab_choices, with_settings
+from evenhand.study.pairs import read_pair
 from evenhand.study.paths import beside
 from evenhand.study.recipe import Changes, Recipe, Seating
 from evenhand.study.schema import SheetKeys, StudyKeys, WithSheet, checked
@@ -112,6 +113,8 @@ class Loader:
         recipe = Recipe(game, self.baseline, named, vary, seating, self._baseline_name(named))
         self.decks.check_choices_used()
         cost_columns(self.game, keys.cards.cost)
+        for text in keys.cards.pairs:
+            read_pair(text, self.game)
         with blaming(self.target.file):
             variants = cross(recipe, precise=keys.precision is not None)
         if keys.target_win_rate is not None and not any(game.layout(each.players).one_side for each in variants):

@@ -10,7 +10,6 @@ from evenhand.study.loading import ONLY_ROWS, Loader, load_study
 from evenhand.study.model import BASELINE, Study
 from evenhand.study.naming import folder_name, unused_name
 from evenhand.study.overrides import BESIDE_CARDS, CARD_PRECISION, NO_FLAGS, Overrides, checked_settings, with_settings
-from evenhand.study.pairs import read_pair
 from evenhand.study.recipe import Changes, Seating
 from evenhand.study.schema import CardKeys, StudyKeys, TuneKeys, checked
 from evenhand.study.targets import Target, find_target
@@ -71,8 +70,6 @@ class CardsRequest(Request):
                 f"{study.game.about.title} has no cards to appraise. In a game of your own, use `Card`s. On the core, "
                 "read a sheet with `card_column`, and have `kind` give `card_kind(card)` for a move that takes one."
             )
-        for text in study.cards.pairs:
-            read_pair(text, study.game)
         return self._beside_the_report(study, "cards")
 
 

@@ -13,7 +13,7 @@ from evenhand.analysis.cards.means import Means
 from evenhand.conducting.cards.trial_plan import design_of
 from evenhand_kernels.errors import InputError
 from evenhand_kernels.facade import Experiment, Pair
-from tests.examples.commands import run
+from tests.examples.commands import as_read, run
 from tests.kernels.games.harness import match_of
 
 pytestmark = [pytest.mark.xdist_group("lottery"), pytest.mark.usefixtures("in_a_scratch_folder")]
@@ -119,7 +119,7 @@ def test_a_comparison_prefers_the_mended_deck_and_lists_every_edit():
     moved = run("compare", LOTTERY, *decks, "--games", 20_000, "--json")["differences"]
     [shift] = [row for row in moved if row["metric"] == "card_imbalance"]
     assert shift["verdict"] == "matters" and shift["difference"] == pytest.approx(-0.26, abs=0.04)
-    page = next(Path("reports").glob("*/index.html")).read_text()
+    page = as_read(next(Path("reports").glob("*/index.html")).read_text())
     assert all(
         words in page
         for words in ("The cards are better balanced", "removed", "added", "<td>Mug", "cards-before-and-after")

@@ -48,6 +48,7 @@ def test_windows_expands_wildcards_only_in_paths(monkeypatch):
 
 def test_every_flag_says_whether_it_takes_a_path():
     no_paths = {"ADDRESS", "COLUMN", "GOAL", "GROUP", "LINE-UP", "LIST", "N", "NAME", "P", "RATE", "SECONDS", "T"}
+    no_paths.add("A,B")
     flags = [each for command in get_command(cli.app).commands.values() for each in command.params]
     takes = {each.opts[0]: each.metavar for each in flags if isinstance(each, TyperOption) and not each.is_flag}
     unsorted = [flag for flag, word in takes.items() if word not in no_paths and "=" not in (word or "")]

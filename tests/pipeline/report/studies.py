@@ -6,7 +6,16 @@ from functools import cache
 import numpy as np
 
 from evenhand.analysis import Results
-from evenhand.analysis.cards.records import FINE, TOO_STRONG, TOO_WEAK, Appraisal, CardWorth, Estimate, Synergy
+from evenhand.analysis.cards.records import (
+    FINE,
+    TOO_STRONG,
+    TOO_WEAK,
+    Appraisal,
+    CardWorth,
+    Estimate,
+    Screening,
+    Synergy,
+)
 from evenhand.study.model import Study, Variant
 from evenhand_kernels import About, Names
 from evenhand_kernels.core.options import Option
@@ -141,7 +150,8 @@ def many_cards():
     cards[-1] = replace(cards[-1], taken=0.001)
     cards.append(CardWorth("card 499", "", 0, np.nan, Estimate(), 1, Estimate(), "undecided", {}, {}, {}))
     bots, pairs = found.findings[0].bots, [Synergy(("card 3", LONG), Estimate(0.04, 0.03, 0.05, 900))]
-    return replace(found, cards={("baseline", bots): Appraisal(bots, 3000, cards, ["cost"], pairs)})
+    appraisal = Appraisal(bots, 3000, cards, ["cost"], pairs, screening=Screening(pairs, 780, 700, 0.02))
+    return replace(found, cards={("baseline", bots): appraisal})
 
 
 def card_worth(name, excess, cost, verdict):

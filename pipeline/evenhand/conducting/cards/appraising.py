@@ -57,7 +57,7 @@ class Appraiser:
                 found, pairs=[pairs.tested(plan, each, effort.precision, effort.games) for each in self.pairs]
             )
         suspects = [card for card in (found.runaway.cards if found.runaway else ()) if card in plan.match.game.cards]
-        screening = pairs.screened(plan, trials, suspects, is_brief)
+        screening = pairs.screened(plan, trials, suspects, self.tolerance, is_brief)
         return replace(found, pairs=screening.shown, screening=screening)
 
     def _played(self, plan: TrialPlan, in_full: bool) -> Trials:

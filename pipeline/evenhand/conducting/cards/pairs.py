@@ -23,7 +23,7 @@ STAGES = 3  # by how many cards the seat has had. A card does less later, whatev
 FIRST_GAMES, MOST_GAMES = 5 * ROUND, 500 * ROUND  # for a pair that was asked about
 
 
-def screened(plan: TrialPlan, trials: Trials, suspects: Sequence[str], is_brief: bool) -> Screening:
+def screened(plan: TrialPlan, trials: Trials, suspects: Sequence[str], tolerance: float, is_brief: bool) -> Screening:
     """The likeliest pairs get a heat, and the best of those a final on fresh games. Pairs of `suspects` go to that."""
     gain, error = _contrasts(plan, trials)
     shared, games = np.triu(_may_share(plan), 1), min(trials.games, MOST_HEAT_GAMES)
@@ -53,7 +53,12 @@ def screened(plan: TrialPlan, trials: Trials, suspects: Sequence[str], is_brief:
     if final:
         means = play(final, games * in_final)
         found = zip(final, means.estimates(), means.estimates(len(final)), strict=True)
-        shown = {pair: Synergy(_named(plan, pair), estimate) for pair, estimate, strict in found if strict.low > 0}
+        # Beside one real combo, any two other cards seem to gain a little: what replaces them may be that combo.
+        shown = {
+            pair: Synergy(_named(plan, pair), gained)
+            for pair, gained, strict in found
+            if strict.low > 0 and gained.value > tolerance
+        }
     highest = [gain[pair] + critical() * error[pair] for pair in map(tuple, np.argwhere(is_told)) if pair not in shown]
     best_first = sorted(shown.values(), key=lambda each: -each.gain.value)
     return Screening(best_first, int(shared.sum()), int(is_told.sum()), float(max(0, 0, *highest)))

@@ -1,4 +1,4 @@
-"""Adds decks that beat the field, until none is found: the double oracle method (McMahan et al., 2003)."""
+"""Adds decks that beat the field, until none is found: the double oracle method."""
 
 import logging
 from collections.abc import Sequence

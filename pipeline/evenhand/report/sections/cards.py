@@ -41,6 +41,11 @@ def section(facts: Facts, target: str, replays: Mapping[str, str]) -> Section:
     blocks += [*card_charts.against_cost(facts, lead), card_charts.ranking(facts, found)]
     blocks += [*_unwanted(lead), *card_charts.taken(found), *combos.sentences(lead), *combos.replay(replays)]
     blocks += card_charts.pairs(lead)
+    if facts.game.decks and facts.players[facts.baseline] == 2 and not facts.game.about.cooperative:
+        blocks += [
+            Sentence("For the decks that players will build from these cards:"),
+            Command(f"evenhand meta {target}"),
+        ]
     return Section("Cards", [*blocks, table(lead), *_breakdowns(lead)])
 
 
@@ -124,12 +129,12 @@ def _method(facts: Facts, lead: Appraisal) -> Sentence:
     if WHEN_DRAWN in measures:
         other = "a card from any of the decks" if facts.game.decks else "another card"
         parts.append(f"A card that is only dealt was played against the same deal with {other} in its place.")
-    if lead.tokens:
-        parts.append(f"Tokens are not judged: {words.listed(list(map(words.quoted, lead.tokens)), MOST_NAMED)}.")
     if lead.cost_columns:
         parts.append(f"Its cost is {' plus '.join(map(words.quoted, lead.cost_columns))}.")
     elif facts.game.card_columns:
         parts.append("No column is plainly a cost, so all cards are taken to cost the same. Name one with --cost.")
+    if lead.tokens:
+        parts.append(f"Tokens are not judged: {words.listed(list(map(words.quoted, lead.tokens)), MOST_NAMED)}.")
     if lead.spoilt:
         parts.append(f"The rules failed with another deal in {words.counted(lead.spoilt, 'game')}, which are left out.")
     return Sentence(" ".join(parts))
