@@ -3,9 +3,9 @@
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from evenhand.api import InputError, RunError, cards, charts, compare, findings, meta, simulate
+    from evenhand.api import InputError, RunError, cards, charts, compare, findings, meta, simulate, timeline
 
-__all__ = ["InputError", "RunError", "cards", "charts", "compare", "findings", "meta", "simulate"]
+__all__ = ["InputError", "RunError", "cards", "charts", "compare", "findings", "meta", "simulate", "timeline"]
 
 
 def __getattr__(name: str) -> Any:

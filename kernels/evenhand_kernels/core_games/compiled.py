@@ -116,6 +116,8 @@ def _entry_points(game: "CoreGame", is_open: bool) -> EntryPoints:
         parts_of=parts_of,
         advise=game.heuristic or _no_advice,
         writes_its_view=False,
+        kind_of=kind,
+        pause_at=_no_pause,
         cards_of=cards_of,
         verb_of=_no_verb,
         dealers_notes=_no_dealer,
@@ -145,6 +147,11 @@ def _in_plain_sight(state: GameState, rules: GameRules, action: int) -> int:
 @rule
 def _no_advice(state: GameState, rules: GameRules, listed: Ints, luck: Chance) -> int:
     return NOTHING
+
+
+@rule
+def _no_pause(state: GameState, rules: GameRules, step: int, seat: int) -> None:
+    pass
 
 
 @rule

@@ -1,6 +1,6 @@
 """The rules of a game on the core, run as the plain Python that they are, by the usual driver and bots."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 from evenhand_kernels.core.records import words_in
@@ -8,9 +8,11 @@ from evenhand_kernels.core_games.game import CoreGame
 from evenhand_kernels.core_games.guards import guarded
 from evenhand_kernels.core_games.inspector import CoreInspector
 from evenhand_kernels.core_games.position import Position
+from evenhand_kernels.core_games.recording import courses_of
 from evenhand_kernels.core_games.telling import Teller
 from evenhand_kernels.core_games.walk import CoreWalk
 from evenhand_kernels.engine.columns import Columns
+from evenhand_kernels.engine.course import Course, Futures
 from evenhand_kernels.engine.game import PlainRules, Step, Story
 from evenhand_kernels.engine.loop import Job
 from evenhand_kernels.engine.match import Match
@@ -34,6 +36,12 @@ class PlainCore(PlainRules):
     def experiment(self, job: Job, stop: Stop, workspace: Any) -> None:
         """It takes a great many games, and has nothing to show a debugger that the bots' own do not."""
         compiled_experiment(self.match, job, stop, workspace)
+
+    def courses(self, games: Sequence[int], stop: Stop) -> list[Course]:
+        return courses_of(self.match, games, stop)
+
+    def futures(self, forks: Any, most_decisions: int, stop: Stop) -> Futures:
+        return self.match.compiled.futures(forks, most_decisions, stop)
 
     def story(self, index: int, moves: list[int]) -> Story:
         teller = Teller(self.game, self.match, index)

@@ -29,7 +29,7 @@ class ColumnPlan:
         self._places = {name: start[name] for name in WHOLE_GAME}
         for stem, names in (("score", True), ("role", layout.roles), ("team", layout.teams)):
             self._places |= {name: start[stem] + seat for seat, name in enumerate(layout.by_seat(stem)) if names}
-        self._own_names = [*layout.counters, *(layout.by_seat("deck") if layout.decks else ())]
+        self._own_names = [*layout.counters, *layout.counted_by_seat, *(layout.by_seat("deck") if layout.decks else ())]
         self.names = [*self._places, *self._own_names]
 
     def number_places(self, counter_places: Mapping[str, int]) -> Ints:
@@ -74,7 +74,7 @@ class ColumnPlan:
         found["tie_break"] = words["_tie_break"].astype(np.int16)
         if layout.marks_rounds:
             found |= {"lead_changes": numbers[LEAD_CHANGES, :games], "halfway_leader": numbers[HALFWAY_LEADER, :games]}
-        found |= {name: words[name] for name in layout.counters}
+        found |= {name: words[name] for name in (*layout.counters, *layout.counted_by_seat)}
         names = tuple(name for tally in layout.tallies for name in layout.by_seat(tally))
         found |= dict(zip(names, tallies, strict=True))
         found[ORDER_COLUMN] = order

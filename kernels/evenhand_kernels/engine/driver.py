@@ -2,13 +2,14 @@
 
 from typing import Any, NamedTuple
 
-from evenhand_kernels.core.contract import GameRules, GameState
+from evenhand_kernels.core.contract import NOTHING, GameRules, GameState
 from evenhand_kernels.core.memory import clear, word_at
 from evenhand_kernels.core.mistakes import HUGE_NUMBER, ROUNDS_AT_ONCE, ROUNDS_BY_HAND, UNNAMED_STEP, RulesMistake
 from evenhand_kernels.core.records import Ints, Record
 from evenhand_kernels.core.rule import Rule, rule
 from evenhand_kernels.core.toolkit.outcome import is_one_side
 from evenhand_kernels.engine.loop import Context, make_play
+from evenhand_kernels.engine.probing import Probe, make_begin, make_probe, no_probe, own_game
 from evenhand_kernels.engine.turn_order import Opening, is_still_open, note_mover, turn_order
 from evenhand_kernels.model.compiled import EntryPoints
 
@@ -35,10 +36,12 @@ class Output(NamedTuple):
     numbers: Any
     tally_places: Ints
     tallies: Any
+    probe: Probe
 
 
-def make_driver(entries: EntryPoints, choose: Rule, note_result: Rule) -> Rule:
+def make_driver(entries: EntryPoints, choose: Rule, note_result: Rule, probes: bool) -> Rule:
     is_in_turn = entries.is_in_turn
+    begin, probe = (make_begin(entries), make_probe(entries)) if probes else (own_game, no_probe)
 
     @rule
     def observe(context: Context, output: Output) -> None:
@@ -48,15 +51,20 @@ def make_driver(entries: EntryPoints, choose: Rule, note_result: Rule) -> Rule:
     @rule
     def decide(context: Context, output: Output, bot: Ints, seat: int, decisions: int) -> int:
         state, rules = context.state, context.rules
-        action: int = choose(state, rules, context.actions, context.lucks[seat], bot, context.memory)
-        if not output.progress.is_past_notice:  # one test for all that is seldom so
-            is_opening = is_still_open(output.opening, state.turns, rules.players)
-            if is_opening and state.turns >= 0 and is_in_turn(state, rules):
-                note_mover(output.opening, state.turns, seat)
-            if decisions < len(output.moves):
-                output.moves[decisions], output.progress.decisions = action, decisions + 1
-            else:
-                output.progress.is_past_notice = not is_opening
+        while True:
+            action: int = choose(state, rules, context.actions, context.lucks[seat], bot, context.memory)
+            if output.progress.is_past_notice:  # one test for all that is seldom so
+                return action
+            action = probe(context, output.probe, output.number_places, action, decisions)
+            if not probes or action != NOTHING:
+                break
+        is_opening = is_still_open(output.opening, state.turns, rules.players)
+        if is_opening and state.turns >= 0 and is_in_turn(state, rules):
+            note_mover(output.opening, state.turns, seat)
+        if decisions < len(output.moves):
+            output.moves[decisions], output.progress.decisions = action, decisions + 1
+        else:
+            output.progress.is_past_notice = not (is_opening or output.probe.cursor.awaits_fork)
         return action
 
     play = make_play(entries, observe, decide)
@@ -67,7 +75,7 @@ def make_driver(entries: EntryPoints, choose: Rule, note_result: Rule) -> Rule:
         for row in range(job.games):
             clear(output.opening)
             clear(output.progress)
-            if not play(context, output, job.first_game + row):
+            if not play(context, output, begin(context, output.probe, row)):
                 return
             settle_tie_break(state, rules, job.shared)
             note_result(state, rules, context.memory)

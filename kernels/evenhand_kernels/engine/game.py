@@ -4,12 +4,13 @@ Nothing above this asks which kind of game it has. `core_games` and `python_game
 """
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from evenhand_kernels.core.options import Value
 from evenhand_kernels.core.rule import Rule
+from evenhand_kernels.engine.course import Course, Futures
 from evenhand_kernels.engine.failures import Mistake
 from evenhand_kernels.engine.scene import Walk
 from evenhand_kernels.engine.stopping import Stop
@@ -85,6 +86,14 @@ class PlainRules(ABC):
     @abstractmethod
     def inspector(self, thorough: bool, redealing: bool) -> "Inspector":
         """It serves every match of this game."""
+
+    @abstractmethod
+    def courses(self, games: Sequence[int], stop: Stop) -> list[Course]:
+        """What happens inside these games."""
+
+    @abstractmethod
+    def futures(self, forks: Any, most_decisions: int, stop: Stop) -> Futures:
+        """How these forks end."""
 
     def longest_chain(self, index: int, moves: list[int]) -> Chain:
         return Chain()

@@ -2,7 +2,8 @@
 
 import copy
 import functools
-from collections.abc import Callable
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from functools import cached_property
 from typing import TYPE_CHECKING
@@ -30,12 +31,14 @@ from evenhand_kernels.compiler.kernel import Kernel
 from evenhand_kernels.core.contract import MAX_SEATS, Actions, GameRules
 from evenhand_kernels.core.memory import used_words
 from evenhand_kernels.core.mistakes import CHANGED_RULES, RulesMistake
-from evenhand_kernels.core.records import record_array, words_in
+from evenhand_kernels.core.records import Ints, record_array, words_in
 from evenhand_kernels.core.toolkit.chance import Chance
 from evenhand_kernels.engine.columns import ColumnPlan, Columns
-from evenhand_kernels.engine.driver import MAX_ROUNDS_AT_ONCE, Output, Progress, make_driver
+from evenhand_kernels.engine.course import Fork, Futures, new_forks
+from evenhand_kernels.engine.driver import FIRST_PICKED, MAX_ROUNDS_AT_ONCE, Output, Progress, make_driver
 from evenhand_kernels.engine.failures import MISTAKES, RehearsalFailure
 from evenhand_kernels.engine.loop import MAX_DECISIONS, Context, Job
+from evenhand_kernels.engine.probing import FIRST_WORD, Cursor, Probe
 from evenhand_kernels.engine.stopping import Stop, Stopped
 from evenhand_kernels.engine.turn_order import Opening
 from evenhand_kernels.errors import InputError, RunError
@@ -45,10 +48,14 @@ from evenhand_kernels.model.layout import CAP, LONGEST_MOVE
 if TYPE_CHECKING:
     from evenhand_kernels.engine.match import Match
 
+MOST_FAILED_FORKS = 20  # then the rest are not tried, as each may take long to fail
+
 
 @functools.lru_cache(maxsize=64)
 def _driver(entries: EntryPoints, needs: Needs) -> Kernel:
-    return Kernel(make_driver(entries, make_choose(entries, needs), note_result if needs.network else nothing))
+    """That of random play cannot probe, so that nothing slows it."""
+    choose = make_choose(entries, needs)
+    return Kernel(make_driver(entries, choose, note_result if needs.network else nothing, needs.more_than_random))
 
 
 class CompiledPlay:
@@ -105,6 +112,47 @@ class CompiledPlay:
         counting = copy.copy(self)
         counting._plan = ColumnPlan(replace(self.match.layout, counters=(LONGEST_MOVE,)), self.match.line_up)
         return counting.play(0, games, stop)[LONGEST_MOVE]
+
+    @property
+    def word_names(self) -> list[str]:
+        """Of the words that are taken from a state."""
+        return self._plan.names
+
+    def logged(self, games: Sequence[int], stop: Stop) -> Iterator[tuple[list[int], Ints]]:
+        """Each game's moves, and a row for each of its decisions and for its end."""
+        context, output = self.context(0, 1, stop), self._output(1, keeps_moves=True)
+        log = np.empty((MAX_DECISIONS + 1, FIRST_WORD + len(self.word_names)), np.int64)
+        play = self._probing_driver.ready_for(context, output._replace(probe=output.probe._replace(log=log)))
+        for index in games:
+            context.job.first_game, context.job.played = index, 0
+            try:
+                play()
+            except MISTAKES as fault:
+                raise self._failure(fault, context, output, None) from fault
+            stop.check()
+            log[output.progress.decisions, FIRST_WORD:] = output.numbers[FIRST_PICKED:, 0]
+            yield self._moves_in(output), log[: output.progress.decisions + 1].copy()
+
+    def futures(self, forks: Ints, most_decisions: int, stop: Stop) -> Futures:
+        """The rules may count on how their deck is stacked, so a fork that fails is only left out."""
+        forks, context, output = forks.copy(), self.context(0, 0, stop, redeals=True), self._output(len(forks), False)
+        job, done, words = context.job, 0, np.zeros((len(self.word_names), len(forks)), np.int32)
+        job.most_decisions = min(most_decisions, MAX_DECISIONS)
+        for _ in range(MOST_FAILED_FORKS):
+            job.games, job.played = len(forks) - done, 0
+            with suppress(*MISTAKES):
+                self._probing_driver(context, output._replace(probe=output.probe._replace(forks=forks[done:])))
+            stop.check()
+            words[:, done : done + job.played] = output.numbers[FIRST_PICKED:, : job.played]
+            forks[(done := done + job.played) : done + 1, Fork.is_lost] = True
+            if (done := done + 1) >= len(forks):
+                break
+        forks[done:, Fork.is_lost] = True
+        return Futures.of(dict(zip(self.word_names, words, strict=True)), forks, self.match.layout)
+
+    @property
+    def _probing_driver(self) -> Kernel:
+        return _driver(self.entries, self.needs._replace(more_than_random=True))
 
     def rehearsal(
         self, seed: int, games: int, memory: LearnedMemory, stop: Stop, seat: int | None = None
@@ -177,7 +225,8 @@ class CompiledPlay:
         numbers, tallies = self._plan.empty(games)
         number_places = self._plan.number_places(self.compiled.counter_places())
         tally_places = np.array(self.compiled.tally_places(self.match.players), np.int64)
-        return Output(Progress(), leaders, Opening(), moves, number_places, numbers, tally_places, tallies)
+        probe = Probe(Cursor(), np.empty((0, FIRST_WORD), np.int64), new_forks(0))
+        return Output(Progress(), leaders, Opening(), moves, number_places, numbers, tally_places, tallies, probe)
 
     def _moves_in(self, output: Output) -> list[int]:
         return self.compiled.places_of(output.moves[: output.progress.decisions].tolist())

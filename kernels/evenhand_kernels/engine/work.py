@@ -16,6 +16,7 @@ from evenhand_kernels.engine.stopping import Stop, Stopped
 GAMES_MEASURED, ENOUGH_WORK = 8, 1e8  # a slow game is measured on fewer
 STATEMENT_WORK, DECISION_WORK, LINE_WORK = 1, 40, 100
 LEARNED_WORK, WORD_WORK, MOST_VIEW_WORK = 500, 8, 1500  # of that bot's decision, and of writing what it sees
+FOLLOWED_STATEMENT_WORK, FOLLOWED_DECISION_WORK, LOGGED_DECISION_WORK = 100, 30_000, 5000  # as plain Python
 GAMES_FOR_CHOICES, MOST_STEPS_FOR_CHOICES = 200, 20_000
 
 
@@ -36,6 +37,16 @@ def work_of(match: Match) -> float:
         words = len(rules.senses(match.options).features) if rules.entries.writes_its_view else 0
         work_in_all += length * (LEARNED_WORK + min(WORD_WORK * words, MOST_VIEW_WORK))
     return work_in_all
+
+
+def work_to_follow(match: Match) -> float:
+    """Of noting what happens inside an average game, besides playing it."""
+    played = replace(match, line_up=ALL_RANDOM) if match.line_up.searches else match
+    if played.is_plain:
+        return work_of(played)
+    statements, decisions = map(sum, zip(*map(played.compiled.measure, range(GAMES_MEASURED)), strict=True))
+    noting = FOLLOWED_DECISION_WORK if statements else LOGGED_DECISION_WORK
+    return float(FOLLOWED_STATEMENT_WORK * statements + noting * decisions) / GAMES_MEASURED
 
 
 def offers_no_choice(match: Match) -> bool:

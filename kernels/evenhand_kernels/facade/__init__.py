@@ -19,10 +19,12 @@ from evenhand_kernels.checks.client import check, ensure_checked, fault_in_words
 from evenhand_kernels.checks.examination import Summary
 from evenhand_kernels.core.options import ANY_NUMBER, Option, Value, assignments, loosely, players_in, written
 from evenhand_kernels.core.rule import KERNELS
+from evenhand_kernels.core.toolkit.actions import FIRST_CARD_KIND
 from evenhand_kernels.core.wording import without_wording
 from evenhand_kernels.engine.background import in_background
 from evenhand_kernels.engine.chains import runaway_in
 from evenhand_kernels.engine.columns import Columns
+from evenhand_kernels.engine.course import Choice, Course, Fork, Futures, Square, new_forks, shares_of
 from evenhand_kernels.engine.fault import Fault
 from evenhand_kernels.engine.game import Game
 from evenhand_kernels.engine.match import Match
@@ -31,7 +33,7 @@ from evenhand_kernels.engine.scene import Scene
 from evenhand_kernels.engine.stopping import Stop
 from evenhand_kernels.engine.stored_game import StoredGame
 from evenhand_kernels.engine.variety import repeated_games
-from evenhand_kernels.engine.work import offers_no_choice, work_of
+from evenhand_kernels.engine.work import offers_no_choice, work_of, work_to_follow
 from evenhand_kernels.experiments.experiment import Experiment, Trials, has_cards, verbs_of
 from evenhand_kernels.experiments.workspace import ALWAYS, DRAWN, GOT, HELD_BITS, USED, WHOLE_WIN, Design, Pair
 from evenhand_kernels.language.cards import Card, Words

@@ -97,6 +97,12 @@ class Definition:
         return {name: each.words for owner in owners for name, each in declared(owner, declarations.Counter).items()}
 
     @cached_property
+    def seat_counters(self) -> list[str]:
+        """Those of the players', unless the name of a seat's column is another counter's."""
+        own = (name for name in self.counters if not hasattr(self.game_class, name))
+        return [name for name in own if not any(re.fullmatch(rf"{name}_\d", other) for other in self.counters)]
+
+    @cached_property
     def strategies(self) -> dict[str, FunctionType]:
         found = declared(self.game_class, FunctionType)
         return {name: method for name, method in found.items() if vars(method).get("is_strategy")}

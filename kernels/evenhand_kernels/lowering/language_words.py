@@ -55,9 +55,8 @@ HANDLERS[prelude.player_at] = lambda scope, seat: retyped(seat, PLAYER)
 @stands_for(prelude.game_has)
 def _game_has(scope: Scope, what: Value) -> Value:
     outline, together = scope.game.definition.outline, scope.game.definition.game_class.cooperative
-    return boolean(
-        str(bool({"teams": outline.teams, "sides": outline.teams or together, "roles": outline.roles}[what.constant]))
-    )
+    has = {"teams": outline.teams, "sides": outline.teams or together, "roles": outline.roles}
+    return boolean(str(bool((has | {"no rounds": not scope.game.definition.marks_rounds})[what.constant])))
 
 
 @stands_for(prelude.number_among)
@@ -353,7 +352,7 @@ def _choose_several(scope: Scope, player: Value, cards: Value, verb: Value, betw
 
 @stands_for(prelude.wait)
 def _wait(scope: Scope) -> Value:
-    scope.out.emit(Line("ask(mem, 0, 0, 1, NONE, NONE)"), Pause(), effects=[WRITES, PAUSES])
+    scope.out.emit(Line("ask(mem, table[PAUSE_SEAT], 0, 1, NONE, NONE)"), Pause(), effects=[WRITES, PAUSES])
     return NONE
 
 

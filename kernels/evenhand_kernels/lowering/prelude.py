@@ -23,9 +23,11 @@ from evenhand_kernels.lowering.runtime.slots import (
     EVERYBODY,
     FIRST_SEAT,
     OVER,
+    PAUSE_STEP,
     PLAYERS,
     QUIET,
     ROLE,
+    ROUNDS,
     SCORE,
     SPARE_ROLES,
     TEAM,
@@ -558,6 +560,9 @@ def end_turn(game: Game) -> None:
     game.turns += 1
     MEM[TURNS] += 1
     game._starter = game._starter or game.first_player
+    if game_has("no rounds"):  # noqa: SIM102  (so that no other game can wait here)
+        if MEM[TURNS] == TABLE[PAUSE_STEP]:
+            wait()
 
 
 def end_round(game: Game) -> None:
@@ -565,7 +570,7 @@ def end_round(game: Game) -> None:
     update_scores(game)
     toolkit.end_round(STATE, RULES)
     MEM[QUIET] += 1
-    if MEM[QUIET] == QUIET_ROUNDS:
+    if MEM[QUIET] == QUIET_ROUNDS or MEM[ROUNDS] == TABLE[PAUSE_STEP]:
         wait()
 
 

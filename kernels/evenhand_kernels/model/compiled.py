@@ -40,6 +40,10 @@ class EntryPoints:
     advise: Rule  # listed, luck: the move of the game's usual strategy, or NOTHING
     writes_its_view: bool  # if not, the bot looks at the state, and `resample` must show what is open
 
+    # For logs and forks.
+    kind_of: Rule  # action: its kind, or NOTHING
+    pause_at: Rule  # step, seat: has the next game ask that seat for a move as that step ends, if it would not anyway
+
     # For experiments on cards.
     cards_of: Rule  # action, found: fills in each card that it takes and the way, and gives how many
     verb_of: Rule  # the place among the game's kinds of move of what is being asked, or NOTHING

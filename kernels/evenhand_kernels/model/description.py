@@ -33,6 +33,7 @@ class Description:
     about: About
     options: Mapping[str, Option]  # by flat name, `players` first
     counters: Mapping[str, str]  # each one's words, by name
+    seat_counters: Sequence[str] = ()  # those that are the sum of the players' own
     tallies: Mapping[str, str]
     marks_rounds: bool
     strategies: Sequence[str] = ()  # its own quick bots
@@ -146,4 +147,5 @@ class Description:
             one_side=one_side,
             has_turn_order=True,
             decks=tuple(self.decks),
+            seat_counters=tuple(self.seat_counters),
         )

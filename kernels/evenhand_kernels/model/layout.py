@@ -41,6 +41,7 @@ class Layout:
     learners: int = 0  # how many independent learners take turns, in a line-up with the learned bot
     has_turn_order: bool = False  # not all stored runs have ORDER_COLUMN
     decks: tuple[str, ...] = ()
+    seat_counters: tuple[str, ...] = ()  # those of the counters that are also stored for each seat
 
     def learner_of(self, game_index: Any) -> Any:
         """Which of them plays a game, or each of an array of games."""
@@ -49,6 +50,10 @@ class Layout:
     def by_seat(self, stem: str) -> list[str]:
         """`score_1`, `score_2`, … for the stem `score`."""
         return [f"{stem}_{seat}" for seat in range(1, self.players + 1)]
+
+    @property
+    def counted_by_seat(self) -> list[str]:
+        return [name for counter in self.seat_counters for name in self.by_seat(counter)]
 
     @property
     def categories(self) -> dict[str, tuple[str, ...]]:

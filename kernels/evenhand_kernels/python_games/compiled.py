@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from evenhand_kernels.bots.line_up import HEURISTIC
+from evenhand_kernels.bots.simple import nothing
 from evenhand_kernels.core.contract import MAX_SEATS, NOTHING, GameRules, GameState
 from evenhand_kernels.core.memory import copy_into, word_at
 from evenhand_kernels.core.options import Value, players_in
@@ -39,6 +40,8 @@ ENTRY_POINTS = EntryPoints(
     parts_of=parts_of,
     advise=boundary.advise,
     writes_its_view=True,
+    kind_of=nothing,
+    pause_at=boundary.pause_at,
     cards_of=dealer.cards_of,
     verb_of=dealer.verb_of,
     dealers_notes=dealer.notes_of,
@@ -92,7 +95,9 @@ class Lowered(CompiledRules):
 
     def counter_places(self) -> Mapping[str, int]:
         decks = {f"deck_{seat + 1}": DECK + seat for seat in range(MAX_SEATS)}
-        return decks | {LONGEST_MOVE: slots.LONGEST_MOVE} | self.program.layout.counters
+        fields = self.program.layout.player_fields
+        own = {f"{name}_{n + 1}": fields[name].place + n for name in self.game.seat_counters for n in range(MAX_SEATS)}
+        return decks | own | {LONGEST_MOVE: slots.LONGEST_MOVE} | self.program.layout.counters
 
     def tally_places(self, players: int) -> list[int]:
         start, cards = self.program.layout.state_size, len(self.game.cards)

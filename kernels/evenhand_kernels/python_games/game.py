@@ -154,6 +154,7 @@ def python_game(definition: Definition, game_id: str, path: Path | None) -> Pyth
         about=_about(definition),
         options=definition.options,
         counters=definition.counters,
+        seat_counters=definition.seat_counters,
         tallies=_tallies(program.tallied if program else definition.card_verbs, definition.counters),
         marks_rounds=definition.marks_rounds,
         strategies=list(definition.strategies),

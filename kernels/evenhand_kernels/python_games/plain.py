@@ -2,14 +2,16 @@
 
 import io
 from bdb import BdbQuit
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import nullcontext, redirect_stdout, suppress
 from functools import cached_property
+from itertools import repeat
 from typing import Any
 
 import numpy as np
 
 from evenhand_kernels.engine.columns import ColumnPlan, Columns
+from evenhand_kernels.engine.course import Course, Fork, Futures
 from evenhand_kernels.engine.failures import Mistake
 from evenhand_kernels.engine.game import Chain, PlainRules, Step, Story
 from evenhand_kernels.engine.loop import Job
@@ -20,10 +22,12 @@ from evenhand_kernels.model.source import Place
 from evenhand_kernels.python_games.chains import longest_chain
 from evenhand_kernels.python_games.experiment import experiment
 from evenhand_kernels.python_games.explaining import explain
+from evenhand_kernels.python_games.forking import ForkedGame
 from evenhand_kernels.python_games.game import PythonGame
 from evenhand_kernels.python_games.inspector import PythonInspector
 from evenhand_kernels.python_games.narrator import Narrator, in_words
 from evenhand_kernels.python_games.playing import PlainGames, ScriptEnded
+from evenhand_kernels.python_games.recording import course_of
 from evenhand_kernels.python_games.walk import PythonWalk
 
 
@@ -55,6 +59,33 @@ class PlainPython(PlainRules):
             if moves is not None:
                 moves[:] = game.moves
         return plan.columns(first_game, numbers, tallies)
+
+    def courses(self, games: Sequence[int], stop: Stop) -> list[Course]:
+        is_compiled, found = self.match.line_up.needs_compiling, []
+        scripts = (moves for moves, _ in self.match.compiled.logged(games, stop)) if is_compiled else repeat(None)
+        for index, moves in zip(games, scripts, strict=False):
+            stop.check()
+            try:
+                with redirect_stdout(io.StringIO()):
+                    found.append(course_of(self.games, index, moves))
+            except (Exception, SystemExit) as error:
+                raise self.match.failure(index, error, self.explain(index, moves or [], error)) from error
+        return found
+
+    def futures(self, forks: Any, most_decisions: int, stop: Stop) -> Futures:
+        if not self.match.is_plain:
+            return self.match.compiled.futures(forks, most_decisions, stop)
+        forks, names = forks.copy(), ColumnPlan(self.match.layout, self.match.line_up).names
+        words = np.zeros((len(names), len(forks)), np.int64)
+        for place, fork in enumerate(forks.tolist()):
+            stop.check()
+            try:
+                with redirect_stdout(io.StringIO()):
+                    row = ForkedGame(self.games, fork).play()
+                words[:, place] = [row[name] for name in names]
+            except (Exception, SystemExit):  # the rules may count on how their deck is stacked
+                forks[place, Fork.is_lost] = True
+        return Futures.of(dict(zip(names, words, strict=True)), forks, self.match.layout)
 
     def longest_chain(self, index: int, moves: list[int]) -> Chain:
         return longest_chain(self.games, index, moves)

@@ -101,7 +101,10 @@ class PlainGame:
         yield "halfway_leader", leaders[standing.rounds // 2]
         for name in self.games.game.counters:
             owners = [game] if hasattr(type(game), name) else self.referee.seats
-            yield name, sum(whole(getattr(each, name), f"The counter `{name}`") for each in owners)
+            counts = [whole(getattr(each, name), f"The counter `{name}`") for each in owners]
+            if name in self.games.game.seat_counters:
+                yield from ((f"{name}_{seat}", count) for seat, count in enumerate(counts, 1))
+            yield name, sum(counts)
 
     def _decide(self, decision: Decision) -> int:
         self.before_each_move(decision)

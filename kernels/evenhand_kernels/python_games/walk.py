@@ -119,7 +119,7 @@ class PythonWalk(PlainGame):
     def _zones_of(self, name: str, held: Any, seat: int | None) -> Iterator[Zone]:
         if isinstance(held, Pile):
             yield Zone(name, seat, tuple(map(self._card, held)))
-        elif board := _as_board(held):
+        elif board := as_board(held):
             squares, columns = board
             yield Zone(name, seat, tuple(self._square(*each) for each in squares), columns, in_order=True)
         elif piles_in(held):
@@ -164,7 +164,7 @@ def _lists_kinds(held: Any) -> bool:
     return type(held) in (list, tuple) and len(held) > 1 and all(isinstance(e, Card) and e.kind is e for e in held)
 
 
-def _as_board(held: Any) -> tuple[Sequence[tuple[Any, Any]], int] | None:
+def as_board(held: Any) -> tuple[Sequence[tuple[Any, Any]], int] | None:
     """Its squares by row, each with its place, and the number of columns."""
     if type(held) in (list, tuple) and len(held) > 1 and all(type(row) is list for row in held):
         if len({len(row) for row in held}) == 1 and 1 < len(held[0]) <= WIDEST_BOARD:

@@ -36,7 +36,7 @@ class Block:
 
     @classmethod
     def of(cls, frame: pd.DataFrame, layout: Layout) -> "Block":
-        plain = ["game_index", "rounds", "turns", "tied", *layout.counters]
+        plain = ["game_index", "rounds", "turns", "tied", *layout.counters, *layout.counted_by_seat]
         plain += [name for stem in ("score", "won", "tied") for name in layout.by_seat(stem)]
         plain += LEADER_COLUMNS if layout.marks_rounds else ()
         columns = {name: frame[name].to_numpy() for name in plain}
@@ -67,6 +67,7 @@ def block_size(layouts: Iterable[Layout]) -> int:
         1
         + len(layout.roles) * (len(layout.roles) + layout.players)
         + 2 * len(layout.decks) ** 2
+        + 50 * len(layout.seat_counters)
         + 4 * len(layout.cards) * len(layout.tallies)
         for layout in layouts
     )

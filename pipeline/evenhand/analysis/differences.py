@@ -8,7 +8,13 @@ import numpy as np
 from evenhand.analysis.balance import Distances, Gains
 from evenhand.analysis.findings import New, rows
 from evenhand.analysis.intervals import MATTERS, NEGLIGIBLE, Floats, mean_reach, rate_difference_reach, size, verdicts
-from evenhand.analysis.metrics import BALANCE_METRICS, CARD_METRICS, OTHER_COMPARED_METRICS, RELATIVE_GAP, WIN_METRICS
+from evenhand.analysis.metrics import (
+    BALANCE_METRICS,
+    OTHER_COMPARED_METRICS,
+    RELATIVE_GAP,
+    UNJUDGED_METRICS,
+    WIN_METRICS,
+)
 from evenhand.analysis.results import Difference
 from evenhand.analysis.samples import excess, excess_over_seats
 from evenhand.analysis.sums import Key, PairedSums
@@ -37,8 +43,8 @@ class Comparison:
     def differences(self) -> list[Difference]:
         seen = {*self.sums.before.seen(WIN_METRICS + OTHER_COMPARED_METRICS)} & {*self.sums.after.seen()}
         keys = [key for key in self.sums.crossed.keys if key in seen]
-        cards = [key for key in keys if key[0] in CARD_METRICS]
-        others = [key for key in keys if key[0] not in CARD_METRICS]
+        cards = [key for key in keys if key[0] in UNJUDGED_METRICS]
+        others = [key for key in keys if key[0] not in UNJUDGED_METRICS]
         found = [*self._imbalance(), *self._family(others), *self._family(cards)]
         pace = (self.study.seconds_per_turn or 0) / 60
         return found + [

@@ -6,10 +6,11 @@ BALANCE_METRICS = ("win_rate_seat", "win_rate_order", "win_rate_role", "win_rate
 TIE_METRICS = ("tie_win_rate_seat", "tie_win_rate_order", "tie_win_rate_role", "tie_win_rate_deck")
 DECK_MATCHUP = "win_rate_deck_matchup"  # going first, and going later
 ORDER_METRICS = ("win_rate_order", "tie_win_rate_order")
-CARD_METRICS = ("win_rate_tally", "tally_rate")
+BY_COUNTER = "win_rate_counter"
+UNJUDGED_METRICS = ("win_rate_tally", "tally_rate", BY_COUNTER)  # they show what goes with winning, and not why
 
 # What a variant is compared on. Win rates are comparable only while the fair share stays the same.
-WIN_METRICS = (*BALANCE_METRICS, "win_rate_bot", "win_rate_matchup", DECK_MATCHUP, "win_rate_tally")
+WIN_METRICS = (*BALANCE_METRICS, "win_rate_bot", "win_rate_matchup", DECK_MATCHUP, "win_rate_tally", BY_COUNTER)
 OTHER_COMPARED_METRICS = (
     "tally_rate",
     "halfway_leader_wins",

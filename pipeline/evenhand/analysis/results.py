@@ -8,6 +8,7 @@ from typing import NamedTuple, TypeVar
 import pandas as pd
 
 from evenhand.analysis.cards.records import Appraisals
+from evenhand.analysis.inside.records import Insides
 from evenhand.analysis.metrics import Subject
 from evenhand.analysis.playtests import Check
 from evenhand.study.model import Study
@@ -61,6 +62,7 @@ class Results:
     weights: Mapping[Bot, Weights] = field(default_factory=dict)  # those that played the baseline
     cards: Appraisals = field(default_factory=dict)  # the baseline's strongest first
     playtests: Sequence[Check] = ()
+    insides: Insides = field(default_factory=dict)
 
     @cached_property
     def findings_frame(self) -> pd.DataFrame:

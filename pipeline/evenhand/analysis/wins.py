@@ -3,14 +3,22 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import pairwise
 
 import numpy as np
 
 from evenhand.analysis.blocks import Block, Column
 from evenhand.analysis.intervals import Floats
-from evenhand.analysis.metrics import DECK_MATCHUP, ONE_SIDE, Subject
+from evenhand.analysis.metrics import BY_COUNTER, DECK_MATCHUP, ONE_SIDE, Subject
 from evenhand.analysis.samples import UNTOLD_ORDER, Groups, Sample, excess, excess_over_seats, one_hot, team_in
 from evenhand_kernels.facade import ORDER_COLUMN, SHARED
+
+COUNT_EDGES = (*range(11), 12, 15, 20, 25, 30, 40, 50, 70, 100, 150, 200, 300, 500, 1000)
+COUNTS = (
+    "below 0",
+    *(f"{low}-{next_low - 1}" if next_low > low + 1 else str(low) for low, next_low in pairwise(COUNT_EDGES)),
+    f"{COUNT_EDGES[-1]}+",
+)
 
 
 @dataclass(frozen=True)
@@ -100,6 +108,7 @@ def win_samples(block: Block) -> Iterator[Sample]:
     if layout.one_side:
         yield Sample.single("win_rate_team", ONE_SIDE, block["won_1"])
         yield from _card_samples(block)
+        yield from _counter_samples(block, np.array(block.by_seat("won"), float))
         return
     outcomes = Outcomes.of(block)
     even = outcomes.even_share(outcomes.speaks)
@@ -127,6 +136,8 @@ def win_samples(block: Block) -> Iterator[Sample]:
         yield Sample.single("halfway_leader_wins", "", with_nobody[leader, outcomes.groups.of_game], leader > 0)
     yield from _tie_samples(block)
     yield from _card_samples(block, outcomes)
+    if layout.seat_counters:
+        yield from _counter_samples(block, outcomes.share[:, outcomes.groups.of_game])
 
 
 def _role_samples(outcomes: Outcomes) -> Iterator[Sample]:
@@ -181,3 +192,14 @@ def _card_samples(block: Block, outcomes: Outcomes | None = None) -> Iterator[Sa
         if outcomes:
             wins = np.einsum("sgc,sg->gc", taken, outcomes.share[:, outcomes.groups.of_game]).T
             yield Sample("win_rate_tally", cards, wins, takers, part=tally)
+
+
+def _counter_samples(block: Block, share: Floats) -> Iterator[Sample]:
+    games = np.arange(len(block))
+    for counter in block.layout.seat_counters:
+        wins, seats = np.zeros((2, len(COUNTS), len(block)))
+        for counts, won in zip(block.by_seat(counter), share, strict=True):
+            bins = np.searchsorted(COUNT_EDGES, counts, "right")
+            wins[bins, games] += won
+            seats[bins, games] += 1
+        yield Sample(BY_COUNTER, [Subject(each, counter) for each in COUNTS], wins, seats, part=counter)

@@ -9,6 +9,7 @@ import pandas as pd
 from evenhand.analysis import Results
 from evenhand.analysis.cards.frames import cards_frame, pairs_frame
 from evenhand.api.settings import Settings, checked_settings, checked_target
+from evenhand.conducting.inside import timeline_of
 from evenhand.conducting.playing import Runner
 from evenhand.conducting.results import results_of
 from evenhand.defaults import DEFAULT_DATA
@@ -66,6 +67,15 @@ def meta(target: str | Path, **settings: Unpack[Settings]) -> pd.DataFrame:
     decks = pd.DataFrame(found.pop("decks"))
     decks.attrs |= found
     return decks
+
+
+def timeline(target: str | Path, **settings: Unpack[Settings]) -> pd.DataFrame:
+    """A row for each game, round and seat, with every number and the size of every pile as that round ends."""
+    call = _Call(settings)
+    study = Request(checked_target(target), call.flags).study()
+    study.require_playable()
+    with call.workers as workers:
+        return timeline_of(study, Runner(study, call.data, workers))
 
 
 def charts(target: str | Path, **settings: Unpack[Settings]) -> "dict[str, Figure]":

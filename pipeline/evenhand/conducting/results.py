@@ -12,6 +12,7 @@ from evenhand.analysis.reading import Family, Reading, read
 from evenhand.analysis.repeats import HANDFUL
 from evenhand.analysis.skill import from_skilled_play
 from evenhand.conducting.cards.studies import line_ups_to_appraise, with_cards
+from evenhand.conducting.inside import with_insides
 from evenhand.conducting.playing import Runner, Runs, on_fresh_seed
 from evenhand.conducting.sizing import sized
 from evenhand.remembering import keep, recall, remembered
@@ -57,7 +58,7 @@ def results_of(
     if early and line_ups_to_appraise(results) and any(run.simulated for run in runs.values()):
         Meter(workers.progress).show("telling")
         early(results)
-    return with_cards(results, runner)
+    return with_cards(with_insides(results, runner), runner)
 
 
 def lacks_skill(study: Study) -> bool:

@@ -7,6 +7,7 @@ from functools import partial
 from evenhand.conducting.cards.studies import playouts_expected
 from evenhand.conducting.playing import Runner
 from evenhand.remembering import remembered
+from evenhand.runs import Workers
 from evenhand.study import Study, Variant
 from evenhand.study.model import MANY_VARIANTS
 from evenhand_kernels.facade import LineUp, Match, Training, ensure_checked
@@ -37,6 +38,12 @@ def sized(study: Study, runner: Runner) -> Study:
     study = replace(study, variants=variants, rough=rough)
     forecast.done, forecast.expected = 0, _work(study, runner)
     return study
+
+
+def usual_games(match: Match, workers: Workers, most: int) -> int:
+    """For a match that is no part of a study."""
+    work = SHORT_COURSE_WORK if match.line_up[0].short else WORK
+    return _round(min(most, work / remembered(("work", match.id), partial(workers.measure, match))))
 
 
 def _matches(study: Study) -> Iterator[tuple[Variant, LineUp, Match]]:

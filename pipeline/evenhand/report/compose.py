@@ -8,6 +8,7 @@ import pandas as pd
 
 from evenhand.analysis import Results
 from evenhand.analysis.cards.frames import cards_frame, pairs_frame, parts_frame
+from evenhand.analysis.inside.frames import frames_of
 from evenhand.report import words
 from evenhand.report.document import Answer, Chart, Document, Section, Sentence, Table
 from evenhand.report.extras import Extras
@@ -24,6 +25,7 @@ from evenhand.report.sections import (
     decks,
     disagreement,
     draws,
+    inside,
     learning,
     length,
     next_step,
@@ -64,6 +66,7 @@ def compose(results: Results, extras: Extras) -> Document:
         *map(ties.section, contests),
         length.section(everything),
         playtests.section(everything),
+        *inside.sections(results.insides),
         course.section(main),
         *map(skill.section, contests),
         learning.section(main),
@@ -85,6 +88,7 @@ def sheets(results: Results) -> dict[str, pd.DataFrame]:
         {"cards.csv": cards_frame, "card-parts.csv": parts_frame, "pairs.csv": pairs_frame} if results.cards else {}
     )
     compared |= {"playtests.csv": results.playtests_frame} if results.playtests else {}
+    compared |= frames_of(results.insides)
     return {"findings.csv": results.findings_frame, **compared} | {n: make(results.cards) for n, make in tables.items()}
 
 
@@ -160,7 +164,8 @@ def _headlines(everything: Facts, facts: Facts, extras: Extras) -> list[Sentence
         disagreement.headlines(facts),
         variants.headlines(facts),
         (sentence for sentence in capped if sentence.tone != "bad"),
-        learning.headlines(facts),
+        # It takes the place of the bot's habits, so that the first screen does not grow.
+        inside.headlines(facts.everything.insides) * (not facts.is_weaker(facts.lead)) or learning.headlines(facts),
         () if facts.one_side or about_skill else skill.headlines(facts),
     )
     first, *rest = [*list(found)[: MOST_HEADLINES - 1 + len(on_learning)], usual]

@@ -12,6 +12,7 @@ from pathlib import Path
 import pandas as pd
 
 from evenhand.analysis import Results
+from evenhand.analysis.inside.frames import FIGURE_COLUMNS, FIGURES, figures_frame
 from evenhand.journal import Step, swap, writing_in
 from evenhand.remembering import code_digest
 from evenhand.report.folder import MANIFEST, Folder, log
@@ -38,6 +39,7 @@ class Version:
     rules: RuleSet | None  # None if it is older than the keeping of copies
     findings: pd.DataFrame
     made_by: str = ""  # the code of evenhand
+    inside: pd.DataFrame | None = None  # the rows of inside.csv
 
     @classmethod
     def in_folder(cls, folder: Path, number: int) -> "Version | None":
@@ -57,7 +59,7 @@ class Version:
             files = {name.removeprefix(home): (folder / name).read_bytes() for name in names}
             texts = CardTexts(**about.get("texts", {}))
             rules = RuleSet(about["options"], about["cards"], about["main"], files, about.get("data", {}), texts)
-            return cls(about["number"], about["made"], rules, findings, about.get("made_by", ""))
+            return cls(about["number"], about["made"], rules, findings, about.get("made_by", ""), _inside_in(folder))
         return None if findings.empty else cls(number, made, None, findings)
 
     def as_file(self) -> bytes:
@@ -92,7 +94,8 @@ def history_of(folder: Path, results: Results) -> History:
     following = kept[-1].number + 1 if kept else 1
     last = Version.in_folder(folder, following) if Folder(folder, MANIFEST).names() else None
     findings, rules = _findings_in(csv(results.findings_frame)), RuleSet.of(study.baseline, study.sheets)
-    now = Version(following, _time(datetime.now()), rules, findings, code_digest())
+    inside = _findings_in(csv(figures_frame(results.insides)), FIGURE_COLUMNS)
+    now = Version(following, _time(datetime.now()), rules, findings, code_digest(), inside)
     _check_made_again(study, now)
     if last is None or last.number < following:  # it is kept already
         is_new = False
@@ -188,11 +191,18 @@ def prune(report: Path, versions: Sequence[Version]) -> None:
                     folder.rmdir()
 
 
-def _findings_in(content: bytes) -> pd.DataFrame:
+def _findings_in(content: bytes, columns: list[str] = COLUMNS) -> pd.DataFrame:
     texts: Mapping[str, type] = dict.fromkeys(("variant", "bots", "metric", "subject", "verdict"), str)
     missing = {name: [""] for name in ("estimate", "low", "high")}
     found = pd.read_csv(io.BytesIO(content), dtype=texts, keep_default_na=False, na_values=missing)
-    return found[COLUMNS].astype(dict.fromkeys(missing, float))
+    return found[columns].astype(dict.fromkeys(missing, float))
+
+
+def _inside_in(folder: Path) -> pd.DataFrame | None:
+    try:
+        return _findings_in((folder / FIGURES).read_bytes(), FIGURE_COLUMNS)
+    except (OSError, ValueError, LookupError):
+        return None
 
 
 def _read(file: Path) -> bytes:

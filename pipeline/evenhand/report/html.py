@@ -38,8 +38,15 @@ class WebPage:
 
     def html(self, exported: Collection[Chart] = ()) -> bytes:
         """The links under the `exported` charts lead to `export/`."""
+        return self._filled("page.html", "charts", exported)
+
+    def sections(self) -> str:
+        """They can stand in another page, and link to no file."""
+        return self._filled("sections.html", "", ()).decode()
+
+    def _filled(self, template: str, folder: str, exported: Collection[Chart]) -> bytes:
         pictures = {name: list(map(_embedded, svgs)) for name, svgs in self._pictures.items()}
-        return _render("page.html", document=self.document, pictures=pictures, exported=exported)
+        return _render(template, document=self.document, pictures=pictures, folder=folder, exported=exported)
 
 
 class Figures(dict[str, Figure]):

@@ -29,7 +29,7 @@ def schema_of(layout: Layout) -> pa.Schema:
     types |= dict.fromkeys(seats("score"), NUMBER) | dict.fromkeys(seats("won"), FLAG)
     types |= {name: CATEGORY for name in layout.categories if name != "tie_break"}
     types |= dict.fromkeys(seats("tied"), FLAG) | {"tie_break": CATEGORY}
-    types |= dict.fromkeys([*LEADER_COLUMNS, *layout.counters], NUMBER)
+    types |= dict.fromkeys([*LEADER_COLUMNS, *layout.counters, *layout.counted_by_seat], NUMBER)
     types |= {name: TALLY for tally in layout.tallies for name in seats(tally)}
     if layout.has_turn_order:
         types[ORDER_COLUMN] = NUMBER

@@ -11,6 +11,7 @@ from pydantic import Field
 from evenhand.report.replays import film_of
 from evenhand.runs import Workers
 from evenhand.studio import saving, watching
+from evenhand.studio.looking_inside import inside_as_html
 from evenhand.studio.project import Project
 from evenhand.studio.sitting import Sitting
 from evenhand.studio.tweaking import Tweaker
@@ -105,6 +106,9 @@ class Actions:
 
     def figures(self, job: int, step: int) -> Answer:
         return self._tweaker.after(job, step, SECONDS_TO_WAIT)
+
+    def inside(self, changes: Changes, bots: str) -> Answer:
+        return {"html": inside_as_html(self._project, changes, bots)}
 
     def save(
         self,

@@ -56,6 +56,11 @@ def resample(state: LoweredState, rules: LoweredRules, seat: int, chance: Chance
 
 
 @rule
+def pause_at(state: LoweredState, rules: LoweredRules, step: int, seat: int) -> None:
+    rules._pause_step, rules._pause_seat = step, seat
+
+
+@rule
 def update_result(state: LoweredState, rules: LoweredRules) -> None:
     _update(state, rules, UPDATE_RESULT)
 

@@ -116,6 +116,8 @@ class LoweredRules(Tables):
     _heuristic: int  # the strategy that guides search, or NOTHING
     _adviser: int  # and the one that the learned bot hears
     _work: int  # the statements that the game's loops have run
+    _pause_step: int  # the round, or else the turn, at whose end a game is forked; or 0
+    _pause_seat: int
 
     # For the check on what the bots are given.
     _is_witnessed: bool
@@ -161,6 +163,7 @@ ROLE_SLOT, SECRETS, AVOIDABLE = map(_rules, ("_role_slot", "_secrets", "_avoidab
 ROLE_IS_A_CARD, IMAGINED_ROLES, STAND_INS = map(_rules, ("_role_is_a_card", "_imagined_roles", "_stand_ins"))
 LOG, FACES_FROM, BEFORE, NOW = map(_rules, ("_log", "_faces_from", "_before", "_now"))
 IS_WITNESSED, ALTERED_SHUFFLE, ALTERATION = map(_rules, ("_is_witnessed", "_altered_shuffle", "_alteration"))
+PAUSE_STEP, PAUSE_SEAT = map(_rules, ("_pause_step", "_pause_seat"))
 OWN_LISTS, BUILDS, DEALS, POOL = map(_rules, ("_own_lists", "_builds", "_deals", "_pool"))
 VIEW, PARTS, PILE_FIELDS, WORK = map(_rules, ("_view", "_parts", "_pile_fields", "_work"))
 

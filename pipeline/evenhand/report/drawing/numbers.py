@@ -5,16 +5,18 @@ from math import nan
 
 import pandas as pd
 
+from evenhand.report.drawing.bands import Bands
 from evenhand.report.drawing.frame import Plot
 from evenhand.report.drawing.grid import Grid
+from evenhand.report.drawing.heat import Heat
 from evenhand.report.drawing.histogram import Histogram
 from evenhand.report.drawing.lines import Curves, Steps
 from evenhand.report.drawing.rows import Mark, RowPlot
-from evenhand.report.drawing.scale import Unit
+from evenhand.report.drawing.scale import NUMBERS, Unit
 from evenhand.report.drawing.scatter import Scatter
 
 COLUMNS = ("Panel", "Row", "Series", "Measure", "Unit", "Value", "Low", "High", "Reference line", "Note")
-UNITS = {"whole": "", "percent": "%", "points": "percentage points", "gap": "percentage points"}
+UNITS = {"whole": "", "plain": "", "percent": "%", "points": "percentage points", "gap": "percentage points"}
 DECIMALS = 4
 
 Line = tuple[object, ...]
@@ -45,6 +47,13 @@ def _lines(plot: Plot) -> Iterator[Line]:
         case Steps():
             for step in plot.steps:
                 yield from (_line("", step.label, plot.up_label, "percent", mark, step.line) for mark in step.marks)
+        case Bands():
+            for panel, band in ((panel, band) for panel, bands in plot.panels.items() for band in bands):
+                for x, y, low, high in zip(band.xs, band.ys, band.lows, band.highs, strict=True):
+                    yield _line(panel, f"{plot.label}: {x}", "Mean", plot.unit, Mark(y, low, high, band.key), plot.line)
+        case Heat():
+            for panel, board in plot.squares.items():
+                yield from (_line(panel, str(place), panel, "percent", each.mark) for place, each in board.items())
         case Grid():
             for panel, squares in plot.squares.items():
                 for (row, column), square in squares.items():
@@ -90,5 +99,5 @@ def _line(
 ) -> Line:
     whisker = (mark.low, mark.high) if mark.low < mark.high else (nan, nan)
     figures = (mark.value, *whisker, nan if line is None else line)
-    shown = (round(each * (1 if unit == "whole" else 100), DECIMALS) for each in figures)
+    shown = (round(each * (1 if unit in NUMBERS else 100), DECIMALS) for each in figures)
     return panel, row, series or mark.key.label, measure, UNITS[unit], *shown, note

@@ -11,7 +11,10 @@ from matplotlib.ticker import MaxNLocator
 from evenhand.report.drawing.style import MUTED, RULE, SMALL
 from evenhand.report.drawing.typeset import families, text_width, wrap
 
-Unit = Literal["whole", "percent", "points", "gap"]  # the last two are percentage points, with and without a sign
+Unit = Literal[
+    "whole", "plain", "percent", "points", "gap"
+]  # the last two are percentage points, with and without a sign
+NUMBERS = ("whole", "plain")
 TICK_ROOM = 16  # between a panel and its axis label
 OVERHANG = 7  # how far a tick's label may stick out beside its panel
 
@@ -28,7 +31,7 @@ class Scale:
         """Holds all the values, with a margin so that no marker is cut."""
         known = [value for value in values if isfinite(value)] or [0]
         low, high = min(known), max(known)
-        margin = (high - low) * 0.06 or (1 if unit == "whole" else 0.01)
+        margin = (high - low) * 0.06 or (1 if unit in NUMBERS else 0.01)
         return cls(label, unit, low - margin, high + margin)
 
     def share(self, value: float) -> float:
@@ -36,7 +39,7 @@ class Scale:
         return (value - self.low) / (self.high - self.low)
 
     def text(self, value: float) -> str:
-        scaled = round(value * (1 if self.unit == "whole" else 100), 9) + 0.0
+        scaled = round(value * (1 if self.unit in NUMBERS else 100), 9) + 0.0
         sign = "+" if scaled > 0 and self.unit == "points" else ""
         return f"{sign}{scaled:,.10g}{'%' if self.unit == 'percent' else ''}".replace("-", "−")
 

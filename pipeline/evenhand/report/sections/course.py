@@ -3,11 +3,13 @@
 from collections.abc import Iterator
 from functools import partial
 
+from evenhand.analysis.metrics import BY_COUNTER
 from evenhand.report import words
 from evenhand.report.document import Block, Chart, Section, Sentence, Table
 from evenhand.report.drawing.rows import Cell, Dots, PlotRow
 from evenhand.report.facts import Facts
 from evenhand.report.sections.common import INTERVALS, SPREAD, ByVariant, ChartEntry, mark, range_title, spread_entry
+from evenhand.report.sections.inside import counters
 from evenhand_kernels.facade import LineUp
 
 MEANS = {
@@ -26,7 +28,10 @@ def section(facts: Facts) -> Section:
     blocks: list[Block] = [each for bots in facts.baseline_line_ups if (each := _sentence(facts, bots))]
     if len(facts.variants) > 1:
         blocks += _margin_chart(facts).charts(facts) + _leader_chart(facts).charts(facts)
-    return Section("Inside a game", [*blocks, *_counters_chart(facts), _averages(facts)])
+    names = dict.fromkeys([facts.baseline, *facts.notable])
+    rates = {name: list(facts.all(BY_COUNTER, name, facts.lead).values()) for name in names}
+    blocks += [*_counters_chart(facts), *counters.charts(rates, facts.counters), _averages(facts)]
+    return Section("Inside a game", blocks)
 
 
 def _sentence(facts: Facts, bots: LineUp) -> Sentence | None:

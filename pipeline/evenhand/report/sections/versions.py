@@ -15,6 +15,7 @@ from evenhand.report.drawing.scale import Unit
 from evenhand.report.facts import Facts
 from evenhand.report.history import History, Version
 from evenhand.report.sections import changes, decks
+from evenhand.report.sections.inside import moved
 from evenhand.study.edits import Edit, code_edits, data_edits, edits
 from evenhand.study.targets import HISTORY
 from evenhand_kernels.facade import stored_line_up
@@ -70,10 +71,18 @@ def section(facts: Facts, history: History | None) -> Section:
     ]
     if rows:
         blocks.append(Table("What that did", ["Measure", "Bots", "Before", "Now", "More than luck?"], rows))
+    blocks += _moved_inside(facts, old, new)
     earlier = [
         (f"Version {each.number}, {each.made}", f"{HISTORY}/{each.number}/index.html") for each in history.versions[:-1]
     ]
     return Section("What changed", [*blocks, *_charts(history), Links("Earlier versions", earlier[::-1])])
+
+
+def _moved_inside(facts: Facts, old: Version, new: Version) -> Iterator[Block]:
+    inside = facts.everything.insides.get(facts.baseline)
+    if inside and old.inside is not None and new.inside is not None and str(inside.bots) in set(old.inside["bots"]):
+        before, now = (each[each["variant"].isin(each["variant"].head(1))] for each in (old.inside, new.inside))
+        yield moved.table("What moved inside the game", {"": (before, now)}, inside.unit)
 
 
 def _changed(old: Version, new: Version) -> str:

@@ -1,10 +1,11 @@
 // Switches between the screens, and sets each up again when the game's files are saved.
+import * as inside from "./inside.js";
 import * as play from "./play.js";
 import { ask, byId, say } from "./server.js";
 import * as tweak from "./tweak.js";
 import * as watch from "./watch.js";
 
-const screens = { play, watch, tweak };
+const screens = { play, watch, tweak, inside };
 const ready = new Set();
 let about;
 
@@ -17,6 +18,7 @@ function show() {
   }
   if (about && !ready.has(name)) screens[name].setUp(about);
   if (about) ready.add(name);
+  if (about) screens[name].enter?.();
 }
 
 async function keepUp() {

@@ -8,7 +8,8 @@ let about, latest;
 let changes = {};
 
 const plain = (name) => name.replaceAll("_", " ");
-const inWords = (each) => Object.entries(each).map(([name, value]) => `${name}=${value}`).join(", ");
+export const changesInForce = () => ({ ...changes });
+export const inWords = (each) => Object.entries(each).map(([name, value]) => `${name}=${value}`).join(", ");
 
 export function setUp(given) {
   about = given;

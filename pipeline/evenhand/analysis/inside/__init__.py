@@ -1,0 +1,1 @@
+"""What happens inside a game, from a sample of games and their forks."""
