@@ -49,8 +49,8 @@ def _verbs(offers: set[int], match: Match) -> dict[int, str]:
     def verb(offer: int) -> str:
         group = next((group for group in groups if group & offer), 0)
         kinds = [names[kind] for kind in members(group) if kind < len(names)]
-        if not kinds or len(groups) == 1:
-            return ANY_MOVE
+        if len(groups) == 1 or not kinds:
+            return ANY_MOVE if len(groups) == 1 else f"any other {ANY_MOVE}"
         has_others = len(kinds) > MOST_NAMED or any(each & group and each & other for each in offers)
         return " / ".join([*kinds[:MOST_NAMED], *["other"] * has_others])
 

@@ -106,6 +106,18 @@ def test_changing_a_count_moves_the_verdict(page, studio, coin):
     expect(report.value.locator("#variants-compared")).to_contain_text("deck.Gold=0")
 
 
+def test_the_inside_of_a_game_is_shown_beside_the_changes_in_force(page, studio, coin):
+    page.goto(studio(coin) + "#inside")
+    expect(page.locator("#inside-figures")).to_contain_text("Every choice")
+    assert "Changed" not in page.locator("#inside-figures").inner_text()
+    page.get_by_role("link", name="Tweak").click()
+    page.get_by_label("deck.Gold").fill("0")
+    page.get_by_role("link", name="Inside").click()
+    expect(page.locator("#inside-note")).to_have_text("Changed: deck.Gold=0")
+    expect(page.locator("#choices")).to_contain_text("Changed")
+    assert not page.locator("#inside-figures img:not(picture img)").count()
+
+
 def test_a_reports_replay_is_a_page_that_says_why_things_happen(page, in_a_scratch_folder):
     run("report", "savana", "--games", 500)
     page.goto(Path("reports/savana/index.html").resolve().as_uri())

@@ -112,7 +112,10 @@ def _curves(
     deviation = np.sqrt(by_step.var().mean()).clip(lower=1e-9)
     movement = ((means := by_step.mean()).max() - means.min()) / deviation
     unusual = (fields - by_step.transform("mean")) / deviation
+    is_late = keys["round"] > sample.last_step * 2 // 3  # a score may come only near the end
     gaps = [_gaps(unusual, keys, list(each.values())) for each in (results, roles)]
+    late = _gaps(unusual, keys, [each & is_late for each in results.values()])
+    gaps[0] = {name: gap or late[name] / 2 for name, gap in gaps[0].items()}
     totals, counts = fields.groupby(games).sum(), fields.groupby(games).count()
     noise = 2 * critical(len(steps)) / np.sqrt(max(FEWEST_GOING * len(totals), FEWEST_GAMES))
     for name in map(str, fields):

@@ -25,7 +25,7 @@ from evenhand_kernels.facade import GAMES_A_TURN, LEARNERS, LineUp, Match, Stop,
 
 MOST_VARIANTS = 8  # of more, only the baseline is looked into
 # The work of the playouts, against that of the run's own games. A short course's report spends little on those.
-SHARE, SHORT_COURSE_SHARE, LEAST_WORK, MOST_PLAYOUTS = 0.1, 1.0, 0.3e9, 80_000
+SHARE, SHORT_COURSE_SHARE, LEAST_WORK, LEAST_PLAIN_WORK, MOST_PLAYOUTS = 0.1, 1.0, 0.3e9, 1.5e9, 80_000
 FOLLOWING_WORK = 0.4e9  # of all the sample's games
 FEWEST_GAMES, USUAL_GAMES, MOST_GAMES, TIMELINE_GAMES = 12, 64, 600, 1000
 LONGEST_FORK = 20  # times the sample's longest game
@@ -90,7 +90,8 @@ def _line_up(results: Results) -> LineUp | None:
 
 def _look_inside(match: Match, games: int, threads: int, stop: Stop) -> Inside:
     cost, share = work_of(match), SHORT_COURSE_SHARE if match.line_up[0].short else SHARE
-    playouts = int(min(max(games * share, LEAST_WORK / cost), MOST_PLAYOUTS))
+    least = (LEAST_PLAIN_WORK if match.is_plain else LEAST_WORK) / cost
+    playouts = int(min(max(games * share, least), MOST_PLAYOUTS))
     sample = _sample(match, _games_to_follow(match, games, cost), stop)
     courses = sample.courses
     longest = max(course.choices[-1].decision if course.choices else 0 for course in courses)

@@ -33,7 +33,7 @@ def blocks(insides: Insides) -> Iterator[Block]:
                 text = f"At {verb}, {named} {how} came out best, where the options differed at all."
                 yield Sentence(text, basis(inside), "unsure", "Always right" if how != "never" else "Never right")
     if measured := [each for each in inside.choices if each.stakes.is_known][:MOST_ROWS]:
-        yield _chart(insides, sorted(measured, key=lambda each: -each.stakes.value))
+        yield _chart(insides, sorted(measured, key=lambda each: -each.stakes.low))
     yield _table(insides)
 
 

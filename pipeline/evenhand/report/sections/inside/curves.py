@@ -66,7 +66,7 @@ def _by_role(inside: Inside, shown: Sequence[FieldCurve]) -> Chart:
     roles = [name for name in shown[0].groups if name not in KEYS]
     keys = {name: nth_key(words.spelt(name), place) for place, name in enumerate(roles)}
     panels = {name_of(c.name): [band(c.groups[name], keys[name]) for name in roles if name in c.groups] for c in shown}
-    title = f"{words.listed([key.label for key in keys.values()], 3)} differ most in {_listed(shown[:2])}"
+    title = f"What most sets {words.listed([key.label for key in keys.values()], 3)} apart is {_listed(shown[:2])}"
     plot = Bands(panels, words.capital(inside.unit))
     return Chart("curves-by-role", title, HOW_TO_READ.format(inside.unit), plot, basis(inside))
 

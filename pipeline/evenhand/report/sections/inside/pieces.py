@@ -1,7 +1,7 @@
 """When cards are played, and which squares are used."""
 
 from collections.abc import Iterator
-from math import isfinite
+from math import inf, isfinite
 
 from evenhand.analysis.inside.records import Board, CardInPlay, Insides
 from evenhand.analysis.intervals import critical
@@ -20,14 +20,19 @@ USE, WORTH = "Share of the choices, in %", "Worth, in points"
 def cards(insides: Insides) -> Iterator[Block]:
     inside = baseline_of(insides)
     every = sorted(inside.cards, key=lambda each: (-each.left.low if each.left.is_known else 0, -each.per_game))
-    if not (played := [each for each in every if each.step.is_known]):
+    if not any(each.step.is_known for each in every):
         return
-    shown = sorted(played[:MOST_ROWS], key=lambda each: (each.quartiles[1], each.step.value))
+    played = [each for each in every if each.step.is_known or each.left.is_known]
+    shown = sorted(
+        played[:MOST_ROWS], key=lambda each: (each.quartiles[1], each.step.value) if each.per_game else (inf,)
+    )
     rows = []
     for card in shown:
         low, middle, high = card.quartiles
-        rows.append(PlotRow(card.card, {"": Cell([Mark(middle, low, high)], _left(card) and f"{_left(card)} left")}))
-    title = f"{words.quoted(shown[-1].card)} is played latest, typically in {inside.unit} {shown[-1].quartiles[1]:.0f}"
+        marks, note = [Mark(middle, low, high)] * bool(card.per_game), _left(card) and f"{_left(card)} left"
+        rows.append(PlotRow(card.card, {"": Cell(marks, note if marks else "never played")}))
+    latest = max((each for each in shown if each.per_game), key=lambda each: each.step.value, default=shown[0])
+    title = f"{words.quoted(latest.card)} is played latest, typically in {inside.unit} {_typical(latest)}"
     about = f"Each dot is the {inside.unit} in which the card is typically chosen, and its line covers the middle half."
     if is_left := every[0].left.value > 0 and every[0].left.is_known:
         title = f"{words.quoted(every[0].card)} is most often left dead in a hand: {_left(every[0])} of the time"
