@@ -11,6 +11,7 @@ BENCHMARKS = (
     "skill",
     "cards",
     "decks",
+    "inside",
     "studio",
     "hearts",
     "language",

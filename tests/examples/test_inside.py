@@ -179,7 +179,7 @@ def test_supplies_dead_cards_and_the_win_rate_by_a_counter():
     assert curves.loc["coins", "all", 4][["mean", "low", "high"]].tolist() == [8, 6, 10]
     assert curves.going["deck", "all", 3] == pytest.approx(0.8**2, abs=0.06)
     assert "“deck” runs out in 3" in page and "typically by the end of round 6" in page
-    assert figures.estimate["card_left", "Rock"] == 1 and "“Rock” is most often left dead" in as_read(page)
+    assert figures.estimate["card_left", "Rock"] == 1 and "“Rock” is left dead in a hand 100%" in as_read(page)
     games = evenhand.simulate("trial.py", games=4000)
     seats = pd.concat(
         pd.DataFrame({"finds": games[f"finds_{n}"], "share": games[f"won_{n}"] / (1 + (games.won_1 & games.won_2))})

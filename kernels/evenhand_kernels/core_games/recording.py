@@ -48,7 +48,7 @@ def _verbs(offers: set[int], match: Match) -> dict[int, str]:
 
     def verb(offer: int) -> str:
         group = next((group for group in groups if group & offer), 0)
-        kinds = [names[kind] for kind in members(group) if kind < len(names)]
+        kinds = [names[kind].replace("_", " ") for kind in members(group) if kind < len(names)]
         if len(groups) == 1 or not kinds:
             return ANY_MOVE if len(groups) == 1 else f"any other {ANY_MOVE}"
         has_others = len(kinds) > MOST_NAMED or any(each & group and each & other for each in offers)

@@ -20,6 +20,7 @@ STREAMS_A_FORK = MAX_SEATS + 1
 class Cursor(Record):
     fork: int  # at hand
     awaits_fork: bool
+    has_new_luck: bool  # then only the redeal is awaited, as the core allows one only for the seat to move
 
 
 class Probe(NamedTuple):
@@ -48,7 +49,7 @@ def make_begin(entries: EntryPoints) -> Rule:
         """Gives the index of the game to play."""
         if len(probe.forks) == 0:
             return context.job.first_game + row
-        probe.cursor.fork, probe.cursor.awaits_fork = row, True
+        probe.cursor.fork, probe.cursor.awaits_fork, probe.cursor.has_new_luck = row, True, False
         pause_at(context.state, context.rules, probe.forks[row, Fork.step], probe.forks[row, Fork.seat])
         return int(probe.forks[row, Fork.game])
 
@@ -63,7 +64,7 @@ def make_probe(entries: EntryPoints) -> Rule:
     def at_a_decision(context: Context, probe: Probe, places: Ints, action: int, decisions: int) -> int:
         """Gives the move to make, or NOTHING to have the bot choose again."""
         job, state, rules, actions = context.job, context.state, context.rules, context.actions
-        forks = probe.cursor.awaits_fork and _is_due(context, probe.forks[probe.cursor.fork], decisions)
+        forks = probe.cursor.awaits_fork and _is_due(context, probe, decisions)
         if not forks and decisions >= len(probe.log):
             return action
         list_moves(state, rules, actions)
@@ -83,20 +84,25 @@ def make_probe(entries: EntryPoints) -> Rule:
                 entry[FIRST_WORD + column] = word_at(state, places[column])
             return action
         fork = probe.forks[probe.cursor.fork]
-        first = -STREAMS_A_FORK * (fork[Fork.luck] + 1)  # the game's own count upwards
-        seed_stream(context.chance, job.seed, fork[Fork.game], first)
-        for seat in range(rules.players):
-            seed_stream(context.lucks[seat], job.seed, fork[Fork.game], first + 1 + seat)
+        if not probe.cursor.has_new_luck:
+            first, probe.cursor.has_new_luck = -STREAMS_A_FORK * (fork[Fork.luck] + 1), True  # a game's own count up
+            seed_stream(context.chance, job.seed, fork[Fork.game], first)
+            for seat in range(rules.players):
+                seed_stream(context.lucks[seat], job.seed, fork[Fork.game], first + 1 + seat)
         move = actions._moves[chosen]
-        resample(state, rules, state.seat, context.chance)
-        probe.cursor.awaits_fork, fork[Fork.kind], fork[Fork.is_lost] = False, kind, state.over
+        if state.seat == fork[Fork.seat]:
+            resample(state, rules, state.seat, context.chance)
+            probe.cursor.awaits_fork, fork[Fork.kind], fork[Fork.is_lost] = False, kind, state.over
         return NOTHING if fork[Fork.decision] == NOTHING and not state.over else int(move)
 
     return at_a_decision
 
 
 @rule
-def _is_due(context: Context, fork: Ints, decisions: int) -> bool:
+def _is_due(context: Context, probe: Probe, decisions: int) -> bool:
+    fork = probe.forks[probe.cursor.fork]
+    if probe.cursor.has_new_luck:
+        return bool(context.state.seat == fork[Fork.seat])
     if fork[Fork.decision] != NOTHING:
         return bool(decisions == fork[Fork.decision])
     return bool((context.state.rounds if context.job.marks_rounds else context.state.turns) >= fork[Fork.step])

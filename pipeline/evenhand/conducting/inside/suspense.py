@@ -50,7 +50,7 @@ def suspense_in(sample: Sample, forker: Forker, playouts: int) -> Suspense | Non
         median(_decided(chances, steps, sure, lengths)),
         ratio((sure.min(axis=1) <= behind) & won.any(axis=1), won.any(axis=1), is_a_rate=True),
         in_vain._replace(low=max(in_vain.low, 0)),
-        float(np.median(lengths)),
+        float(np.quantile(sample.lengths, 0.5, method="inverted_cdf")),
     )
 
 

@@ -56,7 +56,7 @@ def _chart(insides: Insides, shown: list[ChoiceSummary]) -> Chart:
     title = f"By a cautious count, {shown[0].stakes.value * 100:.0f} points hang on each {words.term(shown[0].verb)}"
     return Chart(
         "stakes",
-        title if shown[0].stakes.value else "No one choice is shown to change who wins",
+        title if shown[0].stakes.value else "These games do not show that any one choice changes who wins",
         "The stakes are the mean gap between the best and the worst option's chance of winning, where there is a "
         "choice. Each dot is a cautious figure, which luck cannot raise. The truth lies along its whisker.",
         Dots([""], rows, "Stakes, in points", "gap", [key for key in keys.values() if key.label], from_zero=True),

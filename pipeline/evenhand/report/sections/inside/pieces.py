@@ -22,27 +22,20 @@ def cards(insides: Insides) -> Iterator[Block]:
     every = sorted(inside.cards, key=lambda each: (-each.left.low if each.left.is_known else 0, -each.per_game))
     if not any(each.step.is_known for each in every):
         return
-    played = [each for each in every if each.step.is_known or each.left.is_known]
-    shown = sorted(
-        played[:MOST_ROWS], key=lambda each: (each.quartiles[1], each.step.value) if each.per_game else (inf,)
-    )
-    rows = []
-    for card in shown:
-        low, middle, high = card.quartiles
-        marks, note = [Mark(middle, low, high)] * bool(card.per_game), _left(card) and f"{_left(card)} left"
-        rows.append(PlotRow(card.card, {"": Cell(marks, note if marks else "never played")}))
-    latest = max((each for each in shown if each.per_game), key=lambda each: each.step.value, default=shown[0])
-    title = f"{words.quoted(latest.card)} is played latest, typically in {inside.unit} {_typical(latest)}"
+    is_left = every[0].left.low > 0
+    known = [each for each in every if each.step.is_known or (is_left and each.left.is_known)]
+    shown = sorted(known[:MOST_ROWS] if is_left else known, key=lambda each: each.step.value if each.per_game else inf)
+    shown = shown[: MOST_ROWS // 2] + shown[MOST_ROWS // 2 :][-MOST_ROWS // 2 :]
+    title = f"{words.quoted(shown[-1].card)} is played latest, typically in {inside.unit} {_typical(shown[-1])}"
     about = f"Each dot is the {inside.unit} in which the card is typically chosen, and its line covers the middle half."
-    if is_left := every[0].left.value > 0 and every[0].left.is_known:
-        title = f"{words.quoted(every[0].card)} is most often left dead in a hand: {_left(every[0])} of the time"
+    if is_left:
+        title = f"{words.quoted(every[0].card)} is left dead in a hand {_left(every[0])} of the time"
         about += " A card is left if a seat held it at a choice, and it is still in a hand as the game ends."
-    if len(played) > MOST_ROWS:
-        about += (
-            f" These are the {MOST_ROWS} of {len(played)} cards that are most often {'left' if is_left else 'played'}."
-        )
+    if len(known) > MOST_ROWS:
+        about += f" Of {len(known)} cards, these are {'most often left' if is_left else 'the earliest and the latest'}."
     if is_left or len(inside.going) > 1:
-        yield Chart("cards-in-play", title, about, Dots([""], rows, words.capital(inside.unit), "whole"), basis(inside))
+        plot = Dots([""], [_row(card, is_left) for card in shown], words.capital(inside.unit), "whole")
+        yield Chart("cards-in-play", title, about, plot, basis(inside))
     lines = [[each.card, words.number(each.per_game), _typical(each), _left(each)] for each in every]
     header = ["Card", "Played in a game", f"Typical {inside.unit}", "Left in a hand"]
     yield Table("Every card in play", header, lines, folded=True)
@@ -57,6 +50,15 @@ def boards(insides: Insides) -> Iterator[Chart]:
                 heading = f"{name}: " * (len(insides) > 1)
                 panels |= {f"{heading}{USE}": _use(same)} | ({f"{heading}{WORTH}": _worth(same)} if same.worth else {})
         yield Chart(f"squares-{slug(board.verb)}", _title(board), _about(board), Heat(panels), basis(inside))
+
+
+def _row(card: CardInPlay, is_left: bool) -> PlotRow:
+    low, middle, high = card.quartiles
+    if not card.per_game:
+        return PlotRow(card.card, {"": Cell([], "never played")})
+    return PlotRow(
+        card.card, {"": Cell([Mark(middle, low, high)], f"{_left(card)} left" * (is_left and card.left.is_known))}
+    )
 
 
 def _title(board: Board) -> str:

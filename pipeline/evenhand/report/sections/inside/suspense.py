@@ -49,13 +49,15 @@ def blocks(insides: Insides) -> Iterator[Block]:
 
 
 def _decided(inside: Inside, found: Suspense) -> str:
-    step, length = words.number(found.decided.value), words.counted(found.length, inside.unit)
-    return f"A typical game lasts {length}, and is decided by the end of {inside.unit} {step}"
+    step, last = (f"{inside.unit} {words.number(each)}" for each in (found.decided.value, found.length))
+    return f"A typical game ends in {last}, and is decided " + (
+        "only then" if step == last else f"by the end of {step}"
+    )
 
 
 def _explained(inside: Inside, found: Suspense) -> str:
     whose = "that result's" if inside.one_side else "the winner's"
-    return f"{_decided(inside, found)}: from then on, {whose} chance stays at 80% or more."
+    return f"{_decided(inside, found)}. A game counts as decided once {whose} chance stays at 80% or more."
 
 
 def _comebacks(inside: Inside, found: Suspense) -> Iterator[str]:
