@@ -1,12 +1,16 @@
 """What happens inside a game, in games whose answers are known."""
 
 import textwrap
+import threading
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import pandas as pd
 import pytest
 
 import evenhand
+from evenhand_kernels.compiler import machine_code
+from evenhand_kernels.facade import load_game
 from tests.examples.commands import EXAMPLES, as_read, assert_fits, reported, row_of, run
 
 pytestmark = pytest.mark.usefixtures("in_a_scratch_folder")
@@ -216,3 +220,11 @@ def test_variants_and_versions_are_compared_and_only_an_early_decision_is_a_head
     assert not any("is decided" in each for each in late) and any("end of round 2" in each for each in early)
     page = Path("reports/this/index.html").read_text(encoding="utf-8")
     assert '<td>The round that decides the game</td><td class="n">7</td><td class="n">2</td>' in page
+
+
+def test_code_that_two_threads_load_at_once_is_never_replaced_while_it_runs(monkeypatch):
+    compiled, both_are_loading = load_game(game(MINING)).compiled, threading.Barrier(2, timeout=60)
+    monkeypatch.setattr(machine_code, "machine_code", lambda *_: (both_are_loading.wait(), object()))
+    with ThreadPoolExecutor(2) as pool:
+        one, other = pool.map(compiled._code, [True, True])
+    assert one is other is compiled._code(True)

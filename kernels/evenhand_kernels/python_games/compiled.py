@@ -85,7 +85,8 @@ class Lowered(CompiledRules):
 
         if keeps_knowledge not in self._loaded:
             try:
-                self._loaded[keeps_knowledge] = machine_code(self.program.text, keeps_knowledge)
+                # Another thread may have loaded it meanwhile, and be running that copy.
+                self._loaded.setdefault(keeps_knowledge, machine_code(self.program.text, keeps_knowledge))
             except (TypeError, LookupError, NotImplementedError, RuntimeError) as crash:
                 raise InputError(
                     f"evenhand could not compile {self.game.about.title} ({crash!r}). The fault is evenhand's, and not "

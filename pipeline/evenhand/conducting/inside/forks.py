@@ -26,6 +26,8 @@ class Forker:
         def play_part(part: Any) -> Futures:
             return self.match.plain.futures(part, self.most_decisions, self.stop)
 
+        if not self.match.is_plain:
+            self.match.compiled.compiled.prepare(keeps_knowledge=True)  # or each thread would compile it
         with ThreadPoolExecutor(self.threads, "evenhand") as pool:
             parts = list(pool.map(play_part, np.array_split(forks, count)))
         return Futures(*map(np.concatenate, zip(*parts, strict=True)))
