@@ -7,12 +7,15 @@ from pathlib import Path
 from typing import Any
 
 from evenhand.analysis import Results
+from evenhand.analysis.inside.records import COMEBACKS, DECIDED, HOPELESS
+from evenhand.analysis.metrics import BY_COUNTER
 from evenhand.tuning.outcome import Confirmed, GoalCheck, Tuned
 from evenhand.tuning.sensitivity import Sensitivity, Step
 from evenhand_kernels.facade import digest
 
 RECORD = ".evenhand-answer.json"
 FORMAT = 1
+NOT_IN_THE_FORMAT = (DECIDED, COMEBACKS, HOPELESS, BY_COUNTER)  # its digest of the findings does not cover these
 COUNTS = [each.name for each in fields(Tuned) if each.type in (int, bool) and each.name != "simulated"]
 
 
@@ -50,4 +53,7 @@ def _confirmed(rules: dict[str, Any], results: Results) -> Confirmed:
 
 
 def _figures(results: Results) -> str:
-    return digest(results.findings_frame.to_csv(float_format="%.9g"), [each.options for each in results.study.variants])
+    figures = results.findings_frame[~results.findings_frame["metric"].isin(NOT_IN_THE_FORMAT)]
+    return digest(
+        figures.reset_index(drop=True).to_csv(float_format="%.9g"), [each.options for each in results.study.variants]
+    )

@@ -39,7 +39,8 @@ def outliers(found):
 def test_a_broken_card_that_all_take_is_named_and_given_the_cost_that_mends_it():
     found, pairs = cards("--set", "points.Dye=20")
     dye = found["Dye"]
-    assert dye["taken"] == 1 and outliers(found) == {"Dye": "too strong"} and not pairs
+    assert dye["taken"] > 0.999  # the learned bot draws its moves by lot
+    assert outliers(found) == {"Dye": "too strong"} and not pairs
     for name, each in found.items():
         assert each["worth"] == pytest.approx(worth_of(name, Dye=20), abs=0.015)
         assert each["high"] - each["worth"] < 0.011

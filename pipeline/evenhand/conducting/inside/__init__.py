@@ -36,10 +36,11 @@ def with_insides(results: Results, runner: Runner) -> Results:
     if study.is_about_cards or runner.debug or not (bots := _line_up(results)):
         return results
     variants = study.variants if len(study.variants) <= MOST_VARIANTS else [study.baseline]
+    repeating = {row.variant for row in results.findings if (row.bots, row.metric) == (bots, "distinct_games")}
     insides = {
         each.name: inside_of(runner.match(study, each, bots), each.games[bots], runner.workers)
         for each in variants
-        if bots in each.games
+        if bots in each.games and not repeating & {each.name, study.baseline.name}  # copies of a game are no sample
     }
     findings, differences = [*results.findings], [*results.differences]
     for name, inside in insides.items():

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from evenhand.analysis import add_up
+from evenhand.conducting.inside import with_insides
 from evenhand.conducting.playing import Runner, Runs, on_fresh_seed
 from evenhand.conducting.results import analyse_runs, repeats
 from evenhand.runs import Progress, Workers
@@ -83,7 +84,7 @@ def tune_options(study: Study, data: Path, workers: Workers, games: int | None) 
 
     changes = best.confirmed.changes
     compared = with_variants(sized(fresh, best.games), {CHANGED: changes} if changes else {})
-    results = analyse_runs(compared, confirmer.play(compared), runner)
+    results = with_insides(analyse_runs(compared, confirmer.play(compared), runner), runner)
     return Tuned(
         before=before.confirmed,
         finalists=[best.confirmed, *(each.confirmed for each in tried if each.confirmed.changes != changes)],
