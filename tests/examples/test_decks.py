@@ -8,7 +8,9 @@ import pandas as pd
 import pytest
 
 import evenhand
+from evenhand.metagame.building import Deck
 from evenhand.metagame.equilibrium import equilibrium
+from evenhand.metagame.strength import Record, pair_gains
 from evenhand.sheets.deck_lists import read_deck_list
 from evenhand_kernels.experiments.experiment import Experiment
 from evenhand_kernels.experiments.workspace import ALWAYS, Design, Pair
@@ -234,3 +236,12 @@ def test_three_banners_has_its_runaway_chain_named_and_replayed():
     assert all(card["offered"] > 0 and 0 < card["taken"] < 1 for card in found["cards"]) and len(found["cards"]) == 36
     story = Path(found["path"], "replays", "a-runaway-chain.txt").read_text(encoding="utf-8-sig")
     assert "Leech Totem" in story and "Whenever you gain life" in Path(found["path"], "index.html").read_text("utf-8")
+
+
+def test_a_card_that_does_more_for_one_list_makes_no_combo_with_that_lists_own_cards():
+    luck, families = np.random.default_rng(1), np.arange(4000) % 2
+    counts = luck.integers(0, 3, (4000, 2)) * np.column_stack([np.ones(4000, int), families])
+    leads = 0.1 * counts[:, 0] * families + luck.normal(0, 0.02, 4000)
+    decks = [Deck(family, tuple(each)) for family, each in zip(families, counts, strict=True)]
+    [gain] = pair_gains(Record(decks, leads, np.ones(4000)), [(0, 1)])
+    assert gain.low < 0 < gain.high < 0.03

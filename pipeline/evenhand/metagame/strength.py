@@ -30,6 +30,13 @@ class Record(NamedTuple):
     def counts(self) -> Floats:
         return np.array([deck.counts for deck in self.decks], float)
 
+    @property
+    def counts_by_family(self) -> Floats:
+        """Else a card that does more for one list would seem to gain by each card that only that list may hold."""
+        families, counts = np.array([deck.family for deck in self.decks]), self.counts
+        apart = np.hstack([counts * (families == family)[:, None] for family in np.unique(families)])
+        return np.asarray(apart[:, apart.any(axis=0)])
+
     def __add__(self, other: Any) -> "Record":
         return Record([*self.decks, *other.decks], np.r_[self.leads, other.leads], np.r_[self.games, other.games])
 
@@ -49,8 +56,8 @@ class Strength:
 
     @classmethod
     def fitted(cls, record: Record, pairs: Sequence[tuple[int, int]] = ()) -> "Strength":
-        kinds = len(record.decks[0].counts)
-        weights, by_pair = _regress(record, _terms(record, pairs))[0], np.zeros((kinds, kinds))
+        kinds, terms = len(record.decks[0].counts), np.column_stack([record.counts, *_products(record.counts, pairs)])
+        weights, by_pair = _regress(record, terms)[0], np.zeros((kinds, kinds))
         for (one, other), weight in zip(pairs, weights[kinds:], strict=True):
             by_pair[one, other] = by_pair[other, one] = weight
         return cls(weights[:kinds], by_pair)
@@ -105,7 +112,7 @@ class Strength:
 
 def likely_pairs(record: Record) -> list[tuple[int, int]]:
     """Of all pairs, those whose decks did better or worse than their cards foretell, the surest first."""
-    counts, errors = record.centred(record.counts), record.games * _regress(record, record.counts)[2]
+    counts, errors = record.centred(record.counts), record.games * _regress(record, record.counts_by_family)[2]
     z_scores = np.abs(counts.T * errors @ counts) / np.sqrt((counts**2).T * errors**2 @ counts**2 + 1e-12)
     found = [pair for pair in combinations(range(len(z_scores)), 2) if z_scores[pair] > LEAST_Z_SCORE]
     return sorted(found, key=lambda pair: -z_scores[pair])[:MOST_PAIRS]
@@ -113,18 +120,18 @@ def likely_pairs(record: Record) -> list[tuple[int, int]]:
 
 def pair_gains(record: Record, pairs: Sequence[tuple[int, int]]) -> list[Estimate]:
     """What a deck gains by full sets of both cards, beyond what each adds alone. The intervals hold all at once."""
-    weights, errors, _ = _regress(record, _terms(record, pairs))
+    alone = record.counts_by_family
+    weights, errors, _ = _regress(record, np.column_stack([alone, *_products(record.counts, pairs)]))
     sets, games = record.counts.max(axis=0), int(record.games.sum())
     found = []
-    for (one, other), weight, error in zip(pairs, weights[len(sets) :], errors[len(sets) :], strict=True):
+    for (one, other), weight, error in zip(pairs, weights[alone.shape[1] :], errors[alone.shape[1] :], strict=True):
         gain, reach = np.array([weight, error * critical(len(pairs))]) * sets[one] * sets[other]
         found.append(Estimate(float(gain), float(gain - reach), float(gain + reach), games))
     return found
 
 
-def _terms(record: Record, pairs: Sequence[tuple[int, int]]) -> Floats:
-    counts = record.counts
-    return np.column_stack([counts, *(counts[:, one] * counts[:, other] for one, other in pairs)])
+def _products(counts: Floats, pairs: Sequence[tuple[int, int]]) -> list[Floats]:
+    return [counts[:, one] * counts[:, other] for one, other in pairs]
 
 
 def _regress(record: Record, terms: Floats) -> tuple[Floats, Floats, Floats]:

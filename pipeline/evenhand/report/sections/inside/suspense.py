@@ -22,7 +22,8 @@ def blocks(insides: Insides) -> Iterator[Block]:
     known = {name: each.suspense for name, each in insides.items() if each.suspense}
     inside, keys = baseline_of(insides), keys_of(insides)
     for name, found in known.items():
-        text = " ".join([_explained(insides[name], found), *_comebacks(insides[name], found)])
+        opening = _explained(inside, found) if insides[name] is inside else f"{_decided(insides[name], found)}."
+        text = " ".join([opening, *_comebacks(insides[name], found)])
         yield Sentence(
             f"{words.quoted(name)}: {text}" if len(insides) > 1 else text, basis(inside, found.decided.trials)
         )
@@ -65,5 +66,5 @@ def _comebacks(inside: Inside, found: Suspense) -> Iterator[str]:
         who = "of the games that are won, the players come" if inside.one_side else "of games, the winner comes"
         yield f"In {roughly(found.comebacks.value)} {who} back from far behind."
     if found.hopeless.is_known:
-        steps = words.counted(round(found.hopeless.value, 1), inside.unit)
+        steps = f"{found.hopeless.value:.1f} {inside.unit}s"
         yield f"On average, a seat that loses plays on for {steps} with less than a 5% chance."
