@@ -9,11 +9,15 @@ from tests.benchmarks.releases import Installation
 from tests.examples.commands import EXAMPLES
 
 GAMES = ("pig.py", "orchard.py", "ironvale.py", "banners.py")
+# It sets up what the command itself does before its imports.
 WITHOUT = """
-from evenhand.cli import app
+import gc, os
+gc.set_threshold(50_000)
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+from evenhand.cli import main
 from evenhand.conducting import results
 results.with_insides = lambda found, runner: found
-app()
+main()
 """
 
 
