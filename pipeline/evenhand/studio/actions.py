@@ -2,6 +2,7 @@
 
 import secrets
 import threading
+from collections.abc import Sequence
 from dataclasses import asdict
 from typing import Annotated, Any, Literal
 from urllib.parse import quote
@@ -13,12 +14,12 @@ from evenhand.runs import Workers
 from evenhand.studio import saving, watching
 from evenhand.studio.looking_inside import inside_as_html
 from evenhand.studio.project import Project
-from evenhand.studio.sitting import Sitting
-from evenhand.studio.tweaking import Tweaker
+from evenhand.studio.sitting import PERSON, Sitting
+from evenhand.studio.tweaking import Tweaker, options_with
 from evenhand.study.bots import can_learn
 from evenhand.study.schema import LARGEST_SEED
 from evenhand_kernels.errors import InputError
-from evenhand_kernels.facade import ANY_NUMBER, LEARNED, SEARCH, SHORT_COURSE, LineUp, Option, Value, written
+from evenhand_kernels.facade import ANY_NUMBER, LEARNED, SEARCH, SHORT_COURSE, Game, LineUp, Option, Value, written
 
 MOST_SITTINGS, MOST_PINS = 32, 32
 SECONDS_TO_WAIT = 0.5
@@ -40,7 +41,7 @@ class Actions:
     def about(self) -> Answer:
         study = self._project.study
         game, baseline = study.game, study.baseline
-        bots = [*game.quick_bots[::-1], *game.strategies, *([str(SHORT_COURSE), SEARCH, LEARNED] * can_learn(game))]
+        bots = _bots_of(game)
         return self.status() | {
             "title": study.title,
             "summary": game.about.summary,
@@ -55,11 +56,16 @@ class Actions:
         }
 
     def begin(self, seats: list[str], seed: Index | None = None) -> Answer:
-        project, name = self._project, secrets.token_hex(8)
-        with Workers(project.workers) as workers:
-            sitting = Sitting.begin(project.study, seats, seed, project.data, workers)
-        self._sittings = dict(list(self._sittings.items())[-MOST_SITTINGS:]) | {name: (sitting, threading.Lock())}
-        return self.look(name)
+        return self.look(self._begun(seats, seed))
+
+    def resume(self, sitting: str) -> Answer:
+        """The same moves under the present rules, as far as they go. It is empty if that game cannot be taken up."""
+        old, study = self._sittings.get(sitting, [None])[0], self._project.study
+        if not old or len(old.seats) != study.baseline.players or not {*old.seats} <= {PERSON, *_bots_of(study.game)}:
+            return {}
+        name = self._begun(old.seats, old.table.match.seed)
+        self._sitting(name)[0].repeat(old)
+        return self.look(name) | {"moves_lost": len(old.said) - len(self._sitting(name)[0].said)}
 
     def look(self, sitting: str, reveal: bool = False) -> Answer:
         found, _ = self._sitting(sitting)
@@ -87,8 +93,13 @@ class Actions:
             return {"chances": chances, "method": method, "turn": len(found.earlier)}
 
     def keep(self, sitting: str, what: Literal["scenario", "playtest"]) -> Answer:
-        save = saving.scenario if what == "scenario" else saving.playtest
-        return {"files": [str(save(self._sitting(sitting)[0]))]}
+        found, lock = self._sitting(sitting)
+        with lock:
+            if what == "scenario":
+                return {"files": [str(saving.scenario(found))]}
+            if (game := tuple(found.script)) not in found.playtests:  # or one game would count as two
+                found.playtests[game] = saving.playtest(found)
+            return {"files": [str(found.playtests[game])]}
 
     def find(self, variant: str, bots: str, wanted: str, after: int = -1) -> Answer:
         index, count = watching.find(self._project, variant, bots, wanted, after)
@@ -102,7 +113,12 @@ class Actions:
         return watching.chances(table, table.as_the_bots_played(1)[0])
 
     def tweak(self, changes: Changes, bots: str) -> Answer:
-        return self.figures(self._tweaker.start(changes, bots), 0)
+        """`usual` has the value that each option takes, with so many players, unless it is changed."""
+        job, study = self._tweaker.start(changes, bots), self._project.study
+        values = options_with(study, {name: value for name, value in changes.items() if name == "players"})
+        values["players"] = study.baseline.players
+        usual = {name: _control(option, values[name])["value"] for name, option in study.game.options.items()}
+        return {"job": job, "step": 0, "usual": usual}
 
     def figures(self, job: int, step: int) -> Answer:
         return self._tweaker.after(job, step, SECONDS_TO_WAIT)
@@ -121,14 +137,25 @@ class Actions:
             page = saving.as_report(project, pins, bots)
             return {"files": [str(page)], "link": f"reports/{quote(page.parent.name)}/index.html"}
         if what == "study":
-            return {"files": [str(saving.as_study(project.study, pins))]}
+            return {"files": [str(saving.as_study(project.study, pins, bots))]}
         latest = next(reversed(pins.values()), {})
         return {"files": list(map(str, saving.sheets(project.study, latest)))}
+
+    def _begun(self, seats: Sequence[str], seed: int | None) -> str:
+        project, name = self._project, secrets.token_hex(8)
+        with Workers(project.workers) as workers:
+            sitting = Sitting.begin(project.study, seats, seed, project.data, workers)
+        self._sittings = dict(list(self._sittings.items())[-MOST_SITTINGS:]) | {name: (sitting, threading.Lock())}
+        return name
 
     def _sitting(self, name: str) -> tuple[Sitting, threading.Lock]:
         if name not in self._sittings:
             raise InputError("That game is no longer kept. Start a new one.")
         return self._sittings[name]
+
+
+def _bots_of(game: Game) -> list[str]:
+    return [*game.quick_bots[::-1], *game.strategies, *([str(SHORT_COURSE), SEARCH, LEARNED] * can_learn(game))]
 
 
 def _skill(bots: LineUp) -> tuple[bool, bool, tuple[bool, int]]:

@@ -105,9 +105,9 @@ def sheets(study: Study, changes: Mapping[str, object]) -> list[Path]:
     ]
 
 
-def as_study(study: Study, pins: Pins) -> Path:
+def as_study(study: Study, pins: Pins, bots: str) -> Path:
     """It names the designer's own game and sheet, so it follows later edits."""
-    pinned = _pinned(study, pins)
+    pinned = _pinned(study, pins, bots)
     folder = _new_folder(f"{folder_name(study.game.id)}-study-{{}}")
     for name, content in study_files(pinned, folder, copies=False).items():
         (folder / name).parent.mkdir(exist_ok=True)
@@ -117,21 +117,19 @@ def as_study(study: Study, pins: Pins) -> Path:
 
 def as_report(project: Project, pins: Pins, bots: str) -> Path:
     study = project.study
-    assert study.recipe
-    seating = replace(study.recipe.seating, bots=[bots], strongest_decides=lacks_skill(study))
-    seated = replace(study, recipe=replace(study.recipe, seating=seating))
     names = (folder_name(f"{study.name}-studio-{number}") for number in count(1))
-    pinned = replace(_pinned(seated, pins), name=next(name for name in names if not (project.out / name).exists()))
+    pinned = replace(_pinned(study, pins, bots), name=next(name for name in names if not (project.out / name).exists()))
     with Workers(project.workers) as workers:
         results = results_of(pinned, project.data, workers)
     return report_on(results, project.out).page
 
 
-def _pinned(study: Study, pins: Pins) -> Study:
+def _pinned(study: Study, pins: Pins, bots: str) -> Study:
     assert study.recipe
     if not pins:
         raise InputError("Change something, or pin a variant, first.")
-    alone = replace(study.recipe, vary={}, baseline=study.stated_options)
+    seating = replace(study.recipe.seating, bots=[bots], strongest_decides=lacks_skill(study))
+    alone = replace(study.recipe, vary={}, baseline=study.stated_options, seating=seating)
     return with_variants(replace(study, recipe=alone), pins)
 
 

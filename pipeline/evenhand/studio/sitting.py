@@ -22,6 +22,8 @@ class Sitting:
     script: list[int] = field(default_factory=list)
     to_move: int | None = None  # None once it is over
     earlier: list[int] = field(default_factory=list)  # the length of the script at each choice of a person's
+    said: list[str] = field(default_factory=list)  # each of those choices, in words
+    playtests: dict[tuple[int, ...], Path] = field(default_factory=dict)  # where each finished script was saved
 
     @classmethod
     def begin(cls, study: Study, seats: Sequence[str], seed: int | None, data: Path, workers: Workers) -> "Sitting":
@@ -43,16 +45,28 @@ class Sitting:
         return self.table.scene(self.script, None if reveal else viewer)
 
     def choose(self, move: int) -> None:
-        if self.to_move is None or not 0 <= move < len(self.scene().moves):
+        if self.to_move is None or not 0 <= move < len(moves := self.scene().moves):
             raise InputError("That move is not on offer.")
         before = len(self.script)
         self._go_on([*self.script, move])
         self.earlier.append(before)
+        self.said.append(moves[move].words)
+
+    def repeat(self, old: "Sitting") -> None:
+        """The choices that people made there, for as long as they are on offer."""
+        self.playtests = old.playtests
+        for words, made in zip(old.said, old.earlier, strict=True):
+            offered = [move.words for move in self.scene().moves] if self.to_move is not None else []
+            if words not in offered:
+                break
+            same = old.script[made]  # two moves may have the same words
+            self.choose(same if offered[same : same + 1] == [words] else offered.index(words))
 
     def undo(self) -> None:
         if not self.earlier:
             raise InputError("There is no move to take back.")
         self._go_on(self.script[: self.earlier.pop()])
+        self.said.pop()
 
     def hint(self) -> tuple[list[float], str]:
         """The chance of winning after each move, and how it was found."""

@@ -1,6 +1,7 @@
 """The studio, and a report's replays, in a real browser."""
 
 import os
+import shutil
 import threading
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
@@ -9,7 +10,8 @@ from urllib.parse import urlsplit
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
-from tests.examples.commands import run
+from evenhand.study import load_study
+from tests.examples.commands import EXAMPLES, run
 from tests.pipeline.report.test_browser import BROWSER
 
 pytestmark = [
@@ -42,6 +44,9 @@ def test_a_whole_game_is_played_by_keyboard(page, studio):
         expect(page.locator("#sitting .story li")).not_to_have_count(lines)
     page.get_by_role("button", name="Save as a playtest").click()
     expect(page.locator("#message")).to_contain_text("savana-playtests-1.csv")
+    with page.expect_response("**/api/keep"):
+        page.get_by_role("button", name="Save as a playtest").click()
+    assert len(Path("studio/savana-playtests-1.csv").read_text(encoding="utf-8").splitlines()) == 2
 
 
 def test_a_reload_and_a_second_tab_work_and_another_local_server_gets_no_secret(page, studio):
@@ -134,3 +139,59 @@ def test_with_no_bots_named_the_figures_come_from_skilled_play(page, studio, coi
     expect(page.locator("#tweaked-bots")).to_have_value("learned:course=short")
     expect(page.locator("#progress")).to_have_text("40,000 games")
     expect(page.locator("#verdict")).to_have_text("unfair")
+
+
+def test_figures_are_shown_only_beside_the_settings_that_they_are_for(page, studio):
+    page.goto(studio(EXAMPLES / "lifeboat.py") + "#tweak")
+    page.get_by_label("players", exact=True).fill("4")
+    distance = page.get_by_label("distance", exact=True)
+    expect(distance).to_have_value("80")
+    distance.fill("40")  # the usual value for two players, and a change for four
+    expect(distance).to_have_class("changed")
+    expect(page.locator("#progress")).to_have_text("200,000 games")
+    distance.fill("99999")
+    expect(page.locator("#figures")).to_be_hidden()
+    page.get_by_role("button", name="Pin").click()
+    expect(page.locator("#message")).to_contain_text("Not pinned")
+
+
+def test_pins_outlast_a_reload_and_are_saved_with_the_change_on_the_screen_and_the_bots(page, studio, coin):
+    page.goto(studio(coin) + "#tweak")
+    for gold, message in (("0", ""), ("2", "already called")):
+        page.get_by_label("deck.Gold").fill(gold)
+        page.get_by_label("A name for this variant").fill("mine")
+        page.get_by_role("button", name="Pin").click()
+        expect(page.locator("#message")).to_contain_text(message)
+    page.reload()
+    expect(page.get_by_label("deck.Gold")).to_have_value("2")
+    page.locator("#tweaked-bots").select_option("search")
+    page.get_by_role("button", name="Save as a study").click()
+    expect(page.locator("#message")).to_contain_text("study.toml")
+    variants = load_study(next(Path("studio").glob("*/study.toml"))).variants
+    assert [(each.name, each.options["deck.Gold"]) for each in variants[1:]] == [("mine", 0), ("deck.Gold=2", 2)]
+    assert list(map(str, variants[0].games)) == ["search"]
+
+
+def test_a_game_outlasts_a_reload_and_a_save_and_a_double_click_is_one_move(page, studio):
+    game = Path(shutil.copy(EXAMPLES / "orchard.py", "orchard.py"))
+    page.goto(studio(game))
+    mine = page.locator("#sitting .story li", has_text="Seat 1 chooses")
+    page.locator(".moves button").first.dblclick(delay=150)
+    expect(mine).to_have_count(1)
+    story = page.locator("#sitting .story").inner_text()
+    page.reload()
+    expect(mine).to_have_count(1)
+    game.write_text(game.read_text(encoding="utf-8") + "\nUNUSED = 1\n", encoding="utf-8")
+    with page.expect_response("**/api/resume") as resumed:
+        expect(page.locator("#message")).to_contain_text("Reloaded")
+    assert (resumed.value.json()["turn"], page.locator("#sitting .story").inner_text()) == (1, story)
+
+
+def test_a_second_persons_hand_waits_for_a_hand_over(page, studio, coin):
+    page.goto(studio(coin))
+    expect(page.get_by_text("Seat 1 to move")).to_be_visible()
+    page.get_by_label("Seat 2").select_option("you")
+    page.get_by_role("button", name="New game").click()
+    page.get_by_role("button", name="Show seat 1's view").click()
+    page.locator(".moves button").first.click()
+    expect(page.locator("#sitting")).to_have_text("Pass the screen to seat 2Show seat 2's view")

@@ -98,12 +98,14 @@ def test_a_game_is_played_taken_back_and_saved_as_a_test_and_a_playtest(studio, 
     for turn in range(4):
         scene = ask("move", **game, turn=turn, move=0)
     [sheet] = ask("keep", **game, what="playtest")["files"]
-    assert ask("keep", **game, what="playtest")["files"] == [sheet] and len(pd.read_csv(sheet)) == 2
+    assert ask("keep", **game, what="playtest")["files"] == [sheet] and len(pd.read_csv(sheet)) == 1
     found = {
         each["measure"]: each["real"]
         for each in evenhand.findings(coin, bots="random", games=500, playtests=sheet).attrs["playtests"]
     }
     assert (found["Player 1 in turn wins"], found["The best score"]) == (1, scene["seats"][0]["score"])
+    another = ask("begin", seats=["random", "random"], seed=4)["sitting"]
+    assert ask("keep", sitting=another, what="playtest")["files"] == [sheet] and len(pd.read_csv(sheet)) == 2
 
 
 def test_search_takes_its_seat(studio, coin):

@@ -1,9 +1,9 @@
 // Playing by hand.
-import { ask, byId, offer, saySaved } from "./server.js";
+import { ask, byId, offer, say, saySaved } from "./server.js";
 import { drawStory, drawTable, element } from "./table.js";
 
 const PERSON = "you";
-let scene, hint, picked, seen;
+let scene, hint, picked, seen, holder; // the holder is the seat whose person has the screen
 
 export function setUp(about) {
   const before = [...byId("seats").querySelectorAll("select")].map((select) => select.value);
@@ -15,15 +15,30 @@ export function setUp(about) {
   });
   byId("seats").replaceChildren(...labels);
   byId("keep-scenario").hidden = !about.has_scenarios;
-  begin();
+  resume();
+}
+
+// After a reload of the page, or of the rules.
+async function resume() {
+  const sitting = sessionStorage.getItem("sitting");
+  const answer = sitting && (await ask("resume", { sitting }));
+  if (!answer?.sitting) return begin();
+  byId("seats").querySelectorAll("select").forEach((select, seat) => (select.value = answer.names[seat]));
+  if (answer.moves_lost) say("unsure", "Rewound", `The rules no longer allow one of your moves, so the last ${answer.moves_lost} were taken back.`);
+  start(answer);
 }
 
 async function begin() {
   const seats = [...byId("seats").querySelectorAll("select")].map((select) => select.value);
-  const answer = await ask("begin", { seats });
-  if (answer) scene = undefined;
+  start(await ask("begin", { seats }));
+}
+
+function start(answer) {
+  if (!answer) return;
+  scene = holder = undefined;
+  sessionStorage.setItem("sitting", answer.sitting);
   take(answer);
-  if (answer && byId("reveal").checked) act("look");
+  if (byId("reveal").checked) act("look");
 }
 
 async function act(action, given = {}) {
@@ -56,7 +71,21 @@ function drawMove([number, move]) {
   return element("button", { className, onclick: () => choose(number) }, words, hint && element("b", {}, `${Math.round(chance * 100)}%`));
 }
 
+function awaitsHandOver() {
+  const isShared = scene.names.filter((name) => name === PERSON).length > 1;
+  return isShared && !scene.ending && holder !== scene.to_move && !byId("reveal").checked;
+}
+
+function drawHandOver() {
+  const ready = element("button", { onclick: () => ((holder = scene.to_move), draw()) }, `Show seat ${scene.to_move + 1}'s view`);
+  byId("sitting").replaceChildren(element("div", {}, element("h3", {}, `Pass the screen to seat ${scene.to_move + 1}`), ready));
+  byId("hint").disabled = true;
+}
+
 function draw() {
+  byId("undo").disabled = !scene.can_undo;
+  byId("keep-playtest").disabled = !scene.ending;
+  if (awaitsHandOver()) return drawHandOver();
   const moves = fitting();
   const hadFocus = byId("sitting").contains(document.activeElement);
   const choices = element("div", {},
@@ -70,11 +99,11 @@ function draw() {
   const side = element("div", { className: "side" }, !scene.ending && choices, story);
   byId("sitting").replaceChildren(drawTable(scene, picking, scene.names), side);
   if (hadFocus) (side.querySelector("button") ?? byId("undo")).focus({ preventScroll: true });
-  byId("undo").disabled = !scene.can_undo;
   byId("hint").disabled = Boolean(scene.ending);
-  byId("keep-playtest").disabled = !scene.ending;
 }
 
+// The second click of a double one would fall on the next position.
+byId("sitting").addEventListener("click", (event) => event.detail > 1 && event.stopPropagation(), true);
 byId("seating").onsubmit = (event) => (event.preventDefault(), begin());
 byId("undo").onclick = () => act("undo");
 byId("reveal").onchange = () => act("look");

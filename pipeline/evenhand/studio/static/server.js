@@ -9,7 +9,7 @@ export function say(tone, tag, ...content) {
   const note = element("div", { className: `tagged ${tone}` }, element("span", { className: "tag" }, tag), element("p", {}, content));
   byId("message").replaceChildren(note);
   clearTimeout(fading);
-  if (tone !== "plain") fading = setTimeout(() => note.remove(), 20000);
+  if (tone === "good") fading = setTimeout(() => note.remove(), 20000);
   return note;
 }
 

@@ -3,9 +3,11 @@ import { ask, byId, offer, say, saySaved } from "./server.js";
 import { drawing, element } from "./table.js";
 
 const TONES = { fair: "good", unfair: "bad", undecided: "unsure" };
-const pins = new Map();
-let about, latest;
-let changes = {};
+const kept = JSON.parse(sessionStorage.getItem("tweak") ?? "{}"); // so that a reload loses nothing
+const pins = new Map(kept.pins);
+const controls = new Map(); // by option
+let about, latest, usual, starting;
+let changes = kept.changes ?? {};
 
 const plain = (name) => name.replaceAll("_", " ");
 export const changesInForce = () => ({ ...changes });
@@ -20,10 +22,13 @@ export function setUp(given) {
 
 function load(wanted) {
   changes = { ...wanted };
+  usual = Object.fromEntries(about.options.map((option) => [option.name, option.value]));
+  controls.clear();
   const single = about.options.filter((option) => option.group === null);
   byId("options").replaceChildren(...single.map((option) =>
     element("label", { className: "option" }, element("span", {}, plain(option.name), element("small", {}, option.help)), control(option))));
   byId("sheets").replaceChildren(...sheets());
+  drawPins();
   update();
 }
 
@@ -31,15 +36,16 @@ function control(option) {
   const value = changes[option.name] ?? option.value;
   const made = option.kind === "choice" ? element("select") : element("input", { type: { switch: "checkbox" }[option.kind] ?? option.kind });
   if (option.kind === "choice") made.append(...option.choices.map((choice) => element("option", { value: choice }, plain(choice))));
-  if (option.kind === "number") made.step = option.whole ? 1 : "any";
+  if (option.kind === "number") [made.step, made.required] = [option.whole ? 1 : "any", true];
   if (option.between) [made.min, made.max] = option.between;
-  made[option.kind === "switch" ? "checked" : "value"] = value;
+  show(made, value);
+  controls.set(option.name, made);
   made.setAttribute("aria-label", option.name);
   made.classList.toggle("changed", option.name in changes);
   made[option.kind === "text" ? "onchange" : "oninput"] = () => {
-    if (option.kind === "number" && (made.value === "" || !made.validity.valid)) return;
+    if (!made.validity.valid) return update();
     const now = option.kind === "switch" ? made.checked : option.kind === "number" ? Number(made.value) : made.value;
-    now === option.value ? delete changes[option.name] : (changes[option.name] = now);
+    now === usual[option.name] ? delete changes[option.name] : (changes[option.name] = now);
     made.classList.toggle("changed", option.name in changes);
     update();
   };
@@ -60,11 +66,30 @@ function sheets() {
   });
 }
 
+function show(control, value) {
+  control[control.type === "checkbox" ? "checked" : "value"] = value;
+}
+
+function mistake() {
+  const [name, control] = [...controls].find(([, each]) => !each.validity.valid) ?? [];
+  return name && `${name}: ${control.validationMessage}`;
+}
+
+// Some options follow the number of players.
+function follow(values) {
+  usual = values;
+  for (const [name, control] of controls) if (!(name in changes) && control !== document.activeElement) show(control, usual[name]);
+}
+
 async function update() {
   const mine = (latest = {});
+  keep();
   byId("figures").classList.add("stale");
-  byId("progress").textContent = "Starting. New rules are compiled first, and a learned bot practises them.";
-  let figures = await ask("tweak", { changes, bots: byId("tweaked-bots").value }, { quietly: true });
+  byId("progress").textContent = mistake() ?? "Starting. New rules are compiled first, and a learned bot practises them.";
+  await starting; // the server plays whichever request comes last, so two must never race
+  if (mine !== latest || mistake()) return;
+  let figures = await (starting = ask("tweak", { changes, bots: byId("tweaked-bots").value }, { quietly: true }));
+  if (figures && mine === latest) follow(figures.usual);
   const job = figures?.job;
   while (figures && mine === latest && figures.job === job) {
     if (figures.rows) draw(figures);
@@ -95,6 +120,7 @@ function draw(figures) {
   const note = "Grey is the game as it is, and blue has your changes. Fair is within the green band. ± is the 95% interval.";
   byId("figures").replaceChildren(verdict(figures.gap), table, element("p", { className: "note" }, note));
   byId("figures").classList.remove("stale");
+  byId("message").querySelector(".bad")?.remove();
   byId("progress").textContent = `${figures.games.toLocaleString("en")} games${figures.done ? "" : " so far"}`;
 }
 
@@ -112,7 +138,12 @@ function verdict({ before, after }) {
   return element("div", { className: `tagged ${TONES[after.verdict] ?? "plain"}` }, tag, element("p", {}, `The largest gap from fair is ${points(after)}.${was}`));
 }
 
+function keep() {
+  sessionStorage.setItem("tweak", JSON.stringify({ changes, pins: [...pins] }));
+}
+
 function drawPins() {
+  keep();
   byId("pins").replaceChildren(...[...pins].map(([name, pinned]) => element("li", {},
     element("span", {}, name, name !== inWords(pinned) && element("small", {}, inWords(pinned))),
     element("button", { onclick: () => load(pinned) }, "Show"),
@@ -125,14 +156,19 @@ byId("reset").onclick = () => load({});
 byId("pinning").onsubmit = (event) => {
   event.preventDefault();
   if (!Object.keys(changes).length) return say("unsure", "Nothing", "Change something first.");
-  pins.set(byId("pin-name").value.trim() || inWords(changes), { ...changes });
+  if (mistake()) return say("bad", "Not pinned", mistake());
+  const name = byId("pin-name").value.trim() || inWords(changes);
+  if (pins.has(name)) return say("unsure", "Not pinned", `A pin is already called “${name}”. Remove it, or give another name.`);
+  pins.set(name, { ...changes });
   byId("pin-name").value = "";
   drawPins();
 };
 for (const what of ["study", "sheet", "report"]) {
   byId(`save-${what}`).onclick = async () => {
     const present = Object.keys(changes).length ? [[inWords(changes), changes]] : [];
-    const chosen = pins.size && what !== "sheet" ? [...pins] : present;
+    if (mistake()) return say("bad", "Not saved", mistake());
+    const isPinned = [...pins.values()].some((pinned) => inWords(pinned) === inWords(changes));
+    const chosen = what === "sheet" ? present : [...pins, ...(isPinned ? [] : present)];
     saySaved(await ask("save", { what, pins: Object.fromEntries(chosen), bots: byId("tweaked-bots").value }));
   };
 }
