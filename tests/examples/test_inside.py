@@ -228,3 +228,27 @@ def test_code_that_two_threads_load_at_once_is_never_replaced_while_it_runs(monk
     with ThreadPoolExecutor(2) as pool:
         one, other = pool.map(compiled._code, [True, True])
     assert one is other is compiled._code(True)
+
+
+def test_odd_fields_are_kept_under_their_names_and_break_no_report():
+    rules = """
+for number in range(30):
+    for player in self.players:
+        player.goods[number] += 1
+        player.credit, player.won, player.deck = number, 5, 7
+        player.best = 1e308 * 10 if number < 2 else 0.5
+        player.score += self.roll(6)
+        self.end_turn()
+    self.end_round()
+"""
+    last = evenhand.timeline(game(rules), bots="random", games=3).iloc[-1]
+    names = ["goods.0", "goods.29", "credit", "player.won", "deck", "game.deck", "best"]
+    assert last[names].tolist() == [1, 1, 29, 5, 7, 12, 0.5]
+    assert "Every number and pile" in reported("trial.py", "--bots", "random", "--games", 200)[1]
+
+
+def test_a_game_of_secret_roles_is_decided_alike_on_the_core_and_in_the_language():
+    core, language = (evenhand.findings(each, bots="random", games=500) for each in ("savana", EXAMPLES / "savana.py"))
+    for metric in ("decided_round", "hopeless_rounds"):
+        one, other = row_of(core, metric), row_of(language, metric)
+        assert max(one.low, other.low) <= min(one.high, other.high)

@@ -16,7 +16,8 @@ from evenhand_kernels.language.sheets import Deck
 from evenhand_kernels.python_games.playing import PlainGames, card_taken
 from evenhand_kernels.python_games.walk import as_board
 
-MOST_MEMBERS = 24  # of a dict or a list whose members are each a field
+GAMES_OWN, PLAYERS_OWN = ("turns", "rounds", "low_score_wins", "cooperative"), ("seat", "score", "role", "team")
+MOST_MEMBERS = 500  # of a dict or a list whose members are each a field
 LEAST_SIDE = 3  # of a board that is kept as one flat list
 
 
@@ -112,7 +113,7 @@ def course_of(games: PlainGames, index: int, moves: Sequence[int] | None) -> Cou
 def _fields_of(owner: type) -> tuple[dict[str, Any], set[str]]:
     """The numbers that its class declares, and the names that are no part of a position."""
     fixed = {name for kind in (Setting, Deck, DeckLists) for name in declared(owner, kind)}
-    fixed |= {*vars(Game), *vars(Player), "players", "first_player", "seat"} - {"note", "end", "roll", "pick", "title"}
+    fixed |= {*GAMES_OWN} if issubclass(owner, Game) else {*PLAYERS_OWN}
     return declared(owner, int | float), fixed
 
 

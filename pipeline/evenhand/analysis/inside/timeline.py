@@ -85,7 +85,9 @@ def _numbers(rows: Sequence[Mapping[str, float]]) -> pd.DataFrame:
     """A count that a dict does not hold yet is 0. Any other gap is a field that holds no number just then."""
     fields = pd.DataFrame(list(rows), index=pd.RangeIndex(len(rows)))
     fields = fields.astype(float).fillna({name: 0 for name in fields if "." in str(name)})
-    return fields.astype(dict.fromkeys(fields.columns[(fields % 1 == 0).all().to_numpy()], np.int64))
+    fields = fields.where(np.isfinite(fields))
+    is_whole = ((fields % 1 == 0) & (fields.abs() < 2**53)).all().to_numpy()
+    return fields.astype(dict.fromkeys(fields.columns[is_whole], np.int64))
 
 
 def curves_in(sample: Sample) -> list[FieldCurve]:
