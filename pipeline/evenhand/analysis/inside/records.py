@@ -10,6 +10,7 @@ from evenhand_kernels.facade import LineUp, Square
 ALL, WINNERS, LOSERS = "all", "winners", "losers"
 DECIDED, COMEBACKS, HOPELESS = "decided_round", "comeback_rate", "hopeless_rounds"
 NEGLIGIBLE = 0.02  # stakes
+SURE = 0.8  # the chance at which a game counts as decided
 
 
 class Spread(NamedTuple):

@@ -5,12 +5,12 @@ from typing import Any
 import numpy as np
 
 from evenhand.analysis.inside.estimates import FEWEST_GAMES, median, ratio
-from evenhand.analysis.inside.records import Spread, Suspense
+from evenhand.analysis.inside.records import SURE, Spread, Suspense
 from evenhand.analysis.inside.timeline import Sample
 from evenhand.conducting.inside.forks import Forker, mean_of
 from evenhand_kernels.facade import Fork, new_forks
 
-SURE, NO_HOPE, FAR_BEHIND = 0.8, 0.05, 0.4  # the last is a part of a fair share
+NO_HOPE, FAR_BEHIND = 0.05, 0.4  # the last is a part of a fair share
 FEWEST_PLAYOUTS, MOST_PLAYOUTS, ENOUGH_GAMES = 16, 64, 64  # from each position; more games come before more of those
 MOST_STEPS, LATER_STRIDE = 10, 1.3
 FEWEST_FOR_A_PRIOR = 8
@@ -32,7 +32,7 @@ def suspense_in(sample: Sample, forker: Forker, playouts: int) -> Suspense | Non
     by_seat = np.repeat(won[:, None] * 1.0, len(steps), axis=1)  # by game, step and seat
     rows, columns = np.nonzero(steps < lengths[:, None])
     by_seat[rows, columns] = chances.at(rows, steps[columns])
-    if np.isnan(by_seat[rows, columns]).mean() > 0.5 if len(rows) else True:
+    if not len(rows) or np.isnan(by_seat[rows, columns]).mean() > 0.5:
         return None
     by_seat = np.where(np.isnan(by_seat), mean_of(by_seat, axis=0), by_seat)
     raw = chances.of_the_result(np.arange(len(games)), by_seat)

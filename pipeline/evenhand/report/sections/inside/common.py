@@ -1,5 +1,7 @@
 """Pieces that the sentences and charts of a game's inside share."""
 
+from collections.abc import Collection
+
 from evenhand.analysis.inside.records import Inside, Insides, Spread
 from evenhand.report import words
 from evenhand.report.drawing.bands import Band
@@ -10,8 +12,8 @@ def baseline_of(insides: Insides) -> Inside:
     return next(iter(insides.values()))
 
 
-def keys_of(insides: Insides) -> dict[str, Key]:
-    return {name: nth_key(name, place) if len(insides) > 1 else PLAIN for place, name in enumerate(insides)}
+def keys_of(variants: Collection[str]) -> dict[str, Key]:
+    return {name: nth_key(name, place) if len(variants) > 1 else PLAIN for place, name in enumerate(variants)}
 
 
 def basis(inside: Inside, games: int | None = None) -> str:

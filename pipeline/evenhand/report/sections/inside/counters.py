@@ -7,9 +7,9 @@ from evenhand.analysis.metrics import BY_COUNTER
 from evenhand.report import words
 from evenhand.report.document import Chart
 from evenhand.report.drawing.rows import Cell, Dots, PlotRow
-from evenhand.report.drawing.style import PLAIN, nth_key
 from evenhand.report.names import slug
 from evenhand.report.sections.common import INTERVALS, mark
+from evenhand.report.sections.inside.common import keys_of
 
 FEWEST_GAMES, MOST_COUNTERS, MOST_VARIANTS = 30, 6, 4
 
@@ -17,7 +17,7 @@ FEWEST_GAMES, MOST_COUNTERS, MOST_VARIANTS = 30, 6, 4
 def charts(findings: Mapping[str, Sequence[Finding]], counters: Mapping[str, str]) -> Iterator[Chart]:
     """`findings` are by variant, the baseline first, and of one line-up."""
     variants = list(findings)[:MOST_VARIANTS]
-    keys = {name: nth_key(name, place) if len(variants) > 1 else PLAIN for place, name in enumerate(variants)}
+    keys = keys_of(variants)
     rates = {
         n: [row for row in findings[n] if row.metric == BY_COUNTER and row.games >= FEWEST_GAMES] for n in variants
     }

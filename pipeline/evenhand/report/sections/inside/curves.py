@@ -87,7 +87,7 @@ def _by_variant(insides: Insides, shown: Sequence[FieldCurve]) -> Chart:
 
 
 def _table(inside: Inside) -> Table:
-    steps = max((each.groups[ALL].steps for each in inside.curves), key=len, default=[1])
+    steps = max((each.groups[ALL].steps for each in inside.curves), key=len)
     first, middle, last = steps[0], steps[len(steps) // 2], steps[-1]
 
     def at(curve: FieldCurve, group: str, step: int) -> str:

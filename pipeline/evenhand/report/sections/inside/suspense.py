@@ -2,14 +2,13 @@
 
 from collections.abc import Iterator
 
-from evenhand.analysis.inside.records import Inside, Insides, Suspense
+from evenhand.analysis.inside.records import SURE, Inside, Insides, Suspense
 from evenhand.report import words
 from evenhand.report.document import Block, Chart, Sentence
 from evenhand.report.drawing.bands import Band, Bands
 from evenhand.report.drawing.style import BLUE, GREY, Key
 from evenhand.report.sections.inside.common import band, baseline_of, basis, keys_of, roughly
 
-SURE = 0.8
 EARLY, FEWEST_STEPS = 0.5, 4  # a part of the median game
 
 
