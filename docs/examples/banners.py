@@ -293,7 +293,7 @@ class Banners(Game):
     second_mana = option(0, "Extra mana on the second player's first turn", between=(0, 3))
     second_life = option(0, "Extra life for the second player", between=(0, 10))
     dead_turns = counter("turns with nothing to do")
-    events: deque[Event] = deque()
+    _events: deque[Event] = deque()
 
     def may_hold(self, deck: Any, card: DuelCard) -> bool:
         return card.faction in (deck.name, "Neutral")
@@ -392,15 +392,15 @@ class Banners(Game):
             player.board[-1].owner = player
 
     def emit(self, name: str, player: Duelist, unit: DuelCard | None = None, amount: int = 0) -> None:
-        self.events.append(Event(name, player, unit, amount))
+        self._events.append(Event(name, player, unit, amount))
 
     def resolve(self) -> None:
         self.check_state()
         links = 0
-        while self.events:
+        while self._events:
             if (links := links + 1) > 500:  # two heroes with the combo can hurt and heal each other for ever
                 self.end("a chain of effects never ended", winners=[])
-            event = self.events.popleft()
+            event = self._events.popleft()
             for player in self.players:
                 for unit in list(player.board):
                     unit.ability.on_event(self, player, unit, event)

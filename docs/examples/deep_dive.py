@@ -17,7 +17,7 @@ class Diver(Player):
 
 
 class DeepDive(Game):
-    """Roll, keep one kind of treasure, and surface before the sharks come."""
+    """Roll, keep one kind of treasure, and surface before the sharks come. A pearl is worth 3, and a coin 1."""
 
     players = seats(Diver, 3, between=(2, 5))
     goal = option(60, "Points that end the game", between=(10, 100))
@@ -43,9 +43,10 @@ class DeepDive(Game):
         while True:
             self.faces = Counter(FACES[self.roll(6) - 1] for _ in range(left))
             diver.sharks = max(diver.sharks + self.faces["shark"] - self.faces["air"], 0)
+            self.note("That is " + ", ".join(f"{face} ×{count}" for face, count in self.faces.items()) + ".")
             treasures = self.faces.keys() & VALUE.keys()
             if diver.sharks >= 3 or not treasures:
-                self.note(f"{diver} goes bust.")
+                self.note(f"{diver} goes bust, with {'three sharks' if treasures else 'no treasure'}.")
                 diver.busts += 1
                 return math.ceil(diver.haul / 2) if self.mercy else 0
             kept = diver.choose(treasures, "keep")

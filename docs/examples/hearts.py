@@ -39,6 +39,7 @@ class Hearts(Game):
             leader = self.play_trick(leader)
             self.end_round()
         if any(player.score == 13 + self.queen for player in self.players):
+            self.note("One seat took all the points, so they go to the others instead.", public=True)
             for player in self.players:
                 player.score = 13 + self.queen - player.score
             self.end("a seat shot the moon")
@@ -53,6 +54,7 @@ class Hearts(Game):
             if best is None or (card.suit == best.suit and card.rank > best.rank):
                 winner, best = player, card
             self.end_turn()
+        self.note(f"{best} wins the trick for {winner}. Each heart in it costs 1, and the queen of spades {self.queen}.", public=True)
         winner.score += sum(self.points(card) for card in self.trick)
         self.trick.move_all(winner.taken)
         return winner

@@ -41,7 +41,7 @@ class Lord(Player):
 
 
 class Ironvale(Game):
-    """Draft a card, build a card, grow an engine."""
+    """Draft a card, build a card, grow an engine. The most VP win."""
 
     players = seats(Lord, 3, between=(2, 4))
     cards = sheet(Work, "ironvale.csv")
@@ -66,8 +66,14 @@ class Ironvale(Game):
                 self.end_turn()
             self.end_round()
         for player in self.players:
-            player.score += sum(card.at_end for card in player.tableau for each in player.tableau if card.favours in each.keywords)
+            for card in player.tableau:
+                self.award(player, card.at_end * sum(card.favours in each.keywords for each in player.tableau), card)
         self.end("the last round was played", tie_breaks={"most gold": lambda player: player.gold})
+
+    def award(self, player: Lord, points: int, card: Work) -> None:
+        if points:
+            self.note(f"{player} scores {points} for {card}.", public=True)
+            player.score += points
 
     def take_turn(self, player: Lord) -> None:
         self.take_income(player)
@@ -88,13 +94,18 @@ class Ironvale(Game):
         for card in player.tableau:
             if card.smelts and player.ore >= 2:
                 player.ore -= 2
-                player.score += 1
+                self.award(player, 1, card)
 
     def build(self, player: Lord, card: Work) -> None:
         player.ore += card.ore_gain - player.ore_price(card)
         player.gold += card.gold_gain - card.gold + (player.role == "warlords" and "Military" in card.keywords)
-        player.score += card.points + (player.role == "seers" and "Arcane" in card.keywords)
-        player.score += sum(each.on_build for each in player.tableau if each.favours in card.keywords)
+        self.award(player, card.points, card)
+        if player.role == "seers" and "Arcane" in card.keywords:
+            self.note("The seers score 1 for each Arcane card.", public=True)
+            player.score += 1
+        for each in player.tableau:
+            if each.favours in card.keywords:
+                self.award(player, each.on_build, each)
         card.move_to(self.discard if card.type == "Event" else player.tableau)
         player.hand.draw(self.deck, card.draws)
         if card.peeks and self.deck:
@@ -111,7 +122,7 @@ class Ironvale(Game):
     def attack(self, player: Lord, victim: Lord, card: Work) -> None:
         if ward := victim.choose([each for each in victim.hand if each.wards], "ward with", or_else="accept"):
             ward.move_to(self.discard)
-            victim.score += ward.wards
+            self.award(victim, ward.wards, ward)
         elif card.steals:
             taken = min(card.steals, victim.gold)
             victim.gold -= taken

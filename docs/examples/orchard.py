@@ -26,7 +26,7 @@ def neighbours(row: int, column: int) -> list[Square]:
 
 
 class Orchard(Game):
-    """Send pickers into the orchard, and sell the fruit at market."""
+    """Send pickers into the orchard, and sell the fruit at market. Each rival next door costs you one fruit."""
 
     players = seats(Farmer, 3, between=(2, 4))
     seasons = option(6, "Rounds in a game", between=(1, 10))
@@ -53,6 +53,9 @@ class Orchard(Game):
         if spot in self.town:
             self.town.remove(spot)
         if spot == "market":
+            self.note(
+                f"The basket sells for {self.worth(player)}: {self.price_list()}, and 3 for each set of all three."
+            )
             player.score += self.worth(player)
             player.basket.clear()
         elif spot == "inn":
@@ -68,6 +71,9 @@ class Orchard(Game):
         player.basket[plot.crop] += picked
         plot.fruit -= picked
         plot.picker = player
+
+    def price_list(self) -> str:
+        return ", ".join(f"{price} for each {crop}" for crop, price in self.prices.items())
 
     def worth(self, player: Farmer) -> int:
         """Each set of all three fruits earns 3 more."""

@@ -27,7 +27,8 @@ class Bid(NamedTuple):
 
 
 class Salvage(Game):
-    """Bid in secret for what the sea washes up."""
+    """Bid in secret for what the sea washes up. A lot scores its value, and 2 more if your tip is of its cargo.
+    Lots of one cargo add half their number squared, and every 3 coins add 1."""
 
     assumptions = ["Of level bids, the one whose bidder has the fewest lots wins, and then one at random."]
     players = seats(Merchant, 4, between=(2, 5))
@@ -59,11 +60,15 @@ class Salvage(Game):
         amounts = self.all_choose(lambda player: range(1, min(player.coins, 8) + 1), "bid", or_else="pass")
         bids = [Bid(amount, player) for player, amount in zip(self.players, amounts, strict=True) if amount]
         if not bids:
-            self.note("Nobody bids, so the lot joins the next sale.")
+            self.note("Nobody bids, so the lot joins the next sale.", public=True)
             return
         best = self.pick(highest(bids, key=lambda bid: (bid.amount, -len(bid.bidder.hold))))
         second = max((bid.amount for bid in bids if bid != best), default=1)
         price = best.amount if self.pricing == "first" else second
+        self.note(
+            f"The bids are {', '.join(str(each or 'none') for each in amounts)}, so {best.bidder} pays {price}.",
+            public=True,
+        )
         best.bidder.coins += sum(lot.refund for lot in self.block) - price
         self.spent += price
         self.block.move_all(best.bidder.hold)

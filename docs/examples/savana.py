@@ -57,7 +57,12 @@ class Savana(Game):
         strongest = highest(self.cards, key=lambda animal: self.table.count(animal) * animal.value)
         self.round_ties += len(strongest) > 1
         takers = highest(strongest, key=lambda animal: self.table.count(animal))
+        self.note(
+            "Strengths: " + ", ".join(f"{each} {self.table.count(each) * each.value}" for each in self.cards) + ".",
+            public=True,
+        )
         if len(takers) == 1:
+            self.note(f"The {takers[0]} takes {len(self.table)} cards, and its backer scores as many.", public=True)
             self.cards_taken[takers[0].name] += len(self.table)
         self.table.move_all(self.gone)
         self.end_round()

@@ -34,10 +34,8 @@ class TugOfWar(Game):
             player.efforts.remove(effort)
             strength[player.team] += effort
             self.end_turn()
-        red, blue = (
-            self.players[0],
-            self.players[1],
-        )  # a team's score is the sum of its members', so one of them keeps it
+        self.note(f"Red pulls {strength['red']}, and blue {strength['blue']}.")
+        red, blue = self.players[:2]  # a team's score is the sum of its members', so one of them keeps it
         red.score += strength["red"] > strength["blue"]
         blue.score += strength["blue"] > strength["red"]
         self.level_rounds += strength["red"] == strength["blue"]

@@ -71,6 +71,7 @@ def edit(installation, name, number):
     text = (sources[name] / name).read_text("utf-8") if name in sources else game_of_effects(150)
     old, new = EDITS[name]
     assert old in text
+    text = text.replace(", public=True", "")  # which the last release's notes do not take
     (installation.folder / name).write_text(text.replace(old, new.format(number)), encoding="utf-8")
 
 

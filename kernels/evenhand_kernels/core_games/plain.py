@@ -9,11 +9,10 @@ from evenhand_kernels.core_games.guards import guarded
 from evenhand_kernels.core_games.inspector import CoreInspector
 from evenhand_kernels.core_games.position import Position
 from evenhand_kernels.core_games.recording import courses_of
-from evenhand_kernels.core_games.telling import Teller
 from evenhand_kernels.core_games.walk import CoreWalk
 from evenhand_kernels.engine.columns import Columns
 from evenhand_kernels.engine.course import Course, Futures
-from evenhand_kernels.engine.game import PlainRules, Step, Story
+from evenhand_kernels.engine.game import PlainRules, Step
 from evenhand_kernels.engine.loop import Job
 from evenhand_kernels.engine.match import Match
 from evenhand_kernels.engine.playthrough import Playthrough
@@ -42,13 +41,6 @@ class PlainCore(PlainRules):
 
     def futures(self, forks: Any, most_decisions: int, stop: Stop) -> Futures:
         return self.match.compiled.futures(forks, most_decisions, stop)
-
-    def story(self, index: int, moves: list[int]) -> Story:
-        teller = Teller(self.game, self.match, index)
-        for number, action in enumerate(moves, 1):
-            teller.move(number, action)
-        state = teller.state
-        return Story(teller.lines, state.score[: self.match.players].tolist(), state.winners if state.over else None)
 
     def choices(self, index: int, moves: list[int]) -> list[str]:
         play, told = Playthrough(self.match, index), []

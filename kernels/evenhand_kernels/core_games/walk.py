@@ -5,10 +5,8 @@ that, so a seat is shown no more than the search bot knows.
 """
 
 import re
-from collections.abc import Sequence
-from dataclasses import replace
+from collections.abc import Collection, Sequence
 from functools import cached_property
-from importlib import import_module
 from itertools import takewhile
 from typing import Any
 
@@ -16,57 +14,51 @@ import numpy as np
 
 from evenhand_kernels.bots.choosing import make_choose, needs_of
 from evenhand_kernels.core.contract import Actions, GameState
-from evenhand_kernels.core.memory import copy_into
 from evenhand_kernels.core.rule import Rule
 from evenhand_kernels.core.toolkit.chance import Chance
 from evenhand_kernels.core.toolkit.sets import has
-from evenhand_kernels.core_games import views
 from evenhand_kernels.core_games.game import CoreGame
-from evenhand_kernels.core_games.telling import own_fields
-from evenhand_kernels.engine.loop import MAX_DECISIONS, seed_stream
+from evenhand_kernels.core_games.telling import Teller, copy_of, own_fields
+from evenhand_kernels.engine.driver import settle_tie_break
+from evenhand_kernels.engine.loop import MAX_DECISIONS, end_capped, seed_stream
 from evenhand_kernels.engine.match import Match
-from evenhand_kernels.engine.playthrough import Playthrough
-from evenhand_kernels.engine.scene import HIDDEN, LUCK_STREAM, Decide, Move, Scene, Seat
+from evenhand_kernels.engine.scene import HIDDEN, LUCK_STREAM, Decide, Move, Scene, Seat, tie_in_words
 from evenhand_kernels.engine.turn_order import ROUNDS_WATCHED, Opening, note_mover, seats_in_order, turn_order
 from evenhand_kernels.model.layout import CAP
 from evenhand_kernels.zones import Piece, Zone, value
 
 REDEALS = 32
 LOOSE_END = re.compile(r"(,| (against|and|by|with|the|of|to|from|for))+$")
-SECRET = "makes a secret choice"
 
 
 class CoreWalk:
     def __init__(self, game: CoreGame, match: Match, index: int, viewer: int | None) -> None:
         """Without a viewer, everything is shown."""
         self.match, self.game, self.rules, self.index, self.viewer = match, game, match.compiled.rules, index, viewer
-        self.play = Playthrough(match, index)
-        self.state = self.play.state
+        self.teller = Teller(game, match, index, viewer)
+        self.play, self.state, self.transcript = self.teller.play, self.teller.state, self.teller.transcript
         self.moves: list[int] = []
         self.legal: list[int] = []
-        self.lines: list[str] = []
-        self.view = None if self.game.path else import_module(f"{views.__name__}.{self.game.id}")
 
     def run(self, decide: Decide) -> Scene:
-        opening, players = Opening(), self.rules.players
-        while not self.state.over and len(self.moves) < MAX_DECISIONS:
-            if 0 <= self.state.turns < ROUNDS_WATCHED * players:
-                note_mover(opening, self.state.turns, self.seat)
+        state, opening, players = self.state, Opening(), self.rules.players
+        while not state.over and len(self.moves) < MAX_DECISIONS:
+            if 0 <= state.turns < ROUNDS_WATCHED * players:
+                note_mover(opening, state.turns, self.seat)
             self.legal = self.play.legal()
-            action, before = self.legal[decide(self)], self._copy()
-            self._tell_of(action)
-            self.play.apply(action)
+            action = self.legal[decide(self)]
+            self.teller.move(len(self.moves) + 1, action, self.legal)
             self.moves.append(action)
-            if why := getattr(self.view, "reasons", None):
-                self.lines += [f"    {line}" for line in why(before, action, self.state, self.rules)]
-            if self.state.rounds > before.rounds:
-                scores = f" Scores: {', '.join(map(str, self.state.score[:players]))}." if self.viewer is None else ""
-                self.lines.append(f"Round {self.state.rounds} ends.{scores}")
-        self.viewer, self.legal = None, []
-        ending = list(self.game.ends.values())[self.state._end] if self.state.over else self.game.ends[CAP]
-        first_seat = int(self.state.first_seat)
-        order = seats_in_order(turn_order(opening, players, first_seat, True), players, first_seat)
-        return replace(self.scene(), to_move=None, ending=ending, order=order)
+        if not state.over:
+            end_capped(state, self.rules, list(self.game.ends).index(CAP), self.game.about.cooperative)
+        settle_tie_break(state, self.rules, len(self.game.tie_breaks) - 1)
+        self.viewer, self.legal, first_seat = None, [], int(state.first_seat)
+        return self.scene()._replace(
+            to_move=None,
+            ending=list(self.game.ends.values())[state._end],
+            tie=tie_in_words(self.game, state._tied, state._tie_break),
+            order=seats_in_order(turn_order(opening, players, first_seat, True), players, first_seat),
+        )
 
     @property
     def seat(self) -> int:
@@ -76,22 +68,22 @@ class CoreWalk:
     def move_count(self) -> int:
         return len(self.legal)
 
-    def place_of(self, move: int) -> int:
-        return self.legal.index(move)
+    def place_of(self, move: int) -> int | None:
+        return self.legal.index(move) if move in self.legal else None
 
     def quick_move(self) -> int:
         luck = Chance()
         seed_stream(luck, self.match.seed, self.index, LUCK_STREAM + len(self.moves))
         seatings = self.match.compiled.seatings
         bot = seatings[self.index % len(seatings), self.seat]
-        return self.legal.index(self._choose(self._copy(), self.rules, Actions(), luck, bot, None))
+        return self.legal.index(self._choose(copy_of(self.game, self.state), self.rules, Actions(), luck, bot, None))
 
     def listed_moves(self) -> list[Move]:
         return self._moves_in(self._as_it_may_be())
 
     def _moves_in(self, states: Sequence[GameState]) -> list[Move]:
         """A move's words may tell what comes of it, so only as many are kept as hold in every redeal."""
-        return [Move(_agreed_words([self._words(action, state) for state in states])) for action in self.legal]
+        return [Move(_agreed_words([self.teller.words(action, state) for state in states])) for action in self.legal]
 
     def scene(self, with_moves: bool = True) -> Scene:
         states = self._as_it_may_be()
@@ -99,44 +91,20 @@ class CoreWalk:
         seats = [_agreed_seat(each) for each in zip(*(seats for seats, _ in views), strict=True)]
         by_name = [{(zone.name, zone.seat): zone for zone in zones} for _, zones in views]
         zones = [_agreed([each[key] for each in by_name]) for key in by_name[0] if all(key in each for each in by_name)]
-        keys = {piece.key for zone in zones for piece in zone.pieces or () if piece.key}
-        moves = [
-            replace(move, keys=tuple(key for key in sorted(keys) if re.search(rf"\b{re.escape(key)}s?\b", move.words)))
-            for move in (self._moves_in(states) if with_moves and self.viewer in (None, self.seat) else ())
-        ]
-        return Scene(
-            seats, zones, list(self.lines), self.seat, moves, "", int(self.state.rounds), int(self.state.turns)
-        )
+        moves = self._moves_in(states) if with_moves and self.viewer in (None, self.seat) else []
+        things: list[Seat | Zone | Piece] = [*seats, *zones, *(piece for zone in zones for piece in zone.pieces or ())]
+        keys = {each.key for each in things if each.key}
+        moves = [move._replace(keys=_keys_in(move.words, keys)) for move in moves]
+        return Scene(seats, zones, self.teller.lines, self.seat, moves, int(self.state.rounds), int(self.state.turns))
 
     @cached_property
     def _choose(self) -> Rule:
         return make_choose(self.game.compiled.entries, needs_of(self.match.line_up.quick))
 
-    def _copy(self) -> GameState:
-        copy = self.game.state_class()
-        copy_into(copy, self.state)
-        return copy
-
-    def _words(self, action: int, state: GameState) -> str:
-        describe = self.game.describe_action
-        return describe(state, self.rules, action) if describe else f"takes action {action}"
-
-    def _tell_of(self, action: int) -> None:
-        if self.viewer in (None, self.seat) or not self._is_secret(action):
-            self.lines.append(f"Seat {self.seat + 1} {self._words(action, self.state)}.")
-        elif self.lines[-1:] != [line := f"Seat {self.seat + 1} {SECRET}."]:  # even their number might tell
-            self.lines.append(line)
-
-    def _is_secret(self, action: int) -> bool:
-        if not (seen_as := self.game.seen_as):
-            return False
-        looks = [seen_as(self.state, self.rules, each) for each in self.legal]
-        return (seen := seen_as(self.state, self.rules, action)) != action or looks.count(seen) > 1
-
     def _as_it_may_be(self) -> list[GameState]:
         if self.viewer is None or not self.game.resample:
             return [self.state]
-        states, luck = [self._copy() for _ in range(REDEALS)], Chance()
+        states, luck = [copy_of(self.game, self.state) for _ in range(REDEALS)], Chance()
         for state in states:
             self.game.resample(state, self.rules, self.viewer, luck)
         return states
@@ -150,11 +118,12 @@ class CoreWalk:
                 None if "score" in unknown else int(state.score[seat]),
                 roles[state.role[seat]] if roles and "role" not in unknown else "",
                 bool(state.over and has(state.winners, seat)),
+                key=f"seat {seat + 1}",
             )
             for seat in range(self.rules.players)
         ]
-        if self.view:
-            return seats, list(self.view.zones(state, self.rules))
+        if view := self.teller.view:
+            return seats, list(view.zones(state, self.rules))
         if game.describe_position and not unknown:
             return seats, [value(name, each) for name, each in game.describe_position(state, self.rules).items()]
         shown = {name: each for name, each in own_fields(game, state).items() if name not in unknown}
@@ -163,8 +132,15 @@ class CoreWalk:
 
 def _field(name: str, held: Any, game: Any) -> Zone:
     if np.ndim(held) == 2 and np.size(held) and name not in game.tallies:
-        return Zone(name, None, tuple(Piece(str(each)) for row in held for each in row), len(held[0]), in_order=True)
+        squares = (Piece(str(each), place=f"({n}, {m})") for n, row in enumerate(held) for m, each in enumerate(row))
+        return Zone(name.replace("_", " "), None, tuple(squares), len(held[0]), in_order=True)
     return value(name.replace("_", " "), held)
+
+
+def _keys_in(words: str, keys: Collection[str]) -> tuple[str, ...]:
+    """A key is a phrase. One that is part of a longer one gives way to it."""
+    found = sorted((at.start(), key) for key in keys if (at := re.search(rf"\b{re.escape(key)}s?\b", words)))
+    return tuple(key for _, key in found if not any(key != other and key in other for _, other in found))
 
 
 def _agreed_words(texts: Sequence[str]) -> str:
@@ -176,8 +152,9 @@ def _agreed_words(texts: Sequence[str]) -> str:
 
 def _agreed_seat(views: Sequence[Seat]) -> Seat:
     scores, roles = {each.score for each in views}, {each.role for each in views}
-    return Seat(
-        views[0].score if len(scores) == 1 else None, views[0].role if len(roles) == 1 else HIDDEN, views[0].won
+    first = views[0]
+    return first._replace(
+        score=first.score if len(scores) == 1 else None, role=first.role if len(roles) == 1 else HIDDEN
     )
 
 
@@ -187,11 +164,11 @@ def _agreed(views: Sequence[Zone]) -> Zone:
         return first
     if first.pieces is None or len(set(map(len, piles))) > 1:
         return Zone(first.name, first.seat, text=HIDDEN)
-    return replace(first, pieces=tuple(_agreed_piece(each, first) for each in zip(*piles, strict=True)))
+    return first._replace(pieces=tuple(_agreed_piece(each, first) for each in zip(*piles, strict=True)))
 
 
 def _agreed_piece(views: Sequence[Piece], zone: Zone) -> Piece:
     if zone.in_order and len(set(views)) == 1:
         return views[0]
-    stays = zone.columns and len({(each.stats, each.key) for each in views}) == 1
-    return replace(views[0], name="", face_down=True) if stays else Piece("", face_down=True)
+    backs = {each._replace(name="", suit="", face_down=True) for each in views}
+    return backs.pop() if zone.columns and len(backs) == 1 else Piece("", face_down=True)

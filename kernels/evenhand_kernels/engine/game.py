@@ -28,12 +28,6 @@ if TYPE_CHECKING:
     from evenhand_kernels.engine.match import Match
 
 
-class Story(NamedTuple):
-    lines: list[str]
-    scores: list[int]
-    winners: int | None  # a set of seats, unless the game was stopped before its end
-
-
 class Step(NamedTuple):
     position: int  # a hash
     choices: int
@@ -60,10 +54,6 @@ class PlainRules(ABC):
     @abstractmethod
     def experiment(self, job: "Job", stop: Stop, workspace: Any) -> None:
         """Go on with the job's games, as the compiled experiment does."""
-
-    @abstractmethod
-    def story(self, index: int, moves: list[int]) -> Story:
-        """What happened in a game, move by move."""
 
     @abstractmethod
     def choices(self, index: int, moves: list[int]) -> list[str]:

@@ -2,7 +2,7 @@
 
 import copy
 import functools
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from functools import cached_property
@@ -81,20 +81,31 @@ class CompiledPlay:
     ) -> Columns:
         """`moves` gets those of the last game. A `driver` stands in for the compiled one."""
         context, output = self.context(first_game, games, stop), self._output(games, moves is not None)
+        columns = self._played(context, output, driver)
+        if moves is not None:
+            moves += self._moves_in(output)
+        return columns
+
+    def each(self, games: Iterable[int], stop: Stop) -> Iterator[tuple[list[int], Columns]]:
+        """Each game's moves and its row. They share one memory, which is costly to make."""
+        context, output = self.context(0, 1, stop), self._output(1, keeps_moves=True)
+        for index in games:
+            context.job.first_game, context.job.played = index, 0
+            columns = self._played(context, output, None)
+            yield self._moves_in(output), {name: column.copy() for name, column in columns.items()}
+
+    def _played(self, context: Context, output: Output, driver: Callable[..., object] | None) -> Columns:
         try:
             (driver or self.driver)(context, output)
-            if context.job.played < games:
+            if context.job.played < context.job.games:
                 raise Stopped(output.progress.decisions)
             if not np.array_equal(used_words(context.rules), used_words(self.rules)):
                 raise RulesMistake(CHANGED_RULES)
-            columns = self._plan.columns(first_game, output.numbers, output.tallies)
+            return self._plan.columns(context.job.first_game, output.numbers, output.tallies)
         except InputError:
             raise
         except MISTAKES as fault:
             raise self._failure(fault, context, output, driver) from fault
-        if moves is not None:
-            moves += self._moves_in(output)
-        return columns
 
     def measure(self, index: int) -> tuple[int, int]:
         """The statements that the rules run in one game, and its decisions."""

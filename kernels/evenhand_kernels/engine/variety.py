@@ -1,14 +1,15 @@
 """Tells bots that play the same few games over and over from a game that is small, or is left to luck."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Sequence
 
 from evenhand_kernels.engine.match import Match
+from evenhand_kernels.engine.stopping import Stop
 
 MOST_MOVES_FOLLOWED = 1_000  # of one game, as plain Python is slow. Later luck still shows in its row
 
 
-def repeated_games(match: Match, game_indexes: Iterable[int], most: int) -> int | None:
+def repeated_games(match: Match, game_indexes: Sequence[int], most: int, stop: Stop) -> int | None:
     """How many distinct games these are, if they only repeat at most `most`.
 
     They do not if luck changes anything once play has begun, as in a coin toss. Nor do several that between them try
@@ -18,8 +19,10 @@ def repeated_games(match: Match, game_indexes: Iterable[int], most: int) -> int 
     leads_to: defaultdict[int, dict[int, int]] = defaultdict(dict)  # by position, then move
     choices: dict[int, int] = {}
     without_luck = set()
-    for index in game_indexes:
-        moves, columns = match.moves(index)
+    plainly = (match.moves(index, stop) for index in game_indexes)
+    played = plainly if match.is_plain else match.compiled.each(game_indexes, stop)
+    for index, (moves, columns) in zip(game_indexes, played, strict=True):
+        stop.check()
         row = hash(tuple(column.tobytes() for name, column in columns.items() if name != "game_index"))
         steps = match.plain.steps(index, moves[:MOST_MOVES_FOLLOWED])
         before = opening = next(steps)

@@ -161,9 +161,9 @@ class Game:
         self._referee.all_are_choosing = False
         return chosen
 
-    def note(self, text: object) -> None:
-        """Add a line to the replay."""
-        self._referee.happened("note", text)
+    def note(self, text: object, public: bool = False) -> None:
+        """Add a line to the replay. It might tell a secret, so one who plays a seat sees it only if it is `public`."""
+        self._referee.happened("note", text, public)
 
     def end_turn(self) -> None:
         self.turns += 1
@@ -204,7 +204,9 @@ class Game:
         outcome.name_winners(standing, standing, referee.number("ends", reason), named)
         for step, key in (tie_breaks or {}).items():
             if outcome.is_tied(standing, standing):
-                best = highest([referee.seats[seat] for seat in members(standing.winners)], key)
+                keys = {seat: key(referee.seats[seat]) for seat in members(standing.winners)}
+                referee.happened("tie-break", step, keys)
+                best = [referee.seats[seat] for seat in highest(keys, keys.__getitem__)]
                 outcome.keep_winners(standing, standing, referee.number("tie_breaks", step), _seats(best))
         raise GameOver(reason)
 

@@ -17,12 +17,14 @@ from evenhand_kernels.python_games.narrator import UNSEEN_CARD, Narrator
 class Onlooker(Narrator):
     viewer: int | None = None  # None sees everything
     hides = True  # whether the game hides anything
+    hides_roles = True
     face_down: Collection[str] = ()  # the names of the lists whose order nobody knows
 
     def __init__(self, decide: Any) -> None:
         super().__init__(decide)
         self.shown: dict[int, Any] = {}  # by id: cards and players that the viewer has been shown
         self._offered: set[int] = set()  # the cards that it has just chosen among
+        self._blind: tuple[int, list[Card | None]] = 0, []  # the line of a rival's choice, and the cards that it hides
 
     def show(self, things: Any) -> None:
         self.shown |= {id(each): each for each in _things_in(things)}
@@ -53,8 +55,15 @@ class Onlooker(Narrator):
             map(self.sees_pile, piles)
         )
 
+    def sees_teams(self) -> bool:
+        if self.viewer is None or not self.outline.teams:
+            return True
+        is_plain = type(self.game).team_of is Game.team_of and not self.hides_roles
+        return is_plain and all(self.sees_field(player, "team") for player in self.seats)
+
     def moving_name(self, card: Card, source: Pile | None) -> str:
         """It follows a card that it saw go into a hidden pile, until something leaves that pile unseen."""
+        self._name_if_shown(card)
         if source is not None and self.sees_pile(source):
             self.show(card)
         elif not self.sees_pile(card.pile) and id(card) not in self._offered:
@@ -71,13 +80,15 @@ class Onlooker(Narrator):
                 self._tell(f"{details[0]} looks at something hidden.")
                 return
             self.show(details[1])
-        if what != "note" or self.viewer is None or not self.hides:  # a note may say anything
+        if what != "note" or self.viewer is None or not self.hides or details[1]:  # a note may say anything
             super().happened(what, *details)
 
     def chose(self, decision: Decision, chosen: Any) -> None:
         super().chose(decision, chosen)
         is_own = decision.player and decision.player.seat == self.viewer
         self._offered = set(map(id, cards_in(list(decision.options)))) if is_own else set()
+        hidden: list[Card | None] = [card for card in cards_in(chosen) if not self.sees_pile(card.pile)]
+        self._blind = len(self.lines) - 1, hidden if self.lines[-1].count(UNSEEN_CARD) == len(hidden) else []
 
     def choice_in_words(self, decision: Decision, chosen: Any) -> str:
         if self.viewer in (None, decision.player.seat):
@@ -89,6 +100,18 @@ class Onlooker(Narrator):
         words = super().choice_in_words(decision, chosen).removesuffix(" (no other choice)")
         self.shown = shown
         return words
+
+    def _name_if_shown(self, card: Card) -> None:
+        """A card that a rival chose unseen is named in that choice, if it goes straight to where it can be seen."""
+        line, hidden = self._blind
+        place = next((place for place, each in enumerate(hidden) if each is card), None)
+        if place is not None and self.sees_pile(card.pile):
+            parts = self.lines[line].split(UNSEEN_CARD)
+            parts[place : place + 2] = [f"{parts[place]}{card}{parts[place + 1]}"]
+            self.lines[line] = UNSEEN_CARD.join(parts)
+            del hidden[place]
+        elif place is not None:
+            hidden[place] = None
 
     def _forget(self, pile: list[Card]) -> None:
         for card in pile:

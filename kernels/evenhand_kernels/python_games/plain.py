@@ -3,7 +3,7 @@
 import io
 from bdb import BdbQuit
 from collections.abc import Iterator, Sequence
-from contextlib import nullcontext, redirect_stdout, suppress
+from contextlib import redirect_stdout, suppress
 from functools import cached_property
 from itertools import repeat
 from typing import Any
@@ -13,7 +13,7 @@ import numpy as np
 from evenhand_kernels.engine.columns import ColumnPlan, Columns
 from evenhand_kernels.engine.course import Course, Fork, Futures
 from evenhand_kernels.engine.failures import Mistake
-from evenhand_kernels.engine.game import Chain, PlainRules, Step, Story
+from evenhand_kernels.engine.game import Chain, PlainRules, Step
 from evenhand_kernels.engine.loop import Job
 from evenhand_kernels.engine.match import Match
 from evenhand_kernels.engine.stopping import Stop, Stopped
@@ -92,18 +92,6 @@ class PlainPython(PlainRules):
 
     def experiment(self, job: Job, stop: Stop, workspace: Any) -> None:
         experiment(job, self.games, stop, workspace)
-
-    def story(self, index: int, moves: list[int]) -> Story:
-        game = self.games.start(index, Narrator, moves)
-        try:
-            # A debugger or a `print` has had its turn already, unless compiled code made the moves.
-            with redirect_stdout(io.StringIO()) if self.match.is_plain else nullcontext():
-                game.play()
-        except Exception as error:
-            raise self.match.failure(index, error, self.explain(index, moves, error)) from error
-        assert isinstance(game.referee, Narrator)
-        standing = game.referee.standing
-        return Story(game.referee.lines, standing.score[: self.match.players], standing.winners)
 
     def choices(self, index: int, moves: list[int]) -> list[str]:
         game = self.games.start(index, Narrator, moves)

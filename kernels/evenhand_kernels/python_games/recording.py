@@ -13,8 +13,8 @@ from evenhand_kernels.language.declarations import Setting, declared
 from evenhand_kernels.language.game import Game, Player, update_scores
 from evenhand_kernels.language.referee import Decision, Referee, label
 from evenhand_kernels.language.sheets import Deck
+from evenhand_kernels.python_games.boards import as_board
 from evenhand_kernels.python_games.playing import PlainGames, card_taken
-from evenhand_kernels.python_games.walk import as_board
 
 GAMES_OWN, PLAYERS_OWN = ("turns", "rounds", "low_score_wins", "cooperative"), ("seat", "score", "role", "team")
 MOST_MEMBERS = 500  # of a dict or a list whose members are each a field

@@ -69,20 +69,18 @@ class Table:
         self._walk(None, decide)
         return named
 
-    def as_the_bots_played(self, most: int) -> tuple[list[int], dict[int, Scene]]:
-        """The script of the stored game; and by the moves made, its scenes, of which a long game skips some."""
+    def as_the_bots_played(self) -> list[int]:
+        """The script of the stored game."""
         actions, made = self.match.moves(self.index)[0], list[int]()
-        scenes: dict[int, Scene] = {}
 
         def decide(moment: Moment) -> int:
-            if len(made) % -(-len(actions) // most) == 0:
-                scenes[len(made)] = moment.scene(with_moves=False)
-            made.append(moment.place_of(actions[len(made)]))
-            return made[-1]
+            place = moment.place_of(actions[len(made)])
+            assert place is not None
+            made.append(place)
+            return place
 
-        end = self._walk(None, decide)
-        assert end
-        return made, scenes | {len(made): end}
+        self._walk(None, decide)
+        return made
 
     @property
     def judge(self) -> Match:

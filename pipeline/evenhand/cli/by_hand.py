@@ -110,7 +110,9 @@ def _play_out(sitting: "Sitting") -> None:
         print("\n".join(["", *scene.lines[len(told) :], "", *_table(scene, sitting.seats)]))
         if sitting.to_move is None:
             winners = [f"seat {number}" for number, each in enumerate(scene.seats, 1) if each.won]
-            print(f"\nThe game is over: {scene.ending}. Won by {' and '.join(winners) or 'nobody'}.")
+            print(
+                f"\nThe game is over: {scene.ending}. Won by {' and '.join(winners) or 'nobody'}. {scene.tie}".rstrip()
+            )
             return
         print("\n".join(["", *(f"{number:>3}. {move.words}" for number, move in enumerate(scene.moves, 1))]))
         told = scene.lines
@@ -151,10 +153,9 @@ def _table(scene: "Scene", names: Sequence[str]) -> Iterator[str]:
     yield from (line for zone in scene.zones if zone.seat is None for line in _zone(zone, False))
     for number, seat in enumerate(scene.seats):
         notes = [names[number], "role hidden" if seat.role == "hidden" else seat.role]
-        yield (
-            f"Seat {number + 1} ({', '.join(filter(None, notes))}), score "
-            f"{'hidden' if seat.score is None else seat.score}"
-        )
+        score = "hidden" if seat.score is None else seat.score
+        team = "" if seat.team_score is None else f", team {seat.team_score}"
+        yield f"Seat {number + 1} ({', '.join(filter(None, notes))}), score {score}{team}"
         own = (zone for zone in scene.zones if zone.seat == number)
         yield from (f"    {line}" for zone in own for line in _zone(zone, number == scene.to_move))
 
@@ -163,7 +164,7 @@ def _zone(zone: "Zone", is_own: bool) -> Iterator[str]:
     if zone.pieces is None:
         yield f"{zone.name}: {zone.text}"
     elif zone.columns:
-        cells = [" ".join([piece.name or "?", *piece.stats]) for piece in zone.pieces]
+        cells = [" ".join([f"{piece.place}:", piece.name or "?", *piece.stats]) for piece in zone.pieces]
         widths = [max(map(len, cells[column :: zone.columns])) for column in range(zone.columns)]
         yield f"{zone.name}:"
         for start in range(0, len(cells), zone.columns):

@@ -9,13 +9,9 @@ from rich.console import Console
 
 from evenhand.cli.terminal import tell
 from evenhand.runs import Progress
+from evenhand.runs.progress import ACTIVITIES
 
 SECONDS_BETWEEN_LINES = 10
-ACTIVITIES = {
-    "checking": "Checking what is stored",
-    "compiling": "Preparing the rules (new or edited ones are compiled once)",
-    "waiting": "Waiting for work that evenhand has already begun in another process",
-}
 
 
 class ProgressBar:
@@ -69,13 +65,9 @@ class ProgressBar:
             self._bar.stop()
 
     def _words(self, progress: Progress) -> str:
+        count, [task] = progress.words, self._bar.tasks
         if progress.doing in ACTIVITIES:
-            return ACTIVITIES[progress.doing]
-        count, [task] = f"{progress.done:,} of {progress.total:,} games", self._bar.tasks
-        if progress.doing == "learning":
-            count = f"Learning {progress.about}: {progress.done:,} of at most {progress.total:,} games"
-        elif progress.about:
-            count = f"Trying {progress.about}: {count}"
+            return count
         if not task.speed or task.time_remaining is None or (progress.about and progress.share is None):
             return count
         left = timedelta(seconds=task.time_remaining)

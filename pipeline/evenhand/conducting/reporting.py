@@ -15,18 +15,19 @@ from evenhand.defaults import DEFAULT_OUT
 from evenhand.metagame.outcome import Metagame
 from evenhand.remembering import remembered
 from evenhand.report import Sentence, opening, write_report
+from evenhand.report.card_faces import fronts_of
 from evenhand.report.extras import Extras
 from evenhand.report.history import history_of
 from evenhand.report.metagame import write_metagame
 from evenhand.report.place import Place, place_for
-from evenhand.report.replays import Film, film_of
+from evenhand.report.replays import Film, filmed, with_fronts
 from evenhand.report.sections.combos import RUNAWAY
 from evenhand.study import Study, study_files
 from evenhand.study.copying import game_copy
 from evenhand.study.paths import from_here
 from evenhand.study.targets import STUDY_FILE
 from evenhand.tuning import Sensitivity, Tuned, recalled
-from evenhand_kernels.facade import Game, Match, Table, replay, shell_words
+from evenhand_kernels.facade import Game, Match, Table, shell_words
 
 EXAMPLE_GAMES = {"typical": "A typical game", "longest": "The longest game", "tie": "A tied game"}
 
@@ -95,7 +96,9 @@ def report_on_metagame(found: Metagame, out: Path) -> Path:
 def _extras(study: Study, tables: Mapping[str, Table], out: Path, place: Place) -> Extras:
     with redirect_stdout(sys.stderr):  # the rules may print
         told = {label: _told(table) for label, table in tables.items()}
-    replays, films = {label: each[0] for label, each in told.items()}, {label: each[1] for label, each in told.items()}
+    fronts = fronts_of(study, study.baseline) if told else {}
+    replays = {label: story for label, (story, _) in told.items()}
+    films = {label: with_fronts(film, fronts) for label, (_, film) in told.items()}
     files = study_files(study, place.folder)  # after the replays, as a game may read a file in play
     if left_out := dict.fromkeys(each.name for each in game_copy(study.game).entries if each.seal):
         log.info(
@@ -143,12 +146,8 @@ def _example_tables(results: Results) -> dict[str, Table]:
 
 def _told(table: Table) -> tuple[str, Film]:
     """A designer's game is told afresh each time that it is loaded, as its words are no part of a match's id."""
-
-    def tell() -> tuple[str, Film]:
-        return replay(table.match, table.index)[0], film_of(table)
-
     game, key = table.match.game, ("replay", table.match.id, table.index)
     if not game.path:
-        return remembered(key, tell)
+        return remembered(key, lambda: filmed(table))
     told = _TOLD.setdefault(game, {})  # a report is written once before its cards are tried, and once after
-    return told.get(key) or told.setdefault(key, tell())
+    return told.get(key) or told.setdefault(key, filmed(table))

@@ -26,6 +26,7 @@ from evenhand_kernels.facade import (
     GAMES_A_TURN,
     LineUp,
     Match,
+    Stop,
     ensure_checked,
     offers_no_choice,
     repeated_games,
@@ -124,8 +125,11 @@ def repeats(match: Match, totals: Totals, runner: Runner) -> int | None:
         return None
     replayed = max(GAMES_REPLAYED, GAMES_A_TURN * match.layout.learners)  # one learner may vary where others do not
     indexes = sorted({*range(min(totals.games, replayed)), *totals.rows.values()})
-    count = partial(repeated_games, match, indexes, min(HANDFUL, totals.games // LEAST_COPIES))
-    return count() if match.debug else remembered(("repeats", match.id, totals.games), count)
+    most = min(HANDFUL, totals.games // LEAST_COPIES)
+    if match.debug:
+        return repeated_games(match, indexes, most, Stop())
+    count = partial(runner.workers.on_this_machine, partial(repeated_games, match, indexes, most))
+    return remembered(("repeats", match.id, indexes, most), count)
 
 
 def _against_playtests(study: Study, runner: Runner) -> tuple[Study, list[playtests.Check]]:

@@ -4,8 +4,9 @@ from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
 from evenhand.report import words
-from evenhand.study import Study
+from evenhand.study import Study, Variant
 from evenhand.study.card_texts import CardTexts
+from evenhand.study.costs import cost_columns
 from evenhand_kernels.facade import COUNTS, Counts, Game, Value, columns_of, counts_in, written
 
 LONGEST_STAT = 24  # letters. A longer cell is rules text
@@ -19,26 +20,58 @@ class CardFace(NamedTuple):
         return ". ".join(filter(None, self))
 
 
+class CardFront(NamedTuple):
+    """As it is drawn on the table. A cell is a heading and its text."""
+
+    costs: list[tuple[str, str]]
+    stats: list[tuple[str, str]]
+    text: str
+    picture: str = ""
+
+
 def faces_of(study: Study) -> dict[str, CardFace]:
-    """Only of the cells that the rules use, as a report may be sent to others."""
-    texts, options = CardTexts.of(study.game, study.sheets), study.baseline.options
-    found = {}
-    for sheet in study.game.declared_sheets:
+    faces = {}
+    for card, cells in _printed(study, study.baseline).items():
+        stats, text = _stats_and_text(cells)
+        faces[card] = CardFace(", ".join(" ".join(each).strip() for each in stats), text)
+    return {card: face for card, face in faces.items() if any(face)}
+
+
+def fronts_of(study: Study, variant: Variant) -> dict[str, CardFront]:
+    fields = {field.partition(".")[0] for field in cost_columns(variant.game, study.cards.cost)}
+    headings, fronts = {next(_headings(variant.game, field), field) for field in fields}, {}
+    for card, cells in _printed(study, variant).items():
+        costs = [(heading, str(cell or 0)) for heading, cell in cells.items() if heading in headings]
+        fronts[card] = CardFront(costs, *_stats_and_text({h: cell for h, cell in cells.items() if h not in headings}))
+    return fronts
+
+
+def _printed(study: Study, variant: Variant) -> dict[str, dict[str, object]]:
+    """By card and heading. Only the cells that the rules use, as a report may be sent to others."""
+    game, options = variant.game, variant.options
+    texts = CardTexts.of(game, study.sheets if game.sheets == study.game.sheets else ())
+    found: dict[str, dict[str, object]] = {}
+    for sheet in game.declared_sheets:
         columns = {name: each for name, each in columns_of(sheet.deck.card_class).items() if not each.is_a_deck}
         for card, row in sheet.cells_with(options).items():
             read = {heading: text for heading, text in texts.cells.get(card, {}).items() if heading in texts.fields}
-            cells = {
-                each.heading: ", ".join(f"{n} {word}" for word, n in counts_in(row, name).items() if n)
-                if each.type is Counts
-                else row[name]
-                for name, each in columns.items()
-                if not each.find and each.heading not in read
-            }
-            found[sheet.labels[card]] = _face(cells | read)
-    for card in () if study.game.declared_sheets else study.game.cards:
-        fields = (field for field in study.game.card_columns if field != COUNTS)
-        found[card] = _face({field: options.get(f"{field}.{card}", "") for field in fields})
-    return {card: face for card, face in found.items() if any(face)}
+            cells: dict[str, object] = {}
+            for name, each in columns.items():
+                value, saved = (_cell(own, name, each.type) for own in (row, sheet.cells[card]))
+                if not each.find and each.heading not in read:
+                    cells[each.heading] = value
+                elif value != saved:  # so the text is out of date
+                    cells[f"{words.spelt(name)} now"] = str(value)
+                elif not read:
+                    cells[words.spelt(name)] = value
+            found[sheet.labels[card]] = cells | read
+    for card in () if game.declared_sheets else game.cards:
+        found[card] = {field: options.get(f"{field}.{card}", "") for field in game.card_columns if field != COUNTS}
+    return found
+
+
+def _cell(row: Mapping[str, Value], name: str, kind: type) -> Value:
+    return ", ".join(f"{n} {word}" for word, n in counts_in(row, name).items() if n) if kind is Counts else row[name]
 
 
 def change_in_words(game: Game, name: str, old: Value, new: Value) -> str:
@@ -69,8 +102,8 @@ def _headings(game: Game, field: str) -> Iterator[str]:
             yield column.heading + f" ({part})" * bool(part)
 
 
-def _face(cells: Mapping[str, object]) -> CardFace:
+def _stats_and_text(cells: Mapping[str, object]) -> tuple[list[tuple[str, str]], str]:
     filled = {heading: " ".join(str(cell).split()) for heading, cell in cells.items() if cell}
     text = [cell for cell in filled.values() if len(cell) > LONGEST_STAT or cell.endswith(".")]
-    stats = (head if cells[head] is True else f"{head} {cell}" for head, cell in filled.items() if cell not in text)
-    return CardFace(", ".join(stats), " ".join(text))
+    stats = [(heading, "" if cells[heading] is True else cell) for heading, cell in filled.items() if cell not in text]
+    return stats, " ".join(text)

@@ -10,6 +10,12 @@ Doing = Literal["checking", "waiting", "compiling", "learning", "playing", "tell
 
 PAUSE_SECONDS = 0.25  # between looks, while waiting for another command
 NEARLY_ALL = 0.99
+ACTIVITIES = {
+    "checking": "Checking what is stored",
+    "compiling": "Preparing the rules (new or edited ones are compiled once)",
+    "waiting": "Waiting for work that evenhand has already begun in another process",
+    "telling": "Looking into the games",
+}
 
 
 @dataclass(frozen=True)
@@ -21,6 +27,13 @@ class Progress:
     doing: Doing
     about: str = ""  # what is being learnt or tried out. The games are then those of its lessons or experiments
     share: float | None = None  # of the whole job, if that has a forecast
+
+    @property
+    def words(self) -> str:
+        if self.doing == "learning":
+            return f"Learning {self.about}: {self.done:,} of at most {self.total:,} games"
+        trying = f"Trying {self.about}: " if self.about else ""
+        return ACTIVITIES.get(self.doing) or f"{trying}{self.done:,} of {self.total:,} games"
 
 
 @dataclass

@@ -3,26 +3,27 @@
 import secrets
 import threading
 from collections.abc import Sequence
-from dataclasses import asdict
+from pathlib import Path
 from typing import Annotated, Any, Literal
 from urllib.parse import quote
 
 from pydantic import Field
 
-from evenhand.report.replays import film_of
-from evenhand.runs import Workers
+from evenhand.report.replays import as_json, filmed, goal_of, with_fronts
 from evenhand.studio import saving, watching
+from evenhand.studio.controls import controls_of, sheets_of
 from evenhand.studio.looking_inside import inside_as_html
+from evenhand.studio.pictures import full_fronts
 from evenhand.studio.project import Project
 from evenhand.studio.sitting import PERSON, Sitting
-from evenhand.studio.tweaking import Tweaker, options_with
+from evenhand.studio.tasks import Tasks, current_task
+from evenhand.studio.tweaking import Tweaker
 from evenhand.study.bots import can_learn
 from evenhand.study.schema import LARGEST_SEED
 from evenhand_kernels.errors import InputError
-from evenhand_kernels.facade import ANY_NUMBER, LEARNED, SEARCH, SHORT_COURSE, Game, LineUp, Option, Value, written
+from evenhand_kernels.facade import LEARNED, SEARCH, SHORT_COURSE, Game, LineUp, has_cards
 
 MOST_SITTINGS, MOST_PINS = 32, 32
-SECONDS_TO_WAIT = 0.5
 
 Changes = dict[str, str | int | float | bool]
 Index = Annotated[int, Field(ge=0, le=LARGEST_SEED)]
@@ -30,28 +31,42 @@ Answer = dict[str, Any]
 
 
 class Actions:
-    def __init__(self, project: Project) -> None:
-        self._project, self._tweaker = project, Tweaker(project)
+    def __init__(self, project: Project, tasks: Tasks) -> None:
+        self._project, self._tasks, self._tweaker = project, tasks, Tweaker(project)
         self._sittings: dict[str, tuple[Sitting, threading.Lock]] = {}
+        self._saved: dict[str, str] = {}  # by file: its link, if it has one
 
     def status(self) -> Answer:
         self._project.refresh()
-        return {"version": self._project.version, "problem": self._project.problem}
+        return {"version": self._project.version, "problem": self._project.problem, "saved": self._saved.copy()}
+
+    def progress(self, task: str) -> Answer:
+        found = self._tasks.named(task)
+        return {"words": found.words, "share": found.share, "so_far": found.so_far}
+
+    def cancel(self, task: str) -> Answer:
+        self._tasks.named(task).cancel()
+        return {}
 
     def about(self) -> Answer:
-        study = self._project.study
+        version, study = self._project.version, self._project.study
         game, baseline = study.game, study.baseline
         bots = _bots_of(game)
-        return self.status() | {
+        return {
+            "version": version,
             "title": study.title,
-            "summary": game.about.summary,
+            "goal": goal_of(game),
+            "fronts": {card: as_json(front) for card, front in full_fronts(study, baseline).items()},
             "players": baseline.players,
             "tolerance": study.tolerance,
             "bots": list(dict.fromkeys(bots)),
             "line_ups": list(dict.fromkeys([*map(str, baseline.games), *bots])),
             "skilled": str(max((each for each in baseline.games if not each.is_mixed), key=_skill, default=bots[0])),
             "variants": {each.name: list(watching.searches(each.game.layout(each.players))) for each in study.variants},
-            "options": [_control(each, baseline.options[name]) for name, each in game.options.items()],
+            "options": controls_of(study),
+            "sheets": sheets_of(study),
+            "has_rounds": game.marks_rounds,
+            "has_cards": has_cards(game),
             "has_scenarios": game.has_scenarios,
         }
 
@@ -70,7 +85,7 @@ class Actions:
     def look(self, sitting: str, reveal: bool = False) -> Answer:
         found, _ = self._sitting(sitting)
         about = {"sitting": sitting, "names": found.seats, "can_undo": bool(found.earlier), "turn": len(found.earlier)}
-        return asdict(found.scene(reveal)) | about
+        return {**as_json(found.scene(reveal)), **about, "seed": str(found.table.match.seed)}
 
     def move(self, sitting: str, turn: int, move: int, reveal: bool = False) -> Answer:
         """`turn` keeps a double click from making two moves."""
@@ -96,32 +111,30 @@ class Actions:
         found, lock = self._sitting(sitting)
         with lock:
             if what == "scenario":
-                return {"files": [str(saving.scenario(found))]}
+                return self._listed([saving.scenario(found)])
             if (game := tuple(found.script)) not in found.playtests:  # or one game would count as two
                 found.playtests[game] = saving.playtest(found)
-            return {"files": [str(found.playtests[game])]}
+            return self._listed([found.playtests[game]])
 
     def find(self, variant: str, bots: str, wanted: str, after: int = -1) -> Answer:
         index, count = watching.find(self._project, variant, bots, wanted, after)
         return {"index": index, "count": count}
 
     def film(self, variant: str, bots: str, index: Index) -> Answer:
-        return film_of(watching.table_of(self._project, variant, bots, index))
+        study, (_, film) = self._project.study, filmed(watching.table_of(self._project, variant, bots, index))
+        return with_fronts(film, full_fronts(study, study.variant_named(variant)))
 
     def chances(self, variant: str, bots: str, index: Index) -> Answer:
-        table = watching.table_of(self._project, variant, bots, index)
-        return watching.chances(table, table.as_the_bots_played(1)[0])
+        return watching.chances(watching.table_of(self._project, variant, bots, index))
 
     def tweak(self, changes: Changes, bots: str) -> Answer:
-        """`usual` has the value that each option takes, with so many players, unless it is changed."""
-        job, study = self._tweaker.start(changes, bots), self._project.study
-        values = options_with(study, {name: value for name, value in changes.items() if name == "players"})
-        values["players"] = study.baseline.players
-        usual = {name: _control(option, values[name])["value"] for name, option in study.game.options.items()}
-        return {"job": job, "step": 0, "usual": usual}
+        """Figures carry the settings that they are for."""
+        for figures in self._tweaker.figures(changes, bots):
+            answer = current_task().so_far = figures | {"changes": changes, "bots": bots}
+        return answer
 
-    def figures(self, job: int, step: int) -> Answer:
-        return self._tweaker.after(job, step, SECONDS_TO_WAIT)
+    def worths(self, changes: Changes, bots: str) -> Answer:
+        return {"worths": self._tweaker.worths(changes, bots), "changes": changes, "bots": bots}
 
     def inside(self, changes: Changes, bots: str) -> Answer:
         return {"html": inside_as_html(self._project, changes, bots)}
@@ -135,15 +148,19 @@ class Actions:
         project = self._project
         if what == "report":
             page = saving.as_report(project, pins, bots)
-            return {"files": [str(page)], "link": f"reports/{quote(page.parent.name)}/index.html"}
+            return self._listed([page], f"reports/{quote(page.parent.name)}/index.html")
         if what == "study":
-            return {"files": [str(saving.as_study(project.study, pins, bots))]}
+            return self._listed([saving.as_study(project.study, pins, bots)])
         latest = next(reversed(pins.values()), {})
-        return {"files": list(map(str, saving.sheets(project.study, latest)))}
+        return self._listed(saving.sheets(project.study, latest))
+
+    def _listed(self, files: Sequence[Path], link: str = "") -> Answer:
+        self._saved |= dict.fromkeys(map(str, files), link)
+        return {"files": list(map(str, files)), "link": link}
 
     def _begun(self, seats: Sequence[str], seed: int | None) -> str:
         project, name = self._project, secrets.token_hex(8)
-        with Workers(project.workers) as workers:
+        with project.workers() as workers:
             sitting = Sitting.begin(project.study, seats, seed, project.data, workers)
         self._sittings = dict(list(self._sittings.items())[-MOST_SITTINGS:]) | {name: (sitting, threading.Lock())}
         return name
@@ -161,19 +178,3 @@ def _bots_of(game: Game) -> list[str]:
 def _skill(bots: LineUp) -> tuple[bool, bool, tuple[bool, int]]:
     """Search is too slow to start with."""
     return not bots.searches, not bots[0].stage, bots.skill
-
-
-def _control(option: Option, value: Value) -> Answer:
-    is_number = option.between is not None and option.length is None and option.takes is not str
-    kind = "switch" if isinstance(value, bool) else "choice" if option.choices else "number" if is_number else "text"
-    return {
-        "name": option.name,
-        "group": option.field if option.member is not None else None,
-        "member": option.member,
-        "help": option.help,
-        "kind": kind,
-        "value": value if kind in ("switch", "number") else written(value),
-        "choices": option.choices,
-        "between": option.between if is_number and option.between != ANY_NUMBER else None,
-        "whole": option.takes is not float,
-    }

@@ -14,10 +14,8 @@ from evenhand.report.document import Document, Section
 from evenhand.report.html import WebPage
 from evenhand.report.sections import inside
 from evenhand.report.sections.inside import counters
-from evenhand.runs import Workers, play_unstored
-from evenhand.studio.project import Project
-from evenhand.studio.tweaking import options_with
-from evenhand_kernels.facade import Match, ensure_checked, players_in, read_line_up
+from evenhand.runs import play_unstored
+from evenhand.studio.project import Project, match_with
 
 AS_IT_IS, CHANGED = "As it is", "Changed"
 MOST_GAMES = 20_000
@@ -25,12 +23,10 @@ MOST_GAMES = 20_000
 
 def inside_as_html(project: Project, changes: Mapping[str, object], bots: str) -> str:
     study, insides, rates = project.study, dict[str, Inside](), dict[str, list[Finding]]()
-    options = {AS_IT_IS: study.baseline.options} | ({CHANGED: options_with(study, changes)} if changes else {})
-    with Workers(project.workers) as workers:
+    with project.workers() as workers:
         runner = Runner(study, project.data, workers)
-        for name, values in options.items():
-            match = Match(study.game, values, read_line_up(bots, study.game, players_in(values)), study.seed)
-            ensure_checked([match])
+        for name, made in ({AS_IT_IS: {}, CHANGED: changes} if changes else {AS_IT_IS: changes}).items():
+            project.check([match := match_with(study, made, bots)])
             games, match = usual_games(match, workers, MOST_GAMES), runner.weights.ready(match)
             insides[name], rates[name] = inside_of(match, games, workers), []
             if match.layout.seat_counters:

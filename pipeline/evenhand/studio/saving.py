@@ -8,10 +8,10 @@ from pathlib import Path
 
 from evenhand.conducting.reporting import report_on
 from evenhand.conducting.results import lacks_skill, results_of
-from evenhand.runs import Workers
 from evenhand.sheets.editing import csv_text
 from evenhand.studio.project import Project
 from evenhand.studio.sitting import PERSON, Sitting
+from evenhand.studio.tasks import current_task
 from evenhand.study import Study, changed_decks, study_files, with_variants
 from evenhand.study.changes import read_set
 from evenhand.study.naming import folder_name
@@ -80,7 +80,7 @@ def playtest(sitting: Sitting) -> Path:
         date.today().isoformat(),
         str(len(seats)),
         "" if one_side else winners or "nobody",
-        " / ".join(str(seat.score) for seat in seats),
+        " / ".join(str(seat.counted_score) for seat in seats),
         " / ".join(seat.role for seat in seats) if game.about.roles else "",
         str(scene.rounds or ""),
         str(scene.turns or ""),
@@ -119,8 +119,9 @@ def as_report(project: Project, pins: Pins, bots: str) -> Path:
     study = project.study
     names = (folder_name(f"{study.name}-studio-{number}") for number in count(1))
     pinned = replace(_pinned(study, pins, bots), name=next(name for name in names if not (project.out / name).exists()))
-    with Workers(project.workers) as workers:
+    with project.workers() as workers:
         results = results_of(pinned, project.data, workers)
+    current_task().tell("Writing the report")
     return report_on(results, project.out).page
 
 

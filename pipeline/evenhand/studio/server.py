@@ -21,12 +21,15 @@ from evenhand import report
 from evenhand.report.folder import MANIFEST
 from evenhand.studio.actions import Actions
 from evenhand.studio.guard import Guard
+from evenhand.studio.pictures import pictures_of
 from evenhand.studio.project import Project
+from evenhand.studio.tasks import Task, Tasks
 from evenhand_kernels.errors import InputError, RunError
 
 HOST = "127.0.0.1"
 USUAL_PORT = 8642
-HERE, TABLE = Path(__file__).parent, Path(report.__file__).with_name("templates") / "table.js"
+HERE = Path(__file__).parent
+SHARED_SCRIPTS = [Path(report.__file__).with_name("templates") / name for name in ("table.js", "film.js")]
 
 mimetypes.add_type("text/javascript", ".js")  # Windows may say otherwise, and a browser would then refuse them
 
@@ -64,7 +67,8 @@ def _listening(port: int | None) -> socket.socket:
 
 
 def _app(project: Project) -> Starlette:
-    actions = Actions(project)
+    tasks = Tasks()
+    actions = Actions(project, tasks)
     checked = {name: validate_call(getattr(actions, name)) for name in vars(Actions) if name[0] != "_"}
     loaders = [PackageLoader("evenhand.studio"), PackageLoader("evenhand.report")]
     template = Environment(loader=ChoiceLoader(loaders), autoescape=True).get_template("studio.html")
@@ -79,24 +83,33 @@ def _app(project: Project) -> Starlette:
             given = dict(json.loads(await request.body()))
         except (ValueError, TypeError, RecursionError):
             return JSONResponse({"error": "A request is a JSON object."}, 400)
+        task = tasks.named(name) if (name := request.query_params.get("task")) else Task()
         try:
-            return Response(
-                json.dumps(await run_in_threadpool(partial(action, **given))), media_type="application/json"
-            )
+            answer = await run_in_threadpool(task.run, partial(action, **given))
+            return Response(json.dumps(answer), media_type="application/json")
         except ValidationError as refusal:
             fault = refusal.errors()[0]
             return JSONResponse({"error": f"{'.'.join(map(str, fault['loc']))}: {fault['msg']}."}, 400)
         except (InputError, RunError, OSError) as mistake:
             return Response(json.dumps({"error": str(mistake)}), 400, media_type="application/json")
 
+    def picture(request: Request) -> Response:
+        files = list(pictures_of(project.study).values())[request.path_params["number"] :]
+        return FileResponse(files[0]) if files else Response(status_code=404)
+
     routes = [
         Route("/", page),
         Route("/api/{name}", act, methods=["POST"]),
-        Route("/static/table.js", lambda request: FileResponse(TABLE, media_type="text/javascript")),
+        Route("/pictures/{number:int}", picture),
+        *(Route(f"/static/{script.name}", partial(_script, script)) for script in SHARED_SCRIPTS),
         Mount("/static", StaticFiles(directory=HERE / "static")),
         Mount("/reports", _Reports(project.out)),
     ]
     return Starlette(routes=routes)
+
+
+def _script(file: Path, request: Request) -> Response:
+    return FileResponse(file)
 
 
 class _Reports(StaticFiles):

@@ -1,135 +1,95 @@
 """Figures for a change to the rules, which sharpen as games come in. They are those that `report` would give."""
 
-import threading
 import time
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from typing import Any
 
-from evenhand.analysis import BALANCE_METRICS, Finding, Totals
+from evenhand.analysis import Finding, Totals
+from evenhand.analysis.cards.records import CardWorth
 from evenhand.analysis.findings import findings
+from evenhand.conducting.cards.studies import appraiser_for
+from evenhand.conducting.cards.trial_plan import TrialPlan
 from evenhand.conducting.playing import Runner
 from evenhand.conducting.results import lacks_skill, repeats
-from evenhand.report import words
-from evenhand.runs import Workers, play_unstored
-from evenhand.studio.project import Project
+from evenhand.runs import play_unstored
+from evenhand.studio.figures import figures_of
+from evenhand.studio.project import Project, match_with
 from evenhand.study import Study
-from evenhand.study.changes import read_set
-from evenhand_kernels.errors import InputError, RunError
-from evenhand_kernels.facade import ALL_RANDOM, Match, Value, ensure_checked, players_in, read_line_up
+from evenhand_kernels.facade import ALL_RANDOM, Match
 
 GAMES, LEARNED_GAMES, GAMES_WITH_SEARCH = 200_000, 40_000, 2000
 FIRST_GAMES, FIRST_SLOW_GAMES, GROWTH = 2400, 24, 4
 SECONDS_A_STEP = 0.4
-OTHERS = {("tie_rate", ""): "Games that tie", ("mean", "turns"): "Turns", ("mean", "rounds"): "Rounds"}
-
-
-def options_with(study: Study, changes: Mapping[str, object]) -> dict[str, Value]:
-    return study.game.resolve(study.stated_options | read_set(changes, study.game))
+MOST_KEPT = 16
 
 
 class Tweaker:
-    """One change is played at a time. A newer one ends the older."""
-
     def __init__(self, project: Project) -> None:
         self.project = project
-        self._news, self._checking = threading.Condition(), threading.Lock()
-        self._latest: dict[str, Any] = {"job": 0, "step": 0}
-        self._baselines: dict[str, Totals] = {}
-        self._workers: Workers | None = None
+        self._played: dict[str, Totals] = {}  # by the match's id
 
-    def start(self, changes: Mapping[str, object], bots: str) -> int:
+    def figures(self, changes: Mapping[str, object], bots: str) -> Iterator[dict[str, Any]]:
+        """From ever more games."""
         study = self.project.study
-        options = (study.baseline.options, options_with(study, changes))
-        matches = [
-            Match(study.game, each, read_line_up(bots, study.game, players_in(each)), study.seed) for each in options
-        ]
-        with self._news:
-            if self._workers:
-                self._workers.stop()
-            job, self._workers = self._latest["job"] + 1, Workers(self.project.workers)
-            self._latest = {"job": job, "step": 0}
-            self._news.notify_all()
-            threading.Thread(target=self._run, args=(job, study, matches, self._workers), daemon=True).start()
-        return int(job)
+        matches = [match_with(study, each, bots) for each in ({}, changes)]
+        self.project.check(matches)
+        with self.project.workers() as workers:
+            runner = Runner(study, self.project.data, workers)
+            old, new = map(runner.weights.ready, matches)
+            most, games = _most_games(old), 0
+            size = FIRST_SLOW_GAMES if most == GAMES_WITH_SEARCH else FIRST_GAMES
+            while games < most:
+                started = time.monotonic()
+                after = self._totals(new, min(games + size, most), runner)
+                before, games = self._totals(old, after.games, runner), after.games
+                seconds = max(
+                    time.monotonic() - started, 1e-3
+                )  # of play alone: smaller steps would not shorten the rest
+                size = max(int(size * min(GROWTH, SECONDS_A_STEP / seconds)), FIRST_SLOW_GAMES)
+                found = figures_of(_findings(study, old, before, runner), _findings(study, new, after, runner), study)
+                yield found | {"games": games, "most": most, "rules": matches[0].id}
 
-    def after(self, job: int, step: int, seconds: float) -> dict[str, Any]:
-        """The latest figures, once they are newer than these, or the time is up."""
-        with self._news:
-            self._news.wait_for(lambda: (self._latest["job"], self._latest["step"]) != (job, step), seconds)
-            return self._latest
+    def worths(self, changes: Mapping[str, object], bots: str) -> dict[str, Any]:
+        study = self.project.study
+        self.project.check([match := match_with(study, changes, bots)])
+        variant = replace(study.baseline, options=match.options, games={match.line_up: _most_games(match)})
+        with self.project.workers() as workers:
+            runner = Runner(study, self.project.data, workers)
+            plan = TrialPlan.of(runner.weights.ready(match), runner)
+            cards = appraiser_for(study, variant, match.line_up).appraise(plan).cards
+            is_judged = runner.weights.has_learnt(match) and not _is_unasked(study, match)
+        return {each.card: _worth(each, is_judged) for each in cards if each.worth.is_known}
 
-    def _run(self, job: int, study: Study, matches: list[Match], workers: Workers) -> None:
-        try:
-            with workers:
-                self._play(job, study, matches, workers)
-        except (InputError, RunError) as mistake:
-            self._tell(job, {"error": str(mistake), "done": True})
-        except Exception:
-            if self._tell(job, {"error": "The games could not be played. See the terminal.", "done": True}):
-                raise  # else it was only stopped
+    def _totals(self, match: Match, games: int, runner: Runner) -> Totals:
+        """Of at least so many games."""
+        totals = self._played.get(match.id)
+        wanted = range(totals.games if totals else 0, games)
+        for _, frame in play_unstored([(match, wanted)] if wanted else [], runner.workers):
+            more = Totals.of(frame, match.layout)
+            totals = totals + more if totals else more
+        assert totals
+        others = [each for each in self._played.items() if each[0] != match.id]
+        self._played = dict(others[-MOST_KEPT:]) | {match.id: totals}
+        return totals
 
-    def _play(self, job: int, study: Study, matches: list[Match], workers: Workers) -> None:
-        with self._checking:  # a check cannot be stopped, so changes wait their turn, and those that are replaced go
-            if self._latest["job"] != job:
-                return
-            ensure_checked(matches)
-        runner = Runner(study, self.project.data, workers)
-        old, new = map(runner.weights.ready, matches)
-        is_slow = old.line_up.searches or old.is_plain
-        most = GAMES_WITH_SEARCH if is_slow else LEARNED_GAMES if old.line_up.learns else GAMES
-        size = FIRST_SLOW_GAMES if is_slow else FIRST_GAMES
-        totals = {old.id: self._baselines[old.id]} if old.id in self._baselines else {}
-        while True:
-            started = time.monotonic()
-            for match in (new, old):
-                played = totals[match.id].games if match.id in totals else 0
-                games = range(played, min(played + size, most) if match is new else totals[new.id].games)
-                for _, frame in play_unstored([(match, games)] if games else [], workers):
-                    more = Totals.of(frame, match.layout)
-                    totals[match.id] = totals[match.id] + more if match.id in totals else more
-            seconds = max(time.monotonic() - started, 1e-3)  # of play alone: smaller steps would not shorten the rest
-            self._baselines = {**dict(list(self._baselines.items())[-8:]), old.id: totals[old.id]}
-            before, after = (_findings(study, each, totals[each.id], runner) for each in (old, new))
-            is_done = totals[new.id].games >= most
-            if not self._tell(job, _figures(before, after, totals[new.id].games) | {"done": is_done}) or is_done:
-                return
-            size = max(int(size * min(GROWTH, SECONDS_A_STEP / seconds)), FIRST_SLOW_GAMES)
 
-    def _tell(self, job: int, figures: dict[str, Any]) -> bool:
-        """Whether the job is still the latest."""
-        with self._news:
-            if self._latest["job"] == job:
-                self._latest = figures | {"job": job, "step": self._latest["step"] + 1}
-                self._news.notify_all()
-            return bool(self._latest["job"] == job)
+def _most_games(match: Match) -> int:
+    if match.line_up.searches or match.is_plain:
+        return GAMES_WITH_SEARCH
+    return LEARNED_GAMES if match.line_up.learns else GAMES
+
+
+def _is_unasked(study: Study, match: Match) -> bool:
+    return match.line_up == ALL_RANDOM and lacks_skill(study)
 
 
 def _findings(study: Study, match: Match, totals: Totals, runner: Runner) -> list[Finding]:
     doubts = repeats(match, totals, runner), not runner.weights.has_learnt(match), runner.gains(match)
     found = findings(totals, replace(study, seconds_per_turn=None), "", match.line_up, *doubts)
-    is_unasked = match.line_up == ALL_RANDOM and lacks_skill(study)
-    return [row._replace(verdict="") for row in found] if is_unasked else found
+    return [row._replace(verdict="") for row in found] if _is_unasked(study, match) else found
 
 
-def _figures(before: list[Finding], after: list[Finding], games: int) -> dict[str, Any]:
-    old, new = ({(row.metric, row.subject): row for row in each} for each in (before, after))
-    seats, orders = ([row.estimate for row in after if row.metric == each] for each in BALANCE_METRICS[:2])
-    metrics = [each for each in BALANCE_METRICS if each != "win_rate_order" or seats != orders]
-    keys = [key for metric in metrics for key in dict.fromkeys([*new, *old]) if key[0] == metric]
-    keys += [key for key in OTHERS if key in new and (new[key].estimate or key[0] != "mean")]
-    fair = new.get(("fair_share", ""))
-    rows = [
-        {"name": OTHERS.get(key) or words.label(*key), "is_win_rate": key not in OTHERS, "is_rate": key[0] != "mean"}
-        | {"before": _figure(old.get(key)), "after": _figure(new.get(key))}
-        for key in keys
-    ]
-    gaps = {side: _figure(each.get(("imbalance", ""))) for side, each in (("before", old), ("after", new))}
-    return {"games": games, "rows": rows, "fair": fair and fair.estimate, "gap": gaps}
-
-
-def _figure(row: Finding | None) -> dict[str, Any] | None:
-    if row is None:
-        return None
-    ends = (row.low, row.high) if row.low <= row.high else (row.estimate, row.estimate)
-    return {"value": row.estimate, "low": ends[0], "high": ends[1], "verdict": row.verdict}
+def _worth(card: CardWorth, is_judged: bool) -> dict[str, object]:
+    verdict = card.verdict if card.is_outlier and is_judged else ""
+    return {"value": card.worth.value, "low": card.worth.low, "high": card.worth.high, "verdict": verdict}

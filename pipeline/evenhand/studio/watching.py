@@ -8,11 +8,12 @@ import numpy as np
 import pandas as pd
 
 from evenhand.conducting.playing import Runner
-from evenhand.runs import Run, Workers
+from evenhand.runs import Run
 from evenhand.studio.project import Project
+from evenhand.studio.tasks import current_task
 from evenhand.study import Study, Variant
 from evenhand_kernels.errors import InputError
-from evenhand_kernels.facade import Layout, LineUp, Match, Table, ensure_checked, read_line_up
+from evenhand_kernels.facade import Layout, LineUp, Match, Table, read_line_up
 
 GAMES, SLOW_GAMES = 20_000, 200  # for a line-up that the study does not play
 POSITIONS, PLAYOUTS = 60, 400
@@ -53,8 +54,8 @@ def searches(layout: Layout) -> dict[str, Test]:
 def table_of(project: Project, variant_name: str, bots: str, index: int) -> Table:
     study = project.study
     variant, line_up = _chosen(study, variant_name, bots)
-    ensure_checked([Match(variant.game, variant.options, line_up, study.seed)])
-    with Workers(project.workers) as workers:
+    project.check([Match(variant.game, variant.options, line_up, study.seed)])
+    with project.workers() as workers:
         return Table(Runner(study, project.data, workers).match(study, variant, line_up), index)
 
 
@@ -64,7 +65,7 @@ def find(project: Project, variant_name: str, bots: str, wanted: str, after: int
     variant, line_up = _chosen(study, variant_name, bots)
     games = variant.games.get(line_up) or (SLOW_GAMES if line_up.searches or not variant.game.is_compiled else GAMES)
     one = replace(study, variants=(replace(variant, games={line_up: games}),), precision=None)
-    with Workers(project.workers) as workers:
+    with project.workers() as workers:
         [run] = Runner(study, project.data, workers).play(one).values()
     if (test := searches(run.layout).get(wanted)) is None:
         raise InputError(f"This variant cannot be searched for {wanted}.")
@@ -74,13 +75,17 @@ def find(project: Project, variant_name: str, bots: str, wanted: str, after: int
     return first if following is None else following, f"{count:,} of the {games:,} stored games fit."
 
 
-def chances(table: Table, script: list[int]) -> dict[str, Any]:
+def chances(table: Table) -> dict[str, Any]:
+    script, found = table.as_the_bots_played(), list[list[float]]()
     places = sorted({round(len(script) * step / POSITIONS) for step in range(POSITIONS + 1)})
     method = (
         f"Each seat's chance of winning, with the cards as they lie, if {table.judge.line_up} bots play on. "
         f"Each point is from {PLAYOUTS} games, and so is good to about 5 points."
     )
-    return {"made": places, "chances": [table.chances(script[:made], PLAYOUTS) for made in places], "method": method}
+    for made in places:
+        current_task().tell("Working out each seat's chances", len(found) / len(places))
+        found.append(table.chances(script[:made], PLAYOUTS))
+    return {"made": places, "chances": found, "method": method}
 
 
 def _chosen(study: Study, name: str, bots: str) -> tuple[Variant, LineUp]:

@@ -27,6 +27,7 @@ from evenhand_kernels.facade import (
     Card,
     Cells,
     Counts,
+    DeclaredSheet,
     Value,
     Words,
     checked_cells,
@@ -67,6 +68,10 @@ def read_rows(card_class: type[Card], path: Path, tabs: Sequence[str], hints: Hi
 
 def readers_of(card_class: type[Card], sheet: Sheet) -> list[FieldReader]:
     return [FieldReader(name, column, sheet) for name, column in columns_of(card_class).items()]
+
+
+def sheet_behind(declared: DeclaredSheet, sheets: Iterable[Sheet]) -> Sheet | None:
+    return next((sheet for sheet in sheets if sheet.rows_by_card.keys() == declared.cells.keys()), None)
 
 
 def _fields_of_rows(readers: Sequence[FieldReader], rows: Sequence[CardRow]) -> list[Fields]:

@@ -1,26 +1,33 @@
 // What happens inside the game, with the changes of the Tweak screen beside it.
-import { ask, byId, offer } from "./server.js";
-import { changesInForce, inWords } from "./tweak.js";
+import { byId, drawProgress, offer, start } from "./server.js";
+import { changesInForce, inWords } from "./settings.js";
+import { element } from "./table.js";
 
-let shown;
+let names, shown, work;
 
 export function setUp(about) {
   offer(byId("inside-bots"), about.line_ups, about.skilled);
+  names = new Set(about.options.map((option) => option.name));
   shown = null;
 }
 
 export async function enter() {
-  const wanted = { changes: changesInForce(), bots: byId("inside-bots").value };
-  if (JSON.stringify(wanted) === JSON.stringify(shown)) return;
-  shown = wanted;
+  const changes = Object.fromEntries(Object.entries(changesInForce()).filter(([name]) => names.has(name)));
+  const wanted = { changes, bots: byId("inside-bots").value }, note = byId("inside-note");
+  if (JSON.stringify(wanted) === shown) return;
+  shown = JSON.stringify(wanted);
   byId("inside-figures").replaceChildren();
-  byId("inside-note").textContent = "Looking inside a sample of games.";
-  const answer = await ask("inside", wanted);
-  if (shown !== wanted) return;
-  if (!answer) shown = null;
-  byId("inside-figures").innerHTML = answer?.html ?? ""; // the server's template has escaped the designer's words
-  const changes = inWords(wanted.changes);
-  byId("inside-note").textContent = changes ? `Changed: ${changes}` : "Change something in Tweak to compare it here.";
+  note.replaceChildren();
+  work?.cancel();
+  const mine = (work = start("inside", wanted, (progress) => drawProgress(note, progress, mine.cancel)));
+  const answer = await mine.answer;
+  if (work !== mine) return;
+  if (!answer.html) {
+    shown = null;
+    return note.replaceChildren(answer.error ?? "Cancelled", element("button", { onclick: enter }, "Try again"));
+  }
+  byId("inside-figures").innerHTML = answer.html; // the server's template has escaped the designer's words
+  note.textContent = inWords(changes) ? `Changed: ${inWords(changes)}` : "Change something in Tweak to compare it here.";
 }
 
 byId("inside-bots").onchange = enter;

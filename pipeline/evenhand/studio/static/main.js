@@ -1,7 +1,8 @@
 // Switches between the screens, and sets each up again when the game's files are saved.
 import * as inside from "./inside.js";
 import * as play from "./play.js";
-import { ask, byId, say } from "./server.js";
+import { ask, byId, post, say } from "./server.js";
+import { element } from "./table.js";
 import * as tweak from "./tweak.js";
 import * as watch from "./watch.js";
 
@@ -16,16 +17,27 @@ function show() {
     const tab = document.querySelector(`.tabs a[href="#${each}"]`);
     each === name ? tab.setAttribute("aria-current", "page") : tab.removeAttribute("aria-current");
   }
-  if (about && !ready.has(name)) screens[name].setUp(about);
-  if (about) ready.add(name);
-  if (about) screens[name].enter?.();
+  if (!about) return;
+  if (!ready.has(name)) screens[name].setUp(about);
+  ready.add(name);
+  screens[name].enter?.();
+}
+
+function drawSaved(saved) {
+  const [summary, list] = byId("saved").children, files = Object.entries(saved);
+  if (files.length === list.children.length) return;
+  byId("saved").hidden = false;
+  summary.textContent = `Saved (${files.length})`;
+  list.replaceChildren(...files.map(([file, href]) => element("li", {}, href ? element("a", { href, target: "_blank" }, file) : file)));
 }
 
 async function keepUp() {
-  const status = await ask("status", {}, { quietly: true });
-  if (!status) return;
+  const status = await post("status");
+  if (status.error) return say("bad", "Stopped", status.error);
   byId("problem").hidden = !status.problem;
-  byId("problem").textContent = `${status.problem}\n\nThe last rules that loaded are still in use.`;
+  byId("problem").textContent = `${status.problem}\n\nThe last rules that worked are still in use.`;
+  if (status.problem) byId("message").querySelector(".good")?.remove();
+  drawSaved(status.saved);
   if (status.version !== about?.version) {
     if (about) say("good", "Reloaded", "Your files have changed, and the studio now plays them.");
     about = await ask("about");

@@ -1,16 +1,20 @@
 // Playing by hand.
-import { ask, byId, offer, say, saySaved } from "./server.js";
-import { drawStory, drawTable, element } from "./table.js";
+import { drawMoves, fitting, light } from "./moves.js";
+import { ask, byId, keep, offer, recall, say, saySaved } from "./server.js";
+import { drawSituation, drawStory, drawTable, element, fit } from "./table.js";
 
 const PERSON = "you";
-let scene, hint, picked, seen, holder; // the holder is the seat whose person has the screen
+let about, scene, before, hint, picked, latest, squeeze;
+let holder; // the seat whose person has the screen
+const lastSeen = new Map(); // by seat
 
-export function setUp(about) {
-  const before = [...byId("seats").querySelectorAll("select")].map((select) => select.value);
+const seatBoxes = () => [...byId("seats").querySelectorAll("select")];
+
+export function setUp(given) {
+  about = given;
   const labels = Array.from({ length: about.players }, (_, seat) => {
-    const select = element("select");
-    const choices = [PERSON, ...about.bots];
-    offer(select, choices, choices.includes(before[seat]) ? before[seat] : seat ? about.bots[0] : PERSON);
+    const select = element("select", { id: `seat-${seat + 1}` });
+    offer(select, [PERSON, ...about.bots], seat ? about.bots[0] : PERSON);
     return element("label", {}, `Seat ${seat + 1} `, select);
   });
   byId("seats").replaceChildren(...labels);
@@ -18,57 +22,65 @@ export function setUp(about) {
   resume();
 }
 
+export function enter() {
+  if (scene) draw();
+}
+
 // After a reload of the page, or of the rules.
 async function resume() {
-  const sitting = sessionStorage.getItem("sitting");
-  const answer = sitting && (await ask("resume", { sitting }));
-  if (!answer?.sitting) return begin();
-  byId("seats").querySelectorAll("select").forEach((select, seat) => (select.value = answer.names[seat]));
+  const sitting = recall("sitting");
+  const answer = sitting ? await inOrder("resume", { sitting }) : {};
+  if (!answer) return; // the game stays kept, for rules that can play it
+  if (!answer.sitting) return begin();
+  seatBoxes().forEach((select, seat) => (select.value = answer.names[seat]));
   if (answer.moves_lost) say("unsure", "Rewound", `The rules no longer allow one of your moves, so the last ${answer.moves_lost} were taken back.`);
   start(answer);
 }
 
 async function begin() {
-  const seats = [...byId("seats").querySelectorAll("select")].map((select) => select.value);
-  start(await ask("begin", { seats }));
+  const seed = byId("seed").value.trim() || null;
+  start(await inOrder("begin", { seats: seatBoxes().map((select) => select.value), seed }));
+}
+
+// An answer that arrives after a later request was made is dropped.
+async function inOrder(action, given) {
+  const mine = (latest = {});
+  const answer = await ask(action, given);
+  return mine === latest ? answer : null;
 }
 
 function start(answer) {
   if (!answer) return;
   scene = holder = undefined;
-  sessionStorage.setItem("sitting", answer.sitting);
+  squeeze = 0;
+  lastSeen.clear();
+  keep("sitting", answer.sitting);
   take(answer);
   if (byId("reveal").checked) act("look");
 }
 
 async function act(action, given = {}) {
-  if (scene) take(await ask(action, { sitting: scene.sitting, reveal: byId("reveal").checked, ...given }));
+  if (scene) take(await inOrder(action, { sitting: scene.sitting, reveal: byId("reveal").checked, ...given }), action === "move");
 }
 
-function take(answer) {
+function take(answer, isOnward = false) {
   if (!answer) return;
-  seen = Math.min(scene?.lines.length ?? 0, answer.lines.length);
+  if (!isOnward) lastSeen.clear();
+  else lastSeen.set(scene.to_move, scene);
+  before = isOnward && (answer.ending ? scene : lastSeen.get(answer.to_move));
   if (answer.turn !== scene?.turn) hint = null;
   [scene, picked] = [answer, []];
   draw();
 }
 
-const fitting = () => [...scene.moves.entries()].filter(([, move]) => picked.every((key) => move.keys.includes(key)));
 const choose = (move) => act("move", { move, turn: scene.turn });
 
-// A piece that leaves one move makes it. One that leaves several narrows the list.
+// A piece that leaves one move makes it. One that leaves several narrows the list, and a second click puts it back.
 function pick(key) {
-  const wasPicked = picked.includes(key);
-  picked = wasPicked ? picked.filter((each) => each !== key) : [...picked, key];
-  const left = fitting();
-  left.length === 1 && !wasPicked ? choose(left[0][0]) : draw();
-}
-
-function drawMove([number, move]) {
-  const chance = hint?.chances[number];
-  const className = hint && chance === Math.max(...hint.chances) ? "best" : "";
-  const words = move.words[0].toUpperCase() + move.words.slice(1);
-  return element("button", { className, onclick: () => choose(number) }, words, hint && element("b", {}, `${Math.round(chance * 100)}%`));
+  const left = fitting(scene.moves, [...picked, key]);
+  if (left.length === 1) return choose(left[0].number);
+  picked = left.length ? [...picked, key] : picked.filter((each) => each !== key);
+  draw();
 }
 
 function awaitsHandOver() {
@@ -86,31 +98,39 @@ function draw() {
   byId("undo").disabled = !scene.can_undo;
   byId("keep-playtest").disabled = !scene.ending;
   if (awaitsHandOver()) return drawHandOver();
-  const moves = fitting();
+  const moves = fitting(scene.moves, picked);
   const hadFocus = byId("sitting").contains(document.activeElement);
-  const choices = element("div", {},
+  const choices = element("div", { className: "choices" },
     element("h3", {}, `Seat ${scene.to_move + 1} to move`),
-    element("div", { className: "moves" }, moves.map(drawMove)),
     picked.length > 0 && element("button", { onclick: () => ((picked = []), draw()) }, "Show all moves"),
+    drawMoves(moves, hint?.chances, choose),
     hint && element("p", { className: "note" }, hint.method),
   );
-  const story = element("div", {}, element("h3", {}, "So far"), drawStory(scene.lines, seen));
-  const picking = { keys: new Set(moves.flatMap(([, move]) => move.keys)), picked, pick };
-  const side = element("div", { className: "side" }, !scene.ending && choices, story);
-  byId("sitting").replaceChildren(drawTable(scene, picking, scene.names), side);
-  if (hadFocus) (side.querySelector("button") ?? byId("undo")).focus({ preventScroll: true });
+  const picking = { keys: new Set(moves.flatMap((move) => move.keys)), picked, pick };
+  const stage = drawTable(scene, { before, fronts: about.fronts, names: scene.names, viewer: scene.to_move, picking });
+  const story = drawStory(scene.lines, Math.min(before?.lines?.length ?? 0, scene.lines.length));
+  byId("sitting").replaceChildren(
+    drawSituation({ ...scene, has_rounds: about.has_rounds }, about.goal, `Seed ${scene.seed}`),
+    element("div", { className: "felt" }, stage, !scene.ending && choices),
+    element("div", { className: "player" }, element("div", { className: "account" }, story)),
+  );
+  squeeze = fit(stage, picked.length ? squeeze : 0);
+  if (hadFocus) (choices.querySelector(".moves button") ?? byId("undo")).focus({ preventScroll: true });
   byId("hint").disabled = Boolean(scene.ending);
 }
 
 // The second click of a double one would fall on the next position.
 byId("sitting").addEventListener("click", (event) => event.detail > 1 && event.stopPropagation(), true);
+byId("sitting").onpointerover = ({ target }) => light(byId("sitting"), target);
+byId("sitting").addEventListener("focusin", ({ target }) => target.matches(":focus-visible") && light(byId("sitting"), target));
+addEventListener("resize", () => byId("sitting").offsetParent && enter());
 byId("seating").onsubmit = (event) => (event.preventDefault(), begin());
 byId("undo").onclick = () => act("undo");
 byId("reveal").onchange = () => act("look");
 byId("hint").onclick = async () => {
   const asked = scene;
   const answer = asked && (await ask("hint", { sitting: asked.sitting }));
-  if (answer && scene.sitting === asked.sitting && scene.turn === answer.turn) (hint = answer), draw();
+  if (answer && scene === asked) (hint = answer), draw();
 };
 for (const what of ["scenario", "playtest"]) {
   byId(`keep-${what}`).onclick = async () => scene && saySaved(await ask("keep", { sitting: scene.sitting, what }));

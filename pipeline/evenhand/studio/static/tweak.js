@@ -1,174 +1,114 @@
 // Changing options and cells, and seeing the balance move.
-import { ask, byId, offer, say, saySaved } from "./server.js";
-import { drawing, element } from "./table.js";
+import { drawFigures, drawVerdict } from "./figures.js";
+import { drawPins, noteFigures, pins } from "./pins.js";
+import { ask, byId, drawProgress, offer, say, saySaved, start } from "./server.js";
+import * as settings from "./settings.js";
+import { drawSheets, drawWorths } from "./sheet.js";
+import { element } from "./table.js";
 
-const TONES = { fair: "good", unfair: "bad", undecided: "unsure" };
-const kept = JSON.parse(sessionStorage.getItem("tweak") ?? "{}"); // so that a reload loses nothing
-const pins = new Map(kept.pins);
-const controls = new Map(); // by option
-let about, latest, usual, starting;
-let changes = kept.changes ?? {};
+const { changesInForce, inWords, mistake, plain } = settings;
+const PAUSE = 150; // milliseconds after a key, in case another follows
+let about, work, waiting, shown;
 
-const plain = (name) => name.replaceAll("_", " ");
-export const changesInForce = () => ({ ...changes });
-export const inWords = (each) => Object.entries(each).map(([name, value]) => `${name}=${value}`).join(", ");
+const wanted = () => ({ changes: changesInForce(), bots: byId("tweaked-bots").value });
+const isWanted = ({ changes, bots }) => !mistake() && JSON.stringify({ changes, bots }) === JSON.stringify(wanted());
+const hasWorths = () => about.has_cards && about.sheets.length > 0;
 
 export function setUp(given) {
   about = given;
   offer(byId("tweaked-bots"), about.line_ups, about.skilled);
-  const names = new Set(about.options.map((option) => option.name));
-  load(Object.fromEntries(Object.entries(changes).filter(([name]) => names.has(name))));
-}
-
-function load(wanted) {
-  changes = { ...wanted };
-  usual = Object.fromEntries(about.options.map((option) => [option.name, option.value]));
-  controls.clear();
-  const single = about.options.filter((option) => option.group === null);
-  byId("options").replaceChildren(...single.map((option) =>
-    element("label", { className: "option" }, element("span", {}, plain(option.name), element("small", {}, option.help)), control(option))));
-  byId("sheets").replaceChildren(...sheets());
+  settings.setUp(about.options, update);
+  const inSheets = new Set(about.sheets.flatMap((sheet) => sheet.card_options));
+  const groups = Map.groupBy(about.options.filter((option) => !inSheets.has(option.group)), (option) => option.group);
+  byId("options").replaceChildren(...[...groups].sort(([a], [b]) => (b === null) - (a === null)).flatMap(([group, options]) => [
+    group === null ? "" : element("h3", {}, plain(group), element("small", {}, options[0].help)),
+    ...options.map((option) => element("div", { className: "option" },
+      element("span", {}, plain(option.member ?? option.name), group === null && element("small", {}, option.help)), settings.control(option, true))),
+  ]));
+  drawSheets(about.sheets, hasWorths());
   drawPins();
   update();
 }
 
-function control(option) {
-  const value = changes[option.name] ?? option.value;
-  const made = option.kind === "choice" ? element("select") : element("input", { type: { switch: "checkbox" }[option.kind] ?? option.kind });
-  if (option.kind === "choice") made.append(...option.choices.map((choice) => element("option", { value: choice }, plain(choice))));
-  if (option.kind === "number") [made.step, made.required] = [option.whole ? 1 : "any", true];
-  if (option.between) [made.min, made.max] = option.between;
-  show(made, value);
-  controls.set(option.name, made);
-  made.setAttribute("aria-label", option.name);
-  made.classList.toggle("changed", option.name in changes);
-  made[option.kind === "text" ? "onchange" : "oninput"] = () => {
-    if (!made.validity.valid) return update();
-    const now = option.kind === "switch" ? made.checked : option.kind === "number" ? Number(made.value) : made.value;
-    now === usual[option.name] ? delete changes[option.name] : (changes[option.name] = now);
-    made.classList.toggle("changed", option.name in changes);
-    update();
-  };
-  if (option.kind === "number") made.onchange = () => made.reportValidity();
-  return made;
-}
-
-// Groups that have the same members make one table, with a row for each card.
-function sheets() {
-  const groups = Map.groupBy(about.options.filter((option) => option.group !== null), (option) => option.group);
-  const tables = Map.groupBy(groups.values(), (options) => JSON.stringify(options.map((option) => option.member)));
-  return [...tables.values()].flatMap((columns) => {
-    const headings = columns.map(([first]) => element("th", { scope: "col", title: first.help }, first.group === "deck" ? "copies" : plain(first.group)));
-    const rows = columns[0].map((option, row) =>
-      element("tr", {}, element("th", { scope: "row" }, plain(option.member)), columns.map((options) => element("td", {}, control(options[row])))));
-    const table = element("table", {}, element("thead", {}, element("tr", {}, element("th"), headings)), element("tbody", {}, rows));
-    return [element("h3", {}, columns.length > 1 ? "Cards" : columns[0][0].help), element("div", { className: "scroll" }, table)];
+function drawChanges() {
+  const changes = Object.entries(changesInForce()).map(([name, value]) => {
+    const option = settings.optionNamed(name);
+    const undo = () => settings.load(Object.fromEntries(Object.entries(changesInForce()).filter(([each]) => each !== name)));
+    const text = `${settings.nameInWords(option)}: ${settings.valueInWords(settings.usual(option))} → ${settings.valueInWords(value)}`;
+    return element("li", {}, text, element("button", { onclick: undo, title: "Take this change back" }, "×"));
   });
+  byId("changes").replaceChildren(...(changes.length ? changes : [element("li", { className: "none" }, "Nothing is changed.")]));
 }
 
-function show(control, value) {
-  control[control.type === "checkbox" ? "checked" : "value"] = value;
-}
-
-function mistake() {
-  const [name, control] = [...controls].find(([, each]) => !each.validity.valid) ?? [];
-  return name && `${name}: ${control.validationMessage}`;
-}
-
-// Some options follow the number of players.
-function follow(values) {
-  usual = values;
-  for (const [name, control] of controls) if (!(name in changes) && control !== document.activeElement) show(control, usual[name]);
-}
-
-async function update() {
-  const mine = (latest = {});
-  keep();
+function update() {
+  work?.cancel();
+  clearTimeout(waiting);
+  work = shown = null;
   byId("figures").classList.add("stale");
-  byId("progress").textContent = mistake() ?? "Starting. New rules are compiled first, and a learned bot practises them.";
-  await starting; // the server plays whichever request comes last, so two must never race
-  if (mine !== latest || mistake()) return;
-  let figures = await (starting = ask("tweak", { changes, bots: byId("tweaked-bots").value }, { quietly: true }));
-  if (figures && mine === latest) follow(figures.usual);
-  const job = figures?.job;
-  while (figures && mine === latest && figures.job === job) {
-    if (figures.rows) draw(figures);
-    if (figures.done) return;
-    figures = await ask("figures", { job, step: figures.step }, { quietly: true });
-  }
-  if (mine === latest) byId("progress").textContent = "These figures are not for the present settings.";
+  byId("outcome").replaceChildren(mistake() ? drawVerdict({ word: "mistake", text: mistake() }) : "");
+  for (const id of ["progress", "worth-progress"]) byId(id).replaceChildren();
+  drawWorths();
+  drawChanges();
+  if (!mistake()) waiting = setTimeout(play, PAUSE);
+}
+
+// Gives null unless it finishes, and is still what the screen asks for.
+async function run(action, progress, onAnswer) {
+  const mine = (work = start(action, wanted(), (news) => {
+    const soFar = news.so_far && isWanted(news.so_far) ? news.so_far : null;
+    if (soFar) onAnswer(soFar);
+    drawProgress(progress, soFar ? { words: `${games(soFar)} so far`, share: soFar.games / soFar.most } : news, mine.cancel);
+  }));
+  const answer = await mine.answer;
+  if (work !== mine) return null;
+  const again = element("button", { onclick: update }, "Go on");
+  progress.replaceChildren(...(answer.cancelled ? [action === "tweak" && shown ? `Cancelled after ${games(shown)}` : "Cancelled", again] : []));
+  if (answer.error) (action === "tweak" ? (fail(), byId("outcome")) : progress).replaceChildren(drawVerdict({ word: "no figures", text: answer.error }));
+  if (answer.error || answer.cancelled || !isWanted(answer)) return null;
+  onAnswer(answer);
+  return answer;
+}
+
+const games = (figures) => `${figures.games.toLocaleString("en")} games`;
+const fail = () => ((shown = null), byId("figures").classList.add("stale"));
+
+async function play() {
+  const figures = await run("tweak", byId("progress"), draw);
+  if (!figures) return;
+  byId("progress").textContent = games(figures);
+  if (hasWorths()) run("worths", byId("worth-progress"), (answer) => drawWorths(answer.worths));
 }
 
 function draw(figures) {
-  const rates = figures.rows.filter((row) => row.is_win_rate).flatMap((row) => [row.before, row.after]).filter(Boolean);
-  const centre = figures.fair ?? 0.5;
-  const reach = Math.max(about.tolerance * 2, ...rates.flatMap((each) => [each.high - centre, centre - each.low])) * 1.1;
-  const x = (rate) => `${50 + ((rate - centre) / reach) * 50}%`;
-  const mark = (figure, y, colour) => !figure ? [] : [
-    drawing("line", { x1: x(figure.low), x2: x(figure.high), y1: y, y2: y, stroke: colour, "stroke-width": 2 }),
-    drawing("circle", { cx: x(figure.value), cy: y, r: 4, fill: colour }),
-  ];
-  const band = () => figures.fair ? [drawing("rect", { x: x(centre - about.tolerance), width: `${(about.tolerance / reach) * 100}%`, height: 22, fill: "#d5ece1" })] : [];
-  const rows = figures.rows.map((row) => element("tr", {},
-    element("th", { scope: "row" }, row.is_win_rate ? `Wins: ${plain(row.name)}` : row.name),
-    cell(row, row.before),
-    cell(row, row.after),
-    element("td", {}, row.is_win_rate && drawing("svg", { "aria-hidden": true }, band(), mark(row.before, 6, "#a9b0ba"), mark(row.after, 15, "#0072b2"))),
-  ));
-  const headings = ["", "As it is", "Changed"].map((text) => element("th", { className: "n" }, text));
-  const table = element("table", {}, element("thead", {}, element("tr", {}, headings, element("th"))), element("tbody", {}, rows));
-  const note = "Grey is the game as it is, and blue has your changes. Fair is within the green band. ± is the 95% interval.";
-  byId("figures").replaceChildren(verdict(figures.gap), table, element("p", { className: "note" }, note));
+  shown = figures;
+  byId("outcome").replaceChildren(drawVerdict(figures.verdicts.after, { id: "verdict" }));
+  byId("figures").replaceChildren(...drawFigures(figures, about.tolerance));
   byId("figures").classList.remove("stale");
-  byId("message").querySelector(".bad")?.remove();
-  byId("progress").textContent = `${figures.games.toLocaleString("en")} games${figures.done ? "" : " so far"}`;
-}
-
-function cell(row, figure) {
-  const shown = (value) => (value * (row.is_rate ? 100 : 1)).toFixed(1);
-  const text = figure && `${shown(figure.value)}${row.is_rate ? "%" : ""} ± ${shown((figure.high - figure.low) / 2)}`;
-  return element("td", { className: `n ${figure?.verdict ?? ""}` }, text);
-}
-
-function verdict({ before, after }) {
-  if (!after) return "";
-  const points = (gap) => `${(gap.value * 100).toFixed(1)} points`;
-  const was = before && Object.keys(changes).length ? ` As it is, that is ${points(before)} (${before.verdict || "no verdict"}).` : "";
-  const tag = element("span", { className: "tag", id: "verdict" }, after.verdict || "no verdict");
-  return element("div", { className: `tagged ${TONES[after.verdict] ?? "plain"}` }, tag, element("p", {}, `The largest gap from fair is ${points(after)}.${was}`));
-}
-
-function keep() {
-  sessionStorage.setItem("tweak", JSON.stringify({ changes, pins: [...pins] }));
-}
-
-function drawPins() {
-  keep();
-  byId("pins").replaceChildren(...[...pins].map(([name, pinned]) => element("li", {},
-    element("span", {}, name, name !== inWords(pinned) && element("small", {}, inWords(pinned))),
-    element("button", { onclick: () => load(pinned) }, "Show"),
-    element("button", { onclick: () => (pins.delete(name), drawPins()), "aria-label": `Remove ${name}` }, "Remove"),
-  )));
+  noteFigures(figures);
 }
 
 byId("tweaked-bots").onchange = update;
-byId("reset").onclick = () => load({});
+byId("reset").onclick = () => settings.load({});
 byId("pinning").onsubmit = (event) => {
   event.preventDefault();
-  if (!Object.keys(changes).length) return say("unsure", "Nothing", "Change something first.");
+  const changes = changesInForce(), name = byId("pin-name").value.trim() || inWords(changes);
   if (mistake()) return say("bad", "Not pinned", mistake());
-  const name = byId("pin-name").value.trim() || inWords(changes);
+  if (!Object.keys(changes).length) return say("unsure", "Not pinned", "Change something first.");
   if (pins.has(name)) return say("unsure", "Not pinned", `A pin is already called “${name}”. Remove it, or give another name.`);
-  pins.set(name, { ...changes });
+  pins.set(name, { changes, figures: shown });
   byId("pin-name").value = "";
   drawPins();
 };
 for (const what of ["study", "sheet", "report"]) {
-  byId(`save-${what}`).onclick = async () => {
-    const present = Object.keys(changes).length ? [[inWords(changes), changes]] : [];
+  const button = byId(`save-${what}`);
+  button.onclick = async () => {
     if (mistake()) return say("bad", "Not saved", mistake());
-    const isPinned = [...pins.values()].some((pinned) => inWords(pinned) === inWords(changes));
-    const chosen = what === "sheet" ? present : [...pins, ...(isPinned ? [] : present)];
-    saySaved(await ask("save", { what, pins: Object.fromEntries(chosen), bots: byId("tweaked-bots").value }));
+    const { changes, bots } = wanted(), pinned = [...pins].map(([name, pin]) => [name, pin.changes]);
+    const present = Object.keys(changes).length ? [[inWords(changes), changes]] : [];
+    const isPinned = pinned.some(([, each]) => inWords(each) === inWords(changes));
+    const chosen = what === "sheet" ? present : [...pinned, ...(isPinned ? [] : present)];
+    button.disabled = true;
+    saySaved(await ask("save", { what, pins: Object.fromEntries(chosen), bots }));
+    button.disabled = false;
   };
 }

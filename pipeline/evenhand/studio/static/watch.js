@@ -1,9 +1,10 @@
 // Stepping through stored games.
-import { ask, byId, offer } from "./server.js";
-import { SEAT_COLOURS, drawing, element, showFilm } from "./table.js";
+import { showFilm } from "./film.js";
+import { ask, byId, drawProgress, keep, offer, recall, start } from "./server.js";
+import { SEAT_COLOURS, drawing, element } from "./table.js";
 
-const [HEIGHT, LEFT, RIGHT, TOP, BOTTOM] = [150, 42, 14, 10, 22];
-let variants, latest;
+const [HEIGHT, LEFT, RIGHT, TOP, BOTTOM] = [84, 42, 14, 8, 18];
+let variants, latest, work;
 
 const run = () => ({ variant: byId("variant").value, bots: byId("watched-bots").value });
 
@@ -12,35 +13,46 @@ export function setUp(about) {
   offer(byId("variant"), Object.keys(variants));
   byId("variant-label").hidden = Object.keys(variants).length === 1;
   offer(byId("watched-bots"), about.line_ups);
-  changeRun();
+  const { index = 0, made = 0 } = recall("watched") ?? {};
+  byId("index").value = index;
+  changeRun(made);
 }
 
-function changeRun() {
+function changeRun(made) {
   offer(byId("wanted"), variants[run().variant]);
   byId("found").textContent = "";
-  load();
+  load(made);
 }
 
 async function find(after) {
+  const mine = (latest = {});
   const found = await ask("find", { ...run(), wanted: byId("wanted").value, after });
-  if (!found) return;
+  if (!found || mine !== latest) return;
   byId("index").value = found.index;
   byId("found").textContent = found.count;
   load();
 }
 
-async function load() {
+async function load(first = 0) {
   const game = (latest = { ...run(), index: Number(byId("index").value) });
+  work?.cancel();
+  for (const id of ["film", "chances"]) byId(id).replaceChildren();
   const film = await ask("film", game);
   if (!film || game !== latest) return;
   let made, moveCursor;
-  const go = showFilm(byId("film"), film, (frame) => ((made = frame.made), moveCursor?.(made)));
-  byId("chances").replaceChildren(element("p", { className: "note" }, "Working out each seat's chances…"));
-  const odds = await ask("chances", game, { quietly: true });
+  const go = showFilm(byId("film"), film, (number) => {
+    keep("watched", { index: game.index, made: (made = number) });
+    moveCursor?.(made);
+  });
+  go(first);
+  const note = element("p", { className: "working note" });
+  byId("chances").replaceChildren(note);
+  const mine = (work = start("chances", game, (progress) => drawProgress(note, progress, mine.cancel)));
+  const odds = await mine.answer;
+  if (!odds.chances) return note.replaceChildren(odds.error ?? "");
   if (game !== latest) return;
-  if (!odds) return byId("chances").replaceChildren();
-  moveCursor = drawChances(odds, (wanted) => go(film.frames.findIndex((frame) => frame.made >= wanted)));
-  moveCursor(made);
+  moveCursor = drawChances(odds, go);
+  go(made);
 }
 
 // Gives a function that moves the cursor to a move.
@@ -74,7 +86,7 @@ function drawChances(odds, goTo) {
   };
 }
 
-byId("variant").onchange = byId("watched-bots").onchange = changeRun;
+byId("variant").onchange = byId("watched-bots").onchange = () => changeRun(0);
 byId("wanted").onchange = () => find(-1);
 byId("find").onclick = () => find(Number(byId("index").value));
-byId("index").onchange = load;
+byId("index").onchange = () => ((byId("found").textContent = ""), load());
