@@ -13,8 +13,6 @@ from evenhand_kernels.core_games.views import view_of
 from evenhand_kernels.engine.match import Match
 from evenhand_kernels.engine.playthrough import Playthrough
 
-SECRET = "makes a secret choice"
-
 
 def watched_state(game: CoreGame, at_round_end: Callable[[], None]) -> GameState:
     """A new state that reports each `end_round`, since one move may end a round and also deal the next."""
@@ -35,6 +33,7 @@ class Teller:
         self.game, self.rules, self.viewer, self.view = game, match.compiled.rules, viewer, view_of(game)
         self.lines, self.transcript = ["Set-up"], ["Set-up"]
         self._sees_all = viewer is None or not game.hidden_fields
+        self._secret = getattr(self.view, "SECRET_MOVE", "makes a secret choice")
         self._shown: Mapping[str, str] = {}
         self._unexplained: tuple[GameState, int] | None = None  # a move, and the state before it
         self.state = watched_state(game, self._round_ended)
@@ -47,8 +46,8 @@ class Teller:
             self._tell(
                 f"{f'{number}. ' if self.viewer is None else ''}Seat {seat + 1} {self.words(action, self.state)}."
             )
-        elif self.lines[-1] != (line := f"Seat {seat + 1} {SECRET}."):  # even their number might tell
-            self._tell(line)
+        elif self.lines[-1] != (line := f"Seat {seat + 1} {self._secret}."):
+            self._tell(line)  # only once, as even their number might tell
         self._unexplained = copy_of(self.game, self.state), action
         self.play.apply(action)
         self._catch_up()

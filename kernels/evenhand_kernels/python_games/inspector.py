@@ -48,7 +48,7 @@ class _Choices(Narrator):
     def happened(self, what: str, *details: Any) -> None:
         pass
 
-    def _catch_up(self) -> None:
+    def _catch_up(self, left: object = None) -> None:
         pass
 
 

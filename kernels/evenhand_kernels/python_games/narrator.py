@@ -1,7 +1,7 @@
 """Tells a game in the language as it is played: its choices, its cards and its fields."""
 
 from collections import Counter, deque
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import is_dataclass
 from enum import Enum
@@ -106,7 +106,7 @@ class Narrator(Referee):
         start = "" if source is None else f"from {self.pile_name(source)} "
         way = f"{start}{'under' if under else 'to'} {self.pile_name(target)}"
         if not self._moving or self._moving[0] != way:
-            self._catch_up()
+            self._catch_up({} if source is None else dict.fromkeys(map(id, cards), source))
             self._moving = way, []
         self._moving[1].extend(self.moving_name(card, source) for card in cards)
 
@@ -164,8 +164,11 @@ class Narrator(Referee):
             self._tell(f"A die shows {face}.")
         self._dice = len(self.lines), [*faces, face]
 
-    def _catch_up(self) -> None:
-        """Tell of the cards that have moved, and of the fields that have changed."""
+    def _catch_up(self, left: Mapping[int, Pile] | None = None) -> None:
+        """Tell of the cards that have moved, and of the fields that have changed.
+
+        `left` has, by a card's id, the pile from which it has only just moved, and in which it changed.
+        """
         if self._moving:
             way, names = self._moving
             cards = _cards(names)
@@ -180,12 +183,12 @@ class Narrator(Referee):
                     self._tell(f"{name}: {'' if old in (None, 'none') else f'{old} → '}{value}")
             self._shown = now
         if self._cards_may_differ:
-            self._tell_of_changed_cards()
+            self._tell_of_changed_cards(left or {})
 
     def changed(self) -> None:
         self._cards_may_differ = True
 
-    def _tell_of_changed_cards(self) -> None:
+    def _tell_of_changed_cards(self, left: Mapping[int, Pile]) -> None:
         """What befell a card out of sight is not told when it comes into view."""
         cards = (card for _, _, value in self._fields() for pile in piles_in(value) for card in pile)
         changed: dict[str, list[Any]] = {}
@@ -199,7 +202,8 @@ class Narrator(Referee):
                 shown[name] = in_words(value, self)
                 is_its_holder = isinstance(value, Player) and old == "none" and value is self._holder_of(card)
                 if shown[name] != old and self.sees_card(card) and not is_its_holder:
-                    change = f"{name.replace('_', ' ')}, in {self.pile_name(card.pile)}: {old} → {shown[name]}"
+                    pile = self.pile_name(left.get(id(card), card.pile))
+                    change = f"{name.replace('_', ' ')}, in {pile}: {old} → {shown[name]}"
                     changed.setdefault(change, []).append(card)
         for change, alike in changed.items():
             for whose in [f"{len(alike)} cards'"] if len(alike) > MOST_TOLD_APART else [f"{card}'s" for card in alike]:

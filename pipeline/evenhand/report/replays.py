@@ -3,8 +3,11 @@
 from collections.abc import Hashable, Mapping
 from typing import Any
 
+from evenhand.report import words
 from evenhand.report.card_faces import CardFront
-from evenhand_kernels.facade import Game, Scene, Table, Zone, replay
+from evenhand_kernels.facade import Game, Scene, Table, Value, Zone, replay
+
+MOST_NUMBERS = 4
 
 Film = dict[str, Any]
 
@@ -32,7 +35,7 @@ def filmed(table: Table) -> tuple[str, Film]:
     story, _ = replay(match, table.index, watch)
     return story, {
         "game": match.game.about.title,
-        "goal": goal_of(match.game),
+        "goal": goal_of(match.game, match.options),
         "about": f"Game {table.index:,} of seed {match.seed}, played by {match.line_up}",
         "frames": frames,
         "seatings": as_json(list(seatings)),
@@ -49,8 +52,12 @@ def with_fronts(film: Film, fronts: Mapping[str, CardFront]) -> Film:
     return film | {"fronts": {kind: as_json(front) for kind, front in fronts.items() if kind in shown}}
 
 
-def goal_of(game: Game) -> str:
-    return game.about.summary + (" The lowest score wins." if game.about.low_score_wins else "")
+def goal_of(game: Game, options: Mapping[str, Value]) -> str:
+    """With the numbers that the rules go by, such as a target, if they are few."""
+    own = (name for name, each in game.options.items() if each.member is None and name != "players")
+    numbers = [f"{words.spelt(name)} {options[name]}" for name in own if type(options[name]) is int]
+    lowest = " The lowest score wins." if game.about.low_score_wins else ""
+    return game.about.summary + lowest + (f" ({', '.join(numbers)})" if 0 < len(numbers) <= MOST_NUMBERS else "")
 
 
 def as_json(value: Any) -> Any:

@@ -55,7 +55,7 @@ class Actions:
         return {
             "version": version,
             "title": study.title,
-            "goal": goal_of(game),
+            "goal": goal_of(game, baseline.options),
             "fronts": {card: as_json(front) for card, front in full_fronts(study, baseline).items()},
             "players": baseline.players,
             "tolerance": study.tolerance,

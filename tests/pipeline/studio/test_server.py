@@ -5,6 +5,8 @@ import shlex
 import signal
 import subprocess
 import sys
+import time
+from concurrent.futures import ThreadPoolExecutor
 from http.client import HTTPConnection
 from pathlib import Path
 from urllib.parse import urlsplit
@@ -75,8 +77,6 @@ def test_a_setting_that_a_report_refuses_gets_no_figures(studio, coin):
     coin.write_text(coin.read_text().replace("+= prize.points", "+= 90 // (prize.points + 1)"))
     ask = asking(studio(coin))
     figures = ask("tweak", changes={"points.Tin": -1}, bots="random")
-    while not figures.get("done"):
-        figures = ask("figures", job=figures["job"], step=figures["step"])
     with pytest.raises(RunError, match="fails its check") as refusal:
         evenhand.findings(coin, bots="random", set={"points.Tin": -1})
     assert figures["error"] == str(refusal.value) and "rows" not in figures
@@ -115,11 +115,8 @@ def test_search_takes_its_seat(studio, coin):
 
 def test_its_figures_are_those_of_the_commands_and_what_it_saves_is_new(studio, coin):
     ask, own = asking(studio(coin)), Path("prizes.csv").read_bytes()
-    older = ask("tweak", changes={"points.Gold": 2}, bots="random")
     figures = ask("tweak", changes={"deck.Gold": 0}, bots="random")
-    while not figures.get("done"):
-        figures = ask("figures", job=figures["job"], step=figures["step"])
-    assert ask("figures", job=older["job"], step=older["step"])["job"] == figures["job"] == older["job"] + 1
+    assert (figures["changes"], figures["bots"]) == ({"deck.Gold": 0}, "random")
     for side, changes in (("before", {}), ("after", {"deck.Gold": 0})):
         found = evenhand.findings(coin, bots="random", games=figures["games"], set=changes).set_index(
             ["metric", "subject"]
@@ -143,12 +140,34 @@ def test_a_saved_file_is_read_again_and_a_mistake_shows_its_line(studio, coin):
     status = ask("status")
     assert status["version"] == 1 and "coin.py, line 19" in status["problem"]
     coin.write_text(text.replace("prize.points", "prize.pints"))
-    assert ask("status") == {"version": 2, "problem": ""}
-    assert "line 27" in ask("begin", seats=["random", "you"])["error"]
+    status = ask("status")
+    assert status["version"] == 1 and "line 27" in status["problem"]
     coin.write_text(text)
     Path("prizes.csv").write_text("Name,Copies,Points\nLead,9,1\nTin,9,0\n", encoding="utf-8")
-    assert ask("status")["version"] == 3
+    assert ask("status") == {"version": 2, "problem": "", "saved": {}}
     assert "points.Lead" in [each["name"] for each in ask("about")["options"]]
+
+
+def test_mending_a_newly_imported_file_is_noticed(studio, coin, monkeypatch):
+    monkeypatch.setattr("evenhand.studio.project.SECONDS_BETWEEN_TRIES", 0)
+    ask = asking(studio(coin))
+    Path("coin_extras.py").write_text("BONUS = oops", encoding="utf-8")
+    coin.write_text(coin.read_text().replace("from evenhand", "import coin_extras\nfrom evenhand"))
+    assert "oops" in ask("status")["problem"]
+    Path("coin_extras.py").write_text("BONUS = 1", encoding="utf-8")
+    assert ask("status") == {"version": 2, "problem": "", "saved": {}}
+
+
+def test_a_cancelled_task_stops_and_gives_no_answer(studio):
+    address = studio("savana")
+    with ThreadPoolExecutor() as pool:
+        given = json.dumps({"changes": {}, "bots": "search:sims=3000"})  # hours of play
+        answer = pool.submit(request, address, "/api/tweak?task=mine", given)
+        while asking(address)("progress", task="mine")["words"] in ("Working", "Checking the rules"):
+            assert not answer.done()
+            time.sleep(0.05)
+        asking(address)("cancel", task="mine")
+        assert json.loads(answer.result()[1]) == {"cancelled": True}
 
 
 def test_the_terminal_plays_by_number_with_undo_and_a_hint(coin):

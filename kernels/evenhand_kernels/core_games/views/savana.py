@@ -11,6 +11,7 @@ from evenhand_kernels.games.savana import Animal, RoundTie, Scoring
 from evenhand_kernels.zones import Piece, Zone, value
 
 HAS_SECRET_SCORES = True  # they would tell who backs which animal
+SECRET_MOVE = "plays a card face down"
 TIE_RULES = {
     RoundTie.most_cards: "the one with most cards takes the round",
     RoundTie.fewest_cards: "the one with fewest cards takes the round",

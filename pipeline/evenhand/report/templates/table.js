@@ -113,7 +113,7 @@ function drawSeat(scene, number, view) {
   const notes = [view.names?.[number], seat.role === "hidden" ? "role hidden" : seat.role, seat.won && "wins"].filter(Boolean);
   const score = element("span", { className: classes("value", gain && "new") }, `Score ${seat.score ?? "?"}`, gain !== 0 && ` (${gain > 0 ? "+" : "−"}${Math.abs(gain)})`);
   const heading = element("h3", {}, drawName(seat.key, `Seat ${number + 1}`, view), element("small", {}, notes.join(" · ")),
-    score, seat.team_score !== null && element("span", {}, `Team ${seat.team_score}`));
+    score, seat.team_score !== null && element("span", {}, `Team score ${seat.team_score}`));
   const className = classes("area seat", number === scene.to_move && "to-move", number === view.viewer && "own");
   return element("section", { className, style: { "--seat": SEAT_COLOURS[number] }, "data-key": seat.key }, heading, drawZones(scene, number, view));
 }

@@ -18,7 +18,7 @@ export function drawMoves(moves, chances, choose) {
   const groups = Map.groupBy(moves, (move) => `${move.words.split(" ")[0]} ${move.keys.length > 1 || move.words.includes("→") ? move.keys[0] : ""}`);
   const best = chances && Math.max(...chances);
   return element("div", { className: "moves" }, [...groups.values()].map((group) => {
-    const words = group.map((move) => move.words.replace(/^./, (letter) => letter.toUpperCase()).match(/\(.*?\)\S*|\S+/g) ?? []);
+    const words = group.map((move) => move.words.replace(/^./, (letter) => letter.toUpperCase()).match(/\(.*?\)\S*|seat \d\S*|\d+ [a-z]\S*|\S+/g) ?? []);
     const shared = group.length > 1 ? words[0].findIndex((word, at) => words.some((each) => each[at] !== word || at === each.length - 1)) : 0;
     const buttons = group.map((move, place) => {
       const chance = chances?.[move.number];

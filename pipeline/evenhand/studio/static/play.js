@@ -67,7 +67,7 @@ function take(answer, isOnward = false) {
   if (!answer) return;
   if (!isOnward) lastSeen.clear();
   else lastSeen.set(scene.to_move, scene);
-  before = isOnward && (answer.ending ? scene : lastSeen.get(answer.to_move));
+  before = isOnward && answer.ending ? scene : lastSeen.get(answer.to_move);
   if (answer.turn !== scene?.turn) hint = null;
   [scene, picked] = [answer, []];
   draw();
