@@ -127,6 +127,9 @@ class Game(Owner):
         for player, role in zip(self.players, random.sample(roles, len(roles))):
             player.role = role
 
+    def note(self, text, public=False):
+        pass
+
     def end_turn(self):
         self.turns += 1
 

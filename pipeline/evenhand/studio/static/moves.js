@@ -26,7 +26,7 @@ export function drawMoves(moves, chances, choose) {
       const button = element("button", properties, words[place].slice(shared).join(" "), chances && element("b", {}, ` ${Math.round(chance * 100)}%`));
       return Object.assign(button, { keys: move.keys });
     });
-    return element("span", { className: "group" }, shared > 0 && element("span", {}, words[0].slice(0, shared).join(" ")), buttons);
+    return element("span", { className: "alike" }, shared > 0 && element("span", {}, words[0].slice(0, shared).join(" ")), buttons);
   }));
 }
 
