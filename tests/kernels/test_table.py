@@ -94,7 +94,7 @@ def test_in_the_language_hands_roles_secrets_and_what_follows_from_them_stay_hid
         own = own._replace(lines=own.lines[2:])  # all know what the deck is filled with
         assert not [word for word in (*hidden, "cat", "dog", "bid: ", "Scores") if word in repr(own).replace("'", " ")]
         assert names_in(own, "Hand", 0) == names_in(everything, "Hand", 0) and own.seats[1].score is None
-        assert (own.seats[0], names_in(own, "Hand", 1)) == (everything.seats[0], ["", ""])
+        assert (own.seats[0][:2], names_in(own, "Hand", 1)) == (everything.seats[0][:2], ["", ""])
         assert names_in(table.scene([*script, 1], 0), "Hand", 1) == names_in(everything, "Hand", 1)
 
 

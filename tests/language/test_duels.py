@@ -215,5 +215,5 @@ def test_a_chain_that_never_ends_stops_the_run_and_its_cards_are_named(tmp_path)
     rules = rules.replace("links + 1) > 500", "links + 1) < 0")
     rules = rules.replace("player.deck.fill(deck)", "player.deck.fill([c for c in self.cards if c.cost == 3])")
     (tmp_path / "endless.py").write_text(rules, encoding="utf-8")
-    with pytest.raises(GameFailure, match=r"(?s)while self\.events.*never ends.*“Bell Ringer” and “Leech Totem”\."):
+    with pytest.raises(GameFailure, match=r"(?s)while self\._events.*never ends.*“Bell Ringer” and “Leech Totem”\."):
         match_of(tmp_path / "endless.py").play(0, 50)

@@ -430,7 +430,8 @@ class Witness(Referee):
 
     def happened(self, what, *details):
         if what == "note" or (what == "look" and details[0].seat == self.seat):
-            self.write(details, [getattr(each, "role", None) for each in details[-1]])
+            seen = details[0] if what == "note" else details[1]
+            self.write(details, [getattr(each, "role", None) for each in seen])
 
 
 class Table:

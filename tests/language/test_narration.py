@@ -61,7 +61,7 @@ def test_a_board_is_told_by_the_squares_that_change(tmp_path):
     assert told(tmp_path, "self.plots[0, 0].worker = self.grid[1][0] = me") == [
         "The plots (0, 0), worker: seat 1",
         "The plots (0, 1), beside: (fruit 1, worker none) → (fruit 1, worker seat 1)",
-        "The grid[1][0]: seat 1",
+        "The grid (1, 0): seat 1",
     ]
 
 
@@ -74,11 +74,10 @@ def test_counts_start_at_nought_and_are_told_when_cleared(tmp_path):
     ]
 
 
-def test_a_handful_of_dice_makes_one_line_with_the_designers_method(tmp_path):
+def test_a_handful_of_dice_makes_one_line(tmp_path):
     lines = "self.throw(3)", "self.roll(6)", "self.note(f'{me} stops.')", "self.roll(6)"
     assert told(tmp_path, *lines, rolls=[4, 2, 4, 1, 5]) == [
-        "Dice show 4, 2 and 4 (throw).",
-        "A die shows 1.",
+        "Dice show 4, 2, 4 and 1.",
         "Seat 1 stops.",
         "A die shows 5.",
     ]

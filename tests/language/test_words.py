@@ -536,7 +536,7 @@ def test_an_unknown_strategy_or_kind_is_named(game_of):
             match_for(game, bots=bots)
 
 
-def test_a_replay_tells_roles_scores_and_why_cards_moved(game_of):
+def test_a_replay_tells_roles_scores_and_where_cards_go(game_of):
     declared = """
         stalls = [Pile(), Pile()]
         def pay_the_toll(self, player):
@@ -570,7 +570,7 @@ def test_a_replay_tells_roles_scores_and_why_cards_moved(game_of):
         2. Seat 1 chooses to rest (no other choice).
             Gem's wear, in seat 1's hand: 0 → 1
             Seat 2 waves
-            Gem goes from seat 1's hand under the stalls 2 (pay the toll).
+            Gem goes from seat 1's hand under the stalls 2.
             Gem's wear, in the stalls 2: 1 → 0
             Seat 2 looks at Hut, Hut.
             A die shows 1.
@@ -714,7 +714,7 @@ def test_a_scenario_sets_a_position_and_makes_the_choices(write):
     assert scenario.asked[:4] == (you, "buy", [gem], "haggle")
     scenario.run(game.take_turn, you, choices=[gem, []])
     assert (you.score, scenario.ended, scenario.winners) == (9, "rich", [you])
-    assert "Ox ×2 go from the table to seat 1's hand (take turn)." in scenario.story
+    assert "Ox ×2 go from the table to seat 1's hand." in scenario.story
 
 
 def test_a_scenario_of_a_whole_game_ends_when_play_returns(write):

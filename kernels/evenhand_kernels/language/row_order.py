@@ -10,7 +10,8 @@ SUMMING_UP = {"len", "sum", "any", "all", "min", "max", "sorted", "range"}  # gi
 CHOOSING = {"pick", "choose", "deal_roles"}
 COPYING = {"list", "tuple", "set", "reversed", "sorted", "highest"}
 ADDING = {"fill", "put", "append", "extend"}
-READING = SUMMING_UP | COPYING | {"abs", "int", "str", "count", "get", "getattr", "values", "lower", "startswith"}
+READING = SUMMING_UP | COPYING | {"abs", "int", "str", "count", "get", "getattr", "values"}
+READING |= {"join", "lower", "startswith"}
 
 
 class RowOrder:
@@ -23,6 +24,8 @@ class RowOrder:
 
     def _is_ignored_in(self, cards: ast.AST, followed: Collection[str]) -> bool:
         """`cards` gives a list in the order of the rows, which has been through the variables that are `followed`."""
+        if self._is_only_noted(cards):
+            return True
         parent = self._parents[cards]
         match parent:
             case ast.Call(function) if function is cards:
@@ -58,13 +61,24 @@ class RowOrder:
                 return all(self._is_ignored_in(use, {*followed, name}) for use in uses)
         return False
 
-    def _has_one_item(self, cards: ast.AST) -> bool:
-        """Whether it stands in the line below `if len(cards) == 1:`."""
-        test, node = f"len({ast.unparse(cards)}) == 1", cards
+    def _statement_of(self, node: ast.AST) -> ast.stmt:
         while not isinstance(node, ast.stmt):
             node = self._parents[node]
+        return node
+
+    def _is_only_noted(self, cards: ast.AST) -> bool:
+        match self._statement_of(cards):
+            case ast.Expr(ast.Call(ast.Attribute(_, "note") as method, [text])) if self._is_built_in(method):
+                return self._only_reads(text)
+        return False
+
+    def _has_one_item(self, cards: ast.AST) -> bool:
+        """Whether it stands in the line below `if len(cards) == 1:`, but for notes."""
+        test, node = f"len({ast.unparse(cards)}) == 1", self._statement_of(cards)
         above = self._parents[node]
-        return isinstance(above, ast.If) and above.body[0] is node and ast.unparse(above.test) == test
+        if not isinstance(above, ast.If) or ast.unparse(above.test) != test or node not in above.body:
+            return False
+        return all(map(self._is_only_noted, above.body[: above.body.index(node)]))
 
     def _is_shuffled(self, start: ast.AST) -> bool:
         """Whether this statement only adds to piles, each of which is shuffled before anything can look at it."""

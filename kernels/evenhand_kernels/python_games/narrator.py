@@ -210,9 +210,11 @@ class Narrator(Referee):
                 self._tell(f"{whose} {change}")
 
     def _fields(self) -> Iterator[tuple[str, str, Any]]:
-        for owner in (self.game, *self.seats):
-            for name, value, is_counter in self.fields_in(owner):
-                yield f"{owner}'s " if owner is not self.game else "" if is_counter else "the ", name, value
+        for name, value, is_counter in self.fields_in(self.game):
+            yield "" if is_counter else "the ", name, value
+        for player in self.seats:
+            whose = f"{player}'s "
+            yield from ((whose, name, value) for name, value, _ in self.fields_in(player))
 
     def fields_in(self, owner: Any) -> Iterator[tuple[str, Any, bool]]:
         """Those of the game or a player, in words, and whether each is a counter."""
@@ -223,7 +225,8 @@ class Narrator(Referee):
 
     def _position(self) -> Iterator[tuple[str, Shown]]:
         for whose, name, value in self._fields():
-            yield from self._parts(f"{whose}{name}", value, ())
+            if not isinstance(value, Pile):
+                yield from self._parts(f"{whose}{name}", value, ())
         for player in self.seats:
             if (score := self.score_of(player)) is not None:
                 yield f"{player}'s score", Shown(str(score))
@@ -231,9 +234,12 @@ class Narrator(Referee):
     def _parts(self, name: str, value: Any, within: tuple[Any, ...]) -> Iterator[tuple[str, Shown]]:
         """A board is told square by square, so that a move shows only what it changes."""
         parts: dict[str, Any]
-        is_row = bool(within) and isinstance(within[-1], list)
+        if type(value) in (int, str):  # as most are, and this runs several times for each move
+            yield name, Shown(str(value))
+            return
         if isinstance(value, Pile):
             return
+        is_row = bool(within) and isinstance(within[-1], list)
         if isinstance(value, list) and (board := as_board(value)):
             parts = {f"{name} {place}": each for place, each in board[0]}
         elif isinstance(value, dict):

@@ -50,16 +50,16 @@ class Extras:
     def contents(self) -> dict[str, bytes]:
         """Every file by its path. A replay starts with a byte order mark, or a browser would guess its encoding.
 
-        None shows a path of this machine. The game's copy has seen to that itself, in a way that keeps it working.
+        None shows a path of this machine. The game's copy and a replay's page see to that themselves, so that they work.
         """
         files = {path: text.encode() if isinstance(text, str) else text for path, text in self.files.items()}
         files |= {VERSION_FILE: self.history.current.as_file()} if self.history else {}
-        files |= {
-            self.replay_links[label]: replay_page(label, film, self.replay_paths[label].removeprefix(REPLAYS))
-            for label, film in self.films.items()
-        }
         files |= {path: self.replays[label].encode("utf-8-sig") for label, path in self.replay_paths.items()}
-        return {
+        files = {
             path: content if path.startswith(GAME_FOLDER) or b"\0" in content else file_without_paths(content)
             for path, content in files.items()
+        }
+        return files | {
+            self.replay_links[label]: replay_page(label, film, self.replay_paths[label].removeprefix(REPLAYS))
+            for label, film in self.films.items()
         }

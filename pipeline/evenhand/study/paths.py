@@ -61,7 +61,7 @@ def without_alias(written: str) -> str:
 def without_paths(text: str, project: Path | None = None, start: Path | None = None) -> str:
     """Each folder of this machine that is named in full gets an alias, or in the project, its way from `start`."""
     parts, done = [], 0
-    for found in MAY_BE_A_PATH.finditer(text):
+    for found in MAY_BE_A_PATH.finditer(text) if "/" in text or "\\" in text else ():
         if found.start() < done or not (written := _folder_at(text, found.start(), found.end())):
             continue
         folder = Path(os.path.realpath(written))

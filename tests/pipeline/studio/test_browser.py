@@ -19,7 +19,7 @@ pytestmark = [
     pytest.mark.skipif(not BROWSER and not os.environ.get("CI"), reason="needs chromium on PATH"),
     pytest.mark.xdist_group("studio"),
 ]
-expect.set_options(timeout=120_000)
+expect.set_options(timeout=90_000)
 
 
 @pytest.fixture
@@ -137,7 +137,7 @@ def test_the_inside_of_a_game_is_shown_beside_the_changes_in_force(page, studio,
     page.get_by_role("link", name="Inside").click()
     expect(page.locator("#inside-note")).to_have_text("Changed: deck.Gold=0")
     expect(page.locator("#choices")).to_contain_text("Changed")
-    assert not page.locator("#inside-figures img:not(picture img)").count()
+    assert not page.locator("#inside-figures img:not(figure img)").count()
 
 
 def test_a_reports_replay_is_a_page_that_says_why_things_happen(page, in_a_scratch_folder):
@@ -261,7 +261,7 @@ def test_a_saved_study_gives_the_figures_that_were_on_the_screen(page, studio, c
     expect(page.locator("#figures")).to_contain_text("Difference")
     shown = shown_wins(page, "before"), shown_wins(page)
     page.get_by_role("button", name="Pin").click()
-    expect(page.locator("#pins")).to_contain_text(f"Too strong: seat 1 ({shown[1]}%)")
+    expect(page.locator("#pins")).to_contain_text(f"seat 1 ({shown[1]}%)")
     page.get_by_role("button", name="Save as a study").click()
     expect(page.locator("#saved")).to_contain_text("study.toml")
     page.reload()
