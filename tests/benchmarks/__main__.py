@@ -5,6 +5,7 @@ import sys
 
 BENCHMARKS = (
     "kernels",
+    "speeds",
     "throughput",
     "bots",
     "learned",

@@ -1,18 +1,13 @@
-"""What a designer waits for after an edit to a rule, and how fast the games then play, beside the last release."""
+"""What a designer waits for after an edit to a rule, beside the last release."""
 
-import json
 import shutil
-import subprocess
-from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from evenhand_kernels.loading import builtin_ids, load_game
-from tests.benchmarks.figures import on_one_core, show
-from tests.benchmarks.releases import LAST_RELEASE, PROJECT, Installation
+from tests.benchmarks.figures import show
+from tests.benchmarks.releases import LAST_RELEASE, PROJECT, Installation, probe
 
 EXAMPLES, GAMES = PROJECT / "docs" / "examples", Path(__file__).with_name("games")
-TURNS, SECONDS_A_TURN = 21, 0.03
 # For each game, the words of a rule, and what they are changed to in each edit.
 EDITS = {
     "ironvale.py": ("player.ore += 2", "player.ore += 2 + {}"),
@@ -75,17 +70,6 @@ def edit(installation, name, number):
     (installation.folder / name).write_text(text.replace(old, new.format(number)), encoding="utf-8")
 
 
-@contextmanager
-def probe(installation):
-    with installation.start(Path(__file__).with_name("probe.py"), stdin=subprocess.PIPE) as process:
-
-        def ask(*request):
-            print(json.dumps(request), file=process.stdin, flush=True)
-            return float(process.stdout.readline())
-
-        yield ask
-
-
 def to_stored_games(sides, name, at_most, edits):
     def cost(installation, number):
         edit(installation, name, number)
@@ -112,27 +96,6 @@ def all_compiling(sides, name):
     return show(f"{name}: {spent[1]:.1f} CPU s against {spent[0]:.1f}", spent[1] / spent[0], "{:.2f}", at_most=0.1)
 
 
-def ways_to_play():
-    for target in [*builtin_ids(), *map(str, sorted(EXAMPLES.glob("*.py")))]:
-        yield from ((target, bots, False) for bots in ("random", *load_game(target).strategies[:1]))
-    for target in ("savana", str(EXAMPLES / "hearts.py"), str(EXAMPLES / "ironvale.py")):
-        yield from ((target, bots, False) for bots in ("search:sims=25", "learned"))
-        yield target, "random", True
-
-
-def speeds(sides):
-    with ExitStack() as stack:
-        probes = [stack.enter_context(probe(side)) for side in sides]
-        for target, bots, experiment in ways_to_play():
-            games = 4
-            for _ in range(2):
-                games = max(8, int(probes[0]("speed", target, bots, games, experiment) * SECONDS_A_TURN))
-            turns = [[ask("speed", target, bots, games, experiment) for ask in probes] for _ in range(TURNS)]
-            then, now = sorted(turns, key=lambda pair: pair[1] / pair[0])[TURNS // 2]
-            what = f"{Path(target).name}, {'experiments' if experiment else bots}: {now:,.0f} against {then:,.0f}"
-            yield show(what, now / then, "{:.2f}", at_least=0.95)
-
-
 def main():
     with TemporaryDirectory() as folder:
         sides = [Installation(Path(folder), release) for release in (LAST_RELEASE, None)]
@@ -147,6 +110,4 @@ def main():
         ]
         print("All the compiling that an edit causes, for every bot and the experiments")
         met += [all_compiling(sides, name) for name in ("ironvale.py", "banners.py")]
-        print(f"Games a second on one core; the middle ratio of {TURNS} pairs of turns")
-        with on_one_core():
-            return all([*met, *speeds(sides)])
+        return all(met)

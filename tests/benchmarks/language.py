@@ -14,6 +14,7 @@ from tests.reference import model
 
 EXAMPLES = Path(__file__).parents[2] / "docs" / "examples"
 CORE_VERSIONS = {"hearts": EXAMPLES / "core" / "hearts.py", "savana": "savana"}
+SHARES_OF_THE_CORE = {"hearts": 0.5, "savana": 0.32}
 IN_THE_MODELS_WORDS = ("hearts", "savana", "ironvale")
 TURNS, COMPILED_GAMES, PLAIN_GAMES = 9, 20_000, 100
 
@@ -61,7 +62,7 @@ def example(path):
     if name in IN_THE_MODELS_WORDS:
         others["the model"] = by_the_model(path), 100
     if name in CORE_VERSIONS:
-        others["the core version"] = compiled(CORE_VERSIONS[name]), 0.5
+        others["the core version"] = compiled(CORE_VERSIONS[name]), SHARES_OF_THE_CORE[name]
     ours, *theirs = best_speeds(compiled(path), *(side for side, _ in others.values()))
     show(f"{name}: random games a second", ours, "{:,.0f}")
     ratios = [

@@ -1,4 +1,4 @@
-"""What the learned bot costs at its default effort, how strong it gets, and how fast it plays."""
+"""What the learned bot costs at its default effort, and how strong it gets."""
 
 import time
 from dataclasses import replace
@@ -7,11 +7,9 @@ from tempfile import TemporaryDirectory
 
 from evenhand.runs import Workers
 from tests.benchmarks.bots import QUICK_GAMES, show_strength, strength
-from tests.benchmarks.editing import probe
-from tests.benchmarks.figures import on_one_core, show
+from tests.benchmarks.figures import show
 from tests.benchmarks.hearts import HEARTS
-from tests.benchmarks.kernels import TURNS, games_for_a_turn, timed
-from tests.benchmarks.releases import LAST_RELEASE, Installation
+from tests.benchmarks.releases import LAST_RELEASE, Installation, probe
 from tests.examples.commands import SOLVED
 from tests.kernels.bots.learning import learnt, taught
 from tests.kernels.games.harness import match_of, rows_of
@@ -57,19 +55,10 @@ def seat_1(target, learning):
     return rows.won_1.groupby(match.layout.learner_of(rows.game_index.to_numpy())).mean()
 
 
-@on_one_core()
-def speed(target, learning):
-    matches = [match_of(target), taught(match_of(target, bots="learned"), learning)]
-    sizes = list(map(games_for_a_turn, matches))
-    turns = [[timed(match, games)[0] for match, games in zip(matches, sizes, strict=True)] for _ in range(TURNS)]
-    at_random, learned = map(max, zip(*turns, strict=True))
-    return show("cost of a game, in random games", at_random / learned, "{:.1f}", at_most=15)
-
-
 def against_others(target):
     learning, seconds = learn(target)
     wanted, games = GAMES[target]
-    met = [speed(target, learning)]
+    met = []
     if target == "eketorp":  # it ran from 18% to 45% in the last release
         rates = seat_1(target, learning)
         what = f"seat 1 wins from {rates.min():.1%} to {rates.max():.1%} among the learners; in points"

@@ -1,5 +1,6 @@
 """Measures inside a process of either release, and so uses only what both have. It reads a request from each line."""
 
+import dataclasses
 import functools
 import json
 import sys
@@ -40,10 +41,17 @@ def experiment_in(match):
     return Experiment(match, Design(((50_000,) * len(match.game.cards),) * 3))
 
 
-def speed(target, bots, games, experiment=False):
+@functools.cache
+def player_of(target, bots, way):
+    match = dataclasses.replace(match_of(target, bots))
+    if way == "long run" and hasattr(match, "compiled"):
+        match.compiled.specialise()
+    return experiment_in(match) if way == "experiments" else match
+
+
+def speed(target, bots, games, way=""):
     """Games a CPU second."""
-    match = match_of(target, bots)
-    player = experiment_in(match) if experiment else match
+    player = player_of(target, bots, way)
     player.play(0, 0)
     start = time.thread_time()
     player.play(0, games)

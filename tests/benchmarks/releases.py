@@ -1,10 +1,12 @@
 """Runs Python with today's source, or with a release's from the git history. Both have today's libraries."""
 
+import json
 import os
 import shutil
 import subprocess
 import sys
 import time
+from contextlib import contextmanager
 from pathlib import Path
 from typing import NamedTuple
 
@@ -51,3 +53,14 @@ class Installation:
 
     def evenhand(self, *words):
         return self.python("-m", "evenhand", *words)
+
+
+@contextmanager
+def probe(installation):
+    with installation.start(Path(__file__).with_name("probe.py"), stdin=subprocess.PIPE) as process:
+
+        def ask(*request):
+            print(json.dumps(request), file=process.stdin, flush=True)
+            return float(process.stdout.readline())
+
+        yield ask

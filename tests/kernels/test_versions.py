@@ -12,6 +12,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 
+from evenhand_kernels.bots.learned.weights import BIAS
 from evenhand_kernels.experiments.experiment import Experiment
 from evenhand_kernels.experiments.workspace import ALWAYS, Design
 from evenhand_kernels.model import versions
@@ -41,6 +42,7 @@ def learned():
     match = match_of(HEARTS, bots="learned")
     learning = learnt(match, effort=200)
     any_rows = np.random.RandomState(1).randint(-99, 99, learning.weights.rows.shape, np.int16)
+    any_rows[:, :BIAS] = 0
     return rows(taught(match, replace(learning, weights=replace(learning.weights, rows=any_rows))), 50)
 
 

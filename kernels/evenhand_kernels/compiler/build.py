@@ -49,7 +49,8 @@ def build(function: Rule, arguments: tuple[Any, ...], key: str) -> Compiled:
         try:
             result = _compile(function, kinds, _nrt=False, no_cpython_wrapper=True)
             if _stands_alone(result.library):
-                return Compiled(result.library._get_compiled_object(), result.fndesc.llvm_func_name)
+                library = result.library
+                return Compiled(library._get_compiled_object(), result.fndesc.llvm_func_name, library.unoptimised)
         except Exception:  # Numba lets errors of many kinds out for a mistake in the rules
             pass
         try:

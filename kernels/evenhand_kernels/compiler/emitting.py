@@ -21,6 +21,7 @@ from evenhand_kernels.lowering import machine
 from evenhand_kernels.lowering.runtime.slots import WORK
 
 ENTRY = "i64 @{name}(ptr noalias %mem, ptr noalias %table, ptr %chance, i64 %one, i64 %other)"
+SELDOM_CALLED = ("fail", "grow", "collect", "_watch")  # so LLVM keeps these out of the way
 
 
 class Source(NamedTuple):
@@ -85,6 +86,13 @@ def _source_of(function: FunctionType) -> Source:
 @functools.cache
 def _functions_in(source: bytes) -> dict[str, ast.FunctionDef]:
     return {node.name: node for node in ast.parse(source).body if isinstance(node, ast.FunctionDef)}
+
+
+def _called_in(statement: ast.stmt) -> str:
+    match statement:
+        case ast.Expr(ast.Call(ast.Name(name))):
+            return name
+    return ""
 
 
 class _Variable(NamedTuple):
@@ -173,7 +181,8 @@ class _Function(Builder):
             case ast.If(ast.Name(switch), then, []) if switch not in self.variables:
                 self._block(then if self.scope[switch] else [])
             case ast.If(test, then, otherwise):
-                self.either(self._test(test), lambda: self._block(then), lambda: self._block(otherwise))
+                is_rare = isinstance(then[0], ast.Raise) or _called_in(then[0]) in SELDOM_CALLED
+                self.either(self._test(test), lambda: self._block(then), lambda: self._block(otherwise), is_rare)
             case ast.Expr(ast.Constant()) | ast.Pass():
                 pass
             case ast.Expr(given):

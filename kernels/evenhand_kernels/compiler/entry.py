@@ -4,10 +4,17 @@ from collections.abc import Iterator
 from itertools import count
 from typing import Any
 
+from llvmlite import ir
 from numba import types
+from numba.core import cgutils
 from numba.extending import intrinsic
 
 from evenhand_kernels.compiler.intrinsics import WORD
+from evenhand_kernels.compiler.specialising import RULES_AT
+from evenhand_kernels.core.contract import GameRules
+from evenhand_kernels.core.records import fields_of
+
+RULES_FIELDS = fields_of(GameRules).keys()
 
 
 def arguments_at(kinds: Any) -> Any:
@@ -32,10 +39,20 @@ def _value(context: Any, builder: Any, kind: Any, words: Iterator[Any]) -> Any:
             array, data=data, shape=shape, strides=strides, itemsize=size, meminfo=None
         )._getvalue()
     if isinstance(kind, types.Record):
-        return builder.inttoptr(next(words), context.get_value_type(kind))
+        record = builder.inttoptr(next(words), context.get_value_type(kind))
+        return _rules_at(builder, record) if kind.fields.keys() >= RULES_FIELDS else record
     if isinstance(kind, types.Float):
         return builder.bitcast(next(words), context.get_value_type(kind))
     return context.get_dummy_value() if kind == types.none else context.cast(builder, next(words), types.int64, kind)
+
+
+def _rules_at(builder: Any, rules: Any) -> Any:
+    """The function is weak, so that `specialising` can put another in its place."""
+    function = cgutils.get_or_insert_function(builder.module, ir.FunctionType(rules.type, [rules.type]), RULES_AT)
+    if function.is_declaration:
+        function.linkage = "weak"
+        ir.IRBuilder(function.append_basic_block()).ret(function.args[0])
+    return builder.call(function, [rules])
 
 
 @intrinsic  # type: ignore[untyped-decorator]

@@ -54,6 +54,7 @@ class RuleLibrary(JITCodeLibrary):  # type: ignore[misc]
 class KernelLibrary(JITCodeLibrary):  # type: ignore[misc]
     def _optimize_final_module(self) -> None:
         """One round at level 2 gives code as fast as Numba's two rounds, at levels 0 and 3, in half the time."""
+        self.unoptimised = self._final_module.as_bitcode()  # for `specialising`
         passes, builder = self._codegen._module_pass_manager(opt=min(2, config.OPT))
         passes.run(self._final_module, builder)
 

@@ -84,12 +84,12 @@ class Builder:
     def jump(self, target: str, then: str = "") -> None:
         self.lines += [f"br label %{target}", f"{then or self.label()}:"]
 
-    def branch(self, test: Operand, yes: str, no: str, then: str, weights: str = "") -> None:
-        self.lines += [f"br {test}, label %{yes}, label %{no}{weights}", f"{then}:"]
+    def branch(self, test: Operand, yes: str, no: str, then: str, is_rare: bool = False) -> None:
+        self.lines += [f"br {test}, label %{yes}, label %{no}{', !prof !0' if is_rare else ''}", f"{then}:"]
 
-    def either(self, test: Operand, then: Callable[[], object], otherwise: Callable[[], object]) -> None:
+    def either(self, test: Operand, then: Callable[[], object], otherwise: Callable[[], object], is_rare: bool) -> None:
         yes, no, after = self.label(), self.label(), self.label()
-        self.branch(test, yes, no, then=yes)
+        self.branch(test, yes, no, then=yes, is_rare=is_rare)
         then()
         self.jump(after, then=no)
         otherwise()
@@ -117,5 +117,5 @@ class Builder:
 
     def fail_if(self, test: Operand, failure: Operand) -> None:
         failing, after = self.label(), self.label()
-        self.branch(test, failing, after, then=failing, weights=", !prof !0")
+        self.branch(test, failing, after, then=failing, is_rare=True)
         self.fail(failure, then=after)

@@ -33,6 +33,7 @@ _compiling = threading.Lock()
 class Compiled(NamedTuple):
     object_code: bytes = b""
     symbol: str = ""
+    bitcode: bytes = b""  # not yet optimised
     for_numba: bytes = b""  # in place of those, if only Numba can load it
 
 
@@ -46,9 +47,22 @@ class Kernel:
 
     def ready_for(self, *arguments: Any) -> Callable[[], int]:
         """A call of the compiled rule, which runs without the GIL. It gives the rule's result if that is a number."""
+        return _call_of(self._entry_for(arguments), *arguments)
+
+    def specialised(self, rules: Record, *arguments: Any) -> Callable[..., int]:
+        """The same for these rules alone, which are among the arguments. It takes a second or two to compile."""
+        entry = self._entry_for(arguments)
+        entry = entry.specialised(tuple(words_in(rules).tolist())) if isinstance(entry, _Entry) else entry
+        return lambda *given: _call_of(entry, *given)()
+
+    def _entry_for(self, arguments: tuple[Any, ...]) -> Entry:
         if (kinds := _kind_of(arguments)) not in self._entries:
             self._entries[kinds] = _entry_of(self.plain, kinds, arguments)
-        return functools.partial(_call, self._entries[kinds], np.array([*_words_of(arguments)], np.int64), arguments)
+        return self._entries[kinds]
+
+
+def _call_of(entry: Entry, *arguments: Any) -> Callable[[], int]:
+    return functools.partial(_call, entry, np.array([*_words_of(arguments)], np.int64), arguments)
 
 
 def _call(entry: Entry, words: Ints, kept_alive: object) -> int:
@@ -80,7 +94,7 @@ def _words_of(value: Any) -> Iterator[int]:
 def _entry_of(function: Rule, kinds: object, arguments: tuple[Any, ...]) -> Entry:
     from importlib.metadata import version
 
-    from evenhand_kernels.compiler.processor import Loaded, this_processor  # LLVM is slow to import
+    from evenhand_kernels.compiler.processor import this_processor  # LLVM is slow to import
     from evenhand_kernels.compiler.tables import name_tables
 
     reached = reached_from(function)
@@ -100,7 +114,7 @@ def _entry_of(function: Rule, kinds: object, arguments: tuple[Any, ...]) -> Entr
             name_tables(reached)
             compiled = made_once(("kernel", key), build)
             if compiled.object_code:
-                _entries[key] = _Entry(Loaded(compiled.object_code), compiled.symbol)
+                _entries[key] = _Entry(compiled, key)
             else:
                 from evenhand_kernels.compiler.build import entry_by_numba
 
@@ -117,8 +131,18 @@ class _Raised(ctypes.Structure):
 class _Entry:
     """Calls a function by Numba's convention: it takes places for its result and its exception, and gives a status."""
 
-    def __init__(self, loaded: Any, symbol: str) -> None:
-        self._loaded, self._function = loaded, NUMBA_CALL(loaded.address_of(symbol))
+    def __init__(self, compiled: Compiled, key: str) -> None:
+        from evenhand_kernels.compiler.processor import Loaded
+
+        self._compiled, self._key, self._loaded = compiled, key, Loaded(compiled.object_code)
+        self._function = NUMBA_CALL(self._loaded.address_of(compiled.symbol))
+
+    def specialised(self, words: tuple[int, ...]) -> "_Entry":
+        from evenhand_kernels.compiler.specialising import specialised
+
+        symbol, bitcode = self._compiled.symbol, self._compiled.bitcode
+        code = made_once(("specialised", self._key, symbol, words), lambda: specialised(bitcode, symbol, words))
+        return _Entry(Compiled(code, symbol), self._key) if code else self
 
     def __call__(self, arguments: int) -> int:
         result, raised = ctypes.c_int64(), ctypes.POINTER(_Raised)()

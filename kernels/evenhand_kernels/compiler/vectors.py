@@ -50,7 +50,9 @@ def compiles(function: Rule, takes: list[Any], gives: Callable[[Any], Any]) -> C
             first, arguments = signature.args[0], list(given)
             if isinstance(first, ROWS):
                 place = context.cast(builder, given[1], signature.args[1], types.int64)
-                arguments[:2] = [_address(context, builder, first, given[0], place)]
+                arguments[:2] = [
+                    _address(context, builder, first, given[0], place, function is not vectors.unchecked_row)
+                ]
             for place, kind in enumerate(signature.args if isinstance(first, Vector) else ()):
                 if isinstance(kind, NUMBER):
                     arguments[place] = _spread(builder, context.cast(builder, given[place], kind, first.dtype))
@@ -63,10 +65,11 @@ def compiles(function: Rule, takes: list[Any], gives: Callable[[Any], Any]) -> C
     return register
 
 
-def _address(context: Any, builder: Any, kind: Any, rows: Any, place: Any) -> Any:
+def _address(context: Any, builder: Any, kind: Any, rows: Any, place: Any, is_checked: bool) -> Any:
     array = context.make_array(kind)(context, builder, rows)
-    with cgutils.if_unlikely(builder, builder.icmp_unsigned(">=", place, builder.extract_value(array.shape, 0))):
-        context.call_conv.return_user_exc(builder, IndexError, (OUT_OF_BOUNDS,))
+    if is_checked:
+        with cgutils.if_unlikely(builder, builder.icmp_unsigned(">=", place, builder.extract_value(array.shape, 0))):
+            context.call_conv.return_user_exc(builder, IndexError, (OUT_OF_BOUNDS,))
     return builder.gep(builder.bitcast(array.data, context.get_value_type(Vector(kind.dtype)).as_pointer()), [place])
 
 
@@ -96,6 +99,7 @@ for _name in ("add", "sub", "mul"):
         compiles(getattr(operator, _name), [Vector, _other], _same)(_arithmetic(_name))
 
 
+@compiles(vectors.unchecked_row, [ROWS, NUMBER], lambda rows: Vector(rows.dtype))
 @compiles(vectors.row, [ROWS, NUMBER], lambda rows: Vector(rows.dtype))
 def row(builder: Any, address: Any) -> Any:
     return builder.load(address, align=2)

@@ -27,6 +27,10 @@ def row(rows: Rows, place: int) -> Vector:
     return np.array(rows[place])
 
 
+def unchecked_row(rows: Rows, place: int) -> Vector:
+    return row(rows, place)
+
+
 def set_row(rows: Rows, place: int, vector: Vector) -> None:
     rows[place] = vector
 

@@ -66,10 +66,20 @@ class CompiledPlay:
         self.rules: GameRules = self.compiled.rules_for(match.options)
         self.seatings = seatings_for(match.line_up, match.game, match.layout)
         self._plan = ColumnPlan(match.layout, match.line_up)
+        self._specialised: Callable[..., object] | None = None
 
     @property
     def driver(self) -> Kernel:
         return _driver(self.entries, self.needs)
+
+    @property
+    def can_specialise(self) -> bool:
+        """A lowered game's time is in its data, and the learned bot's is in its network, so neither would gain."""
+        return not (self.compiled.is_shared or self.needs.network or self._specialised)
+
+    def specialise(self) -> None:
+        """Compile the options in as constants. That takes a second or two, and the same games then play faster."""
+        self._specialised = self.driver.specialised(self.rules, self.context(0, 0, Stop()), self._output(0, False))
 
     def play(
         self,
@@ -96,7 +106,7 @@ class CompiledPlay:
 
     def _played(self, context: Context, output: Output, driver: Callable[..., object] | None) -> Columns:
         try:
-            (driver or self.driver)(context, output)
+            (driver or self._specialised or self.driver)(context, output)
             if context.job.played < context.job.games:
                 raise Stopped(output.progress.decisions)
             if not np.array_equal(used_words(context.rules), used_words(self.rules)):

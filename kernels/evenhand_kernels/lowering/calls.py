@@ -17,6 +17,7 @@ from evenhand_kernels.lowering import prelude
 from evenhand_kernels.lowering.code import (
     ALLOCATES,
     NOT_CONSTANT,
+    OUTLASTS,
     PAUSES,
     USES_LUCK,
     WRITES,
@@ -273,7 +274,8 @@ def _invoke(scope: Scope, routine: Routine, arguments: Sequence[Value], keywords
         signature = tuple(each.type.signature() for each in given.values())
         return generated(scope, routine, signature, functools.partial(_enter, given=given))
     if routine.syntax not in scope.out.inlining and _is_short(routine):
-        return _inline(scope, routine, given)
+        inlined = functools.partial(_inline, scope, routine, given)
+        return _leaving_no_litter(scope.out, inlined) if routine.is_designers else inlined()
     passing = _Passing()
     key = passing.key(unbuilt(routine)), *map(passing.key, given.values())
     game = scope.game
@@ -413,6 +415,20 @@ def _inline(scope: Scope, routine: Routine, given: Mapping[ast.arg, Value]) -> V
         return inner.value(last.value) if isinstance(last, ast.Return) and last.value else NONE
     finally:
         scope.out.inlining.pop()
+
+
+def _leaving_no_litter(out: Writer, work: Callable[[], Value]) -> Value:
+    """If it only works out a number, the lists that it made are given up at once. Collecting them takes far longer."""
+    try:
+        with out.apart() as part:
+            value = work()
+            is_litter = ALLOCATES in part.effects and not {OUTLASTS, PAUSES} & part.effects
+            if is_litter and value.type.kind in ("int", "float") and falls_through(part.body):
+                value, mark = out.fixed(value), out.new_name(INT)
+                part.body[:] = [Assign(mark, "heap_mark(mem)"), *part.body, Line(f"release(mem, {mark})")]
+    finally:
+        out.emit(*part.body)
+    return value
 
 
 def _enter(scope: Scope, given: Mapping[ast.arg, Value]) -> None:

@@ -9,6 +9,8 @@ from evenhand_kernels.lowering.types import Cell, Type
 NOT_CONSTANT: Any = object()
 # What code may do, besides working out a value. PAUSES is all that needs the machine: a choice, the end, recursion.
 WRITES, USES_LUCK, PAUSES, ALLOCATES = "writes", "uses luck", "pauses", "allocates"
+# What WRITES also OUTLASTS the call at hand, unless it only FILLS a list that the same call has made.
+OUTLASTS, FILLS = "outlasts", "fills"
 
 
 @dataclass(frozen=True)

@@ -220,7 +220,8 @@ def _keys(scope: Scope, options: Value) -> str:
         )
     if item.other.kind in PLAIN:
         return options.text
-    if item.kind == "tuple" and not item.optional and all(cell.type.kind in (*PLAIN, *CARDS) for cell in item.cells):
+    are_words = all(cell.type.other.kind in (*PLAIN, *CARDS) for cell in item.cells)
+    if item.kind == "tuple" and not item.optional and are_words:
         return f"tuple_keys(mem, {options.text})"
     return run(scope, prelude.first_places, options).text
 

@@ -11,9 +11,9 @@ from typing import TypeGuard
 
 from evenhand_kernels.lowering.code import (
     ALLOCATES,
+    OUTLASTS,
     PAUSES,
     USES_LUCK,
-    WRITES,
     Assign,
     Call,
     Function,
@@ -160,7 +160,7 @@ class _Writer:
     def __init__(self, function: Function) -> None:
         self.function = function
         self.tidies = (
-            ALLOCATES in function.effects and WRITES not in function.effects and not function.result.type.in_heap
+            ALLOCATES in function.effects and OUTLASTS not in function.effects and not function.result.type.in_heap
         )
 
     def lines(self, body: Sequence[Statement]) -> list[str]:

@@ -17,7 +17,9 @@ from evenhand_kernels.language.definition import Definition
 from evenhand_kernels.language.game import Game
 from evenhand_kernels.language.sets import FrozenSet, Set
 from evenhand_kernels.lowering.code import (
+    FILLS,
     NOT_CONSTANT,
+    OUTLASTS,
     WRITES,
     Assign,
     Function,
@@ -123,6 +125,7 @@ class Writer:
         self.body: list[Statement] = []
         self.effects: set[str] = set()
         self.settled: set[str] = set()  # variables that keep their value for as long as it is in use
+        self.displays: set[str] = set()  # variables that have just been given a list that is written out
         self.inlining: list[Syntax] = []
         self.in_secret = False  # a choice that is made now goes into a secret field
         self._counts: Counter[Hashable] = Counter()
@@ -135,7 +138,7 @@ class Writer:
 
     def emit(self, *statements: Statement, effects: Sequence[str] = ()) -> None:
         self.body += statements
-        self.effects |= {*effects}
+        self.effects |= {*effects, OUTLASTS} if WRITES in effects and FILLS not in effects else {*effects}
 
     def track(self, text: str) -> None:
         """A call that keeps what the seats know, which only some bots need."""
@@ -174,9 +177,9 @@ class Writer:
     @contextmanager
     def on_new_things(self) -> Iterator[None]:
         """Filling something that has only just been made is no change to the game."""
-        wrote = WRITES in self.effects
+        new = {WRITES, OUTLASTS} - self.effects
         yield
-        self.effects.difference_update(() if wrote else [WRITES])
+        self.effects -= new
 
     def attempt(self, work: Callable[[], Any], otherwise: object = NEVER) -> Any:
         """For code that play may never come to. If Python would raise there, then only that part fails."""
@@ -229,6 +232,7 @@ class Scope:
         self.routine, self.path, self.caller = routine, path, caller
         self.here: ast.AST = routine.syntax
         self.bound: dict[Variable, Value] = {}  # variables that only ever hold one value, and need no place
+        self.own_lists: set[str] = set()  # variables that only ever hold a list that this call has made
         self.loops: list[str] = []  # for each loop that has an `else`, the variable that notes a `break`
         self.reader: Any = None  # of a generator
         self._begun: set[ast.stmt] = set()
@@ -389,6 +393,9 @@ class Scope:
         else:
             text = self.converted(self.lasting(value), self.cell_of(variable))
             self.out.emit(Assign(self.name_of(variable), text))
+            if variable.assignments == 1 and text in self.out.displays:
+                self.own_lists.add(self.name_of(variable))
+            self.out.displays.discard(text)
         if variable in self._is_set:
             self.out.emit(Assign(self._is_set[variable], "1"))
 

@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 
 from evenhand_kernels.lowering.code import (
     ALLOCATES,
+    FILLS,
     NOT_CONSTANT,
     PAUSES,
     USES_LUCK,
@@ -25,7 +26,7 @@ from evenhand_kernels.lowering.truth import condition, negated
 from evenhand_kernels.lowering.types import INT, SEQUENCES, WORD, Cell, Fails, Type, Unsupported, list_shape, shape_of
 
 UNORDERED = "A loop over a set has no fixed order. Go over `sorted(...)` of it, or keep a list."
-BITS = 62
+BITS, FIRST_ROOM = 62, 8
 Consume = Callable[[Value], object]
 
 
@@ -129,7 +130,7 @@ def made_of(scope: Scope, words: Sequence[str], shape: int, kind: Type, room: in
 
 
 def new_list(scope: Scope, cell: Cell, kind: str = "list") -> Value:
-    return made_of(scope, [], list_shape(cell.type), Type(kind, (cell,)), room=8)
+    return made_of(scope, [], list_shape(cell.type), Type(kind, (cell,)), FIRST_ROOM)
 
 
 def as_list(scope: Scope, value: Value) -> Value:
@@ -365,8 +366,9 @@ def _gathered(
 
 def append(scope: Scope, target: Value, item: Value) -> None:
     word = scope.as_word(scope.lasting(item), scope.changeable(target).type.cells[0])
+    effects = [WRITES, FILLS] if target.text in scope.own_lists else [WRITES]
     scope.mark_site()
-    scope.out.emit(Line(f"append(mem, {target.text}, {word})"), effects=[WRITES])
+    scope.out.emit(Line(f"append(mem, {target.text}, {word})"), effects=effects)
 
 
 def extend(scope: Scope, target: Value, source: Value, times: str = "1") -> None:
@@ -401,14 +403,16 @@ def _(node: ast.Tuple, scope: Scope) -> Value:
 
 @expression.register
 def _(node: ast.List, scope: Scope) -> Value:
-    return display(scope, node.elts)
+    made = display(scope, node.elts)
+    scope.out.displays.add(made.text)
+    return made
 
 
 def display(scope: Scope, nodes: Sequence[ast.expr]) -> Value:
     cell = scope.cell("display")
     if nodes and not any(isinstance(each, ast.Starred) for each in nodes):
         words = [scope.as_word(each, cell) for each in scope.operands(nodes)]
-        return made_of(scope, words, list_shape(cell.type), Type("list", (cell,)))
+        return made_of(scope, words, list_shape(cell.type), Type("list", (cell,)), FIRST_ROOM)
     made = new_list(scope, cell)
     for node in nodes:
         with scope.at(node):

@@ -6,6 +6,6 @@ tests/kernels/test_versions.py holds recorded rows, and fails until the version 
 
 PLAY = 1  # the language, the toolkit, the driver, the columns, and the bots that neither search nor learn
 SEARCH = 1
-LEARNED = 2  # how that bot plays with given weights
+LEARNED = 3  # how that bot plays with given weights
 LEARNING = 3
 EXPERIMENTS = 2

@@ -82,6 +82,11 @@ class ChunkSizer:
         games, seconds = self._recent.get(kind, (0, 0))
         self._recent[kind] = games / 2 + len(chunk.games), seconds / 2 + played.seconds
 
+    def seconds(self, match: Match, games: int) -> float:
+        """That so many would take; 0 until some have been played."""
+        played, seconds = self._recent.get(_kind(match), (1, 0))
+        return games * seconds / played
+
     def size(self, match: Match, fair_share: int) -> int:
         """`fair_share` is one slot's share of all that is left, so that no slot idles at the end."""
         games, seconds = self._recent.get(_kind(match), (0, 0))

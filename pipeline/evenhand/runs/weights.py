@@ -1,7 +1,8 @@
 """Where a study's learned bots get their weights.
 
 They learn the baseline from nothing, once: that is the root. Then they learn every variant further from the root, the
-baseline too, so that none has had more practice than another. Edited rules are one more variant of the same root.
+baseline too, so that all start alike. In the full course, one that gains from this practises on for longer. Edited
+rules are one more variant of the same root.
 """
 
 import logging

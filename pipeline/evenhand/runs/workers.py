@@ -27,6 +27,7 @@ from evenhand_kernels.facade import (
 
 CHUNKS_A_SLOT = 3  # in flight: enough that one slow chunk leaves no slot idle
 MOST_EXPERIMENT_GAMES = 500  # in one call
+WORTH_SPECIALISING = 20  # CPU seconds of play still to come, of which it saves about a tenth
 HEARTBEAT_SECONDS = 0.1  # on Windows, Ctrl-C does not break a wait
 
 Result = TypeVar("Result")
@@ -155,10 +156,17 @@ class Workers:
         for order in orders:
             rest = order.games
             while rest:
+                self._specialise(order.match, len(rest), meter)
                 size = self._sizer.size(order.match, (meter.total - handed_out) // self._slots(order.match))
                 games, rest = rest[:size], rest[size:]
                 handed_out += len(games)
                 yield Chunk(order, games)
+
+    def _specialise(self, match: Match, games: int, meter: Meter) -> None:
+        """The chunks that are under way play on meanwhile."""
+        is_long = self._sizer.seconds(match, games) > WORTH_SPECIALISING and not (self.scheduler or match.is_plain)
+        if is_long and match.compiled.can_specialise:
+            _wait_for(in_background(match.compiled.specialise)[0], meter, "playing")
 
     def _land(self, chunk: Chunk, future: Future[ChunkResult] | None, meter: Meter) -> tuple[Chunk, ChunkResult]:
         """A chunk without a future is played here, on the calling thread, where a debugger can reach it."""

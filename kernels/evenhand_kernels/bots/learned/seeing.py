@@ -3,7 +3,7 @@
 This is where its time goes, so the tables are read unchecked. `Wiring.fits_in` checks them beforehand.
 """
 
-from typing import Any
+from typing import Any, TypeAlias
 
 from evenhand_kernels.bots.learned.memory import LearnedMemory
 from evenhand_kernels.bots.learned.weights import (
@@ -40,9 +40,11 @@ from evenhand_kernels.core.vectors import (
     set_row,
     shifted_product,
     unchecked,
+    unchecked_row,
 )
 
 BLOCKS_AT_ONCE = 7  # so that their words make a set
+Sums: TypeAlias = tuple[int, int, Vector, Vector]  # how many rows have come into view and gone, and the two sums
 
 
 @rule
@@ -51,16 +53,12 @@ def picture_of(state: GameState, network: int, wiring: int, rows: Rows, memory: 
     seat = state.seat
     if memory.seated[seat] != network:
         forget(seat, network, wiring, rows, memory)
-    comes, goes = find_changes(state, wiring, memory)
+    comes, goes, gate, value = take_in_changes(state, wiring, rows, memory)
     if memory.networks.wirings.seats[wiring, seat, VIEWS] > 0:
-        comes, goes = recognise(seat, wiring, memory, comes, goes)
+        new, old = recognise(seat, wiring, memory)
+        lists = unchecked(memory.comes), unchecked(memory.goes)
+        comes, goes, gate, value = exchanged(new, old, rows, lists, (comes, goes, gate, value))
     memory.filled.comes, memory.filled.goes = comes, goes
-    gate, value = row(memory.sums, 2 * seat), row(memory.sums, 2 * seat + 1)
-    come, gone = unchecked(memory.comes), unchecked(memory.goes)
-    for place in range(comes):
-        gate, value = gate + row(rows, come[place]), value + row(rows, come[place] + 1)
-    for place in range(goes):
-        gate, value = gate - row(rows, gone[place]), value - row(rows, gone[place] + 1)
     set_row(memory.sums, 2 * seat, gate)
     set_row(memory.sums, 2 * seat + 1, value)
     return shifted_product(clipped(gate, 0, LIMIT), clipped(value, -LIMIT, LIMIT), PRECISION)
@@ -77,13 +75,16 @@ def forget(seat: int, network: int, wiring: int, rows: Rows, memory: LearnedMemo
 
 
 @rule
-def find_changes(state: GameState, wiring: int, memory: LearnedMemory) -> tuple[int, int]:
-    """Lists the rows that come into view and those that go, and returns how many there are of each."""
+def take_in_changes(state: GameState, wiring: int, rows: Rows, memory: LearnedMemory) -> Sums:
+    loops_are_short()
     seat, wirings = state.seat, memory.networks.wirings
     blocks, view = unchecked(wirings.blocks[wiring, seat]), unchecked(memory.views[seat])
-    tables = unchecked(wirings.slots[wiring, seat]), unchecked(wirings.inputs[wiring])
+    tables = unchecked(wirings.slots[wiring, seat]), unchecked(wirings.inputs[wiring]), rows
     lists = unchecked(memory.comes), unchecked(memory.goes)
-    count, listed = wirings.seats[wiring, seat, BLOCKS], (0, 0)
+    count, sums = (
+        wirings.seats[wiring, seat, BLOCKS],
+        (0, 0, row(memory.sums, 2 * seat), row(memory.sums, 2 * seat + 1)),
+    )
     for first in range(0, count, BLOCKS_AT_ONCE):
         changed = 0
         for block in range(first, min(first + BLOCKS_AT_ONCE, count)):
@@ -92,24 +93,24 @@ def find_changes(state: GameState, wiring: int, memory: LearnedMemory) -> tuple[
         for member in members(changed):
             slot = BLOCK * first + member
             word = word_at(state, blocks[2 * (slot // BLOCK)] + slot % BLOCK)
-            listed = list_changes(word, slot, view, tables, lists, listed)
+            sums = take_in_word(word, slot, view, tables, lists, sums)
     for guard in range(wirings.seats[wiring, seat, GUARDS]):
         word, slot = if_revealed(state, wirings.guards[wiring, seat, guard]), BLOCK * count + guard
         if word != view[slot]:
-            listed = list_changes(word, slot, view, tables, lists, listed)
-    return listed
+            sums = take_in_word(word, slot, view, tables, lists, sums)
+    return sums
 
 
 @rule
-def recognise(seat: int, wiring: int, memory: LearnedMemory, comes: int, goes: int) -> tuple[int, int]:
-    """A view that is often met has rows of its own, so a small game is learnt as a table."""
+def recognise(seat: int, wiring: int, memory: LearnedMemory) -> tuple[int, int]:
+    """The rows of this view and of the last. One that is often met has its own, which makes a small game a table."""
     wirings, view, key = memory.networks.wirings, memory.views[seat], int(seat)
     for slot in range(len(view)):
         key += int(view[slot] ^ view[slot] >> 32) * int(wirings.slots[wiring, seat, slot, SALT])
     old = memory.familiar[seat]
     new = row_of_key(unchecked(wirings.moves[wiring]), wirings.seats[wiring, seat, KEY_MASK], mix(0, key))
-    memory.familiar[seat], memory.comes[comes], memory.goes[goes] = new, new, old
-    return comes + int(new != NO_ROW), goes + int(old != NO_ROW)
+    memory.familiar[seat] = new
+    return new, old
 
 
 @rule
@@ -121,8 +122,8 @@ def row_of_key(keys: Ints, mask: int, key: int) -> int:
 
 
 @rule
-def list_changes(word: int, slot: int, view: Any, tables: Any, lists: Any, listed: tuple[int, int]) -> tuple[int, int]:
-    (slots, inputs), (come, gone), (comes, goes), about = tables, lists, listed, SLOT * slot
+def take_in_word(word: int, slot: int, view: Any, tables: Any, lists: Any, sums: Sums) -> Sums:
+    (slots, inputs, rows), about = tables, SLOT * slot
     dropped, low, power = slots[about + DROPPED] & 63, slots[about + LOW], slots[about + POWER] & 7
     top, first, mask = slots[about + TOP], slots[about + FIRST], ~(-2 << ((1 << power) - 1 & 63))
     old, view[slot] = max(view[slot] >> dropped, low), word
@@ -132,10 +133,19 @@ def list_changes(word: int, slot: int, view: Any, tables: Any, lists: Any, liste
         lane = lowest(left) >> power
         shift, zero = lane << power & 63, first + lane * (top + 1)
         coming, going = inputs[zero + min(new >> shift & mask, top)], inputs[zero + min(old >> shift & mask, top)]
-        come[comes], gone[goes] = coming, going
-        comes, goes = comes + int(coming != NO_ROW), goes + int(going != NO_ROW)
+        sums = exchanged(coming, going, rows, lists, sums)
         left &= ~(mask << shift)
-    return comes, goes
+    return sums
+
+
+@rule
+def exchanged(coming: int, going: int, rows: Rows, lists: Any, sums: Sums) -> Sums:
+    """Either may be NO_ROW, which is all zeros. They are added at once, so that fetching them overlaps the search."""
+    (come, gone), (comes, goes, gate, value) = lists, sums
+    come[comes], gone[goes] = coming, going
+    gate = gate + unchecked_row(rows, coming) - unchecked_row(rows, going)
+    value = value + unchecked_row(rows, coming + 1) - unchecked_row(rows, going + 1)
+    return comes + int(coming != NO_ROW), goes + int(going != NO_ROW), gate, value
 
 
 @rule

@@ -71,9 +71,10 @@ class Weights:
     sharpness: int = 1  # ratings are multiplied by this, which makes the best move likelier
 
     def fits_in(self, words: int) -> bool:
-        """Compiled play does not check its look-ups, so this must hold before it starts."""
+        """Compiled play does not check its look-ups, and takes NO_ROW to be zeros, so this must hold before it starts."""
         rows = np.concatenate([self.wiring.inputs + 1, self.wiring.moves[:, 1]])
-        return self.wiring.fits_in(words) and bool(((rows >= 0) & (rows < self.rows.shape[1])).all())
+        are_there = bool(((rows >= 0) & (rows < self.rows.shape[1])).all())
+        return self.wiring.fits_in(words) and are_there and not self.rows[:, NO_ROW:BIAS].any()
 
     def of_learner(self, learner: int) -> "Weights":
         return replace(self, rows=self.rows[learner : learner + 1])

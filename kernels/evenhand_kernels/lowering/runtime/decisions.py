@@ -137,8 +137,11 @@ def distinct_by(mem: Memory, items: int, keys: int) -> int:
     if rising:
         return items
     made, seen = new_list(mem, mem[items + SHAPE], length, 0), new_list(mem, NUMBERS, length, 0)
+    hashes = 0  # a set, which spares most keys the search
     for place in range(length):
-        slot = find(mem, seen, mem[source + place])
+        bit = 1 << (mix(mem[source + place], 0) & 63)
+        slot = find(mem, seen, mem[source + place]) if hashes & bit != 0 else -1
+        hashes |= bit
         if slot < 0:
             slot = mem[seen + LENGTH]
             mem[seen + HEAD + slot] = mem[source + place]

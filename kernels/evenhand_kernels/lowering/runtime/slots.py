@@ -26,6 +26,7 @@ EVERYBODY = (1 << MAX_SEATS) - 1
 class Machine(GameState):
     _used: int
     _collect_at: int
+    _collections: int
     _resume: int  # the block at which play goes on
     _site: int  # the line that last added to a list or called itself, by its place in the program's sites
     _depth: int
@@ -154,6 +155,7 @@ SHUFFLES, SHOWN = map(_state, ("_shuffles", "_shown"))
 OFFER, GROUPS, KINDS, CARDS, PILES = map(_state, ("_offer", "_groups", "_kinds", "_cards", "_piles"))
 SPARE_ROLES, SAVED_NUMBERS, SAVED_LISTS = map(_state, ("_spare_roles", "_saved_numbers", "_saved_lists"))
 DECK, LONGEST_MOVE, SCRAMBLED, FACE_DOWN = map(_state, ("_deck", "_longest_move", "_scrambled", "_face_down"))
+COLLECTIONS = _state("_collections")
 LIST_SLOTS = range(OFFER, SAVED_LISTS + 1)
 
 PLAYERS, KIND_COUNT = map(_rules, ("players", "cards"))
