@@ -6,6 +6,9 @@ from dataclasses import fields
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+import pandas as pd
+
 from evenhand.analysis import Results
 from evenhand.analysis.inside.records import COMEBACKS, DECIDED, HOPELESS
 from evenhand.analysis.metrics import BY_COUNTER
@@ -16,11 +19,12 @@ from evenhand_kernels.facade import digest
 RECORD = ".evenhand-answer.json"
 FORMAT = 1
 NOT_IN_THE_FORMAT = (DECIDED, COMEBACKS, HOPELESS, BY_COUNTER)  # its digest of the findings does not cover these
+AVERAGES = ("win_rate_seat", "win_rate_team", "mean")  # which the same games give in every release
 COUNTS = [each.name for each in fields(Tuned) if each.type in (int, bool) and each.name != "simulated"]
 
 
 def record_of(found: Tuned | Sensitivity) -> bytes:
-    record: dict[str, object] = {"format": FORMAT, "figures": _figures(found.results)}
+    record: dict[str, object] = {"format": FORMAT, "figures": _figures(found.results.findings_frame, found.results)}
     if isinstance(found, Sensitivity):
         record |= {"steps": found.steps, "untried": found.untried, "screened_out": found.screened_out}
     else:
@@ -36,7 +40,7 @@ def recalled(folder: Path, results: Results) -> Tuned | Sensitivity | None:
     """What the folder's record holds, if it is about these very results."""
     with suppress(OSError, ValueError, LookupError, TypeError):
         record = json.loads((folder / RECORD).read_bytes())
-        if (record["format"], record["figures"]) != (FORMAT, _figures(results)):
+        if record["format"] != FORMAT or not _is_about(record["figures"], results, folder):
             return None
         if "steps" in record:
             steps = {name: Step(*step) for name, step in record["steps"].items()}
@@ -52,8 +56,15 @@ def _confirmed(rules: dict[str, Any], results: Results) -> Confirmed:
     return Confirmed(rules["options"], rules["changes"], checks)
 
 
-def _figures(results: Results) -> str:
-    figures = results.findings_frame[~results.findings_frame["metric"].isin(NOT_IN_THE_FORMAT)]
-    return digest(
-        figures.reset_index(drop=True).to_csv(float_format="%.9g"), [each.options for each in results.study.variants]
-    )
+def _is_about(figures: str, results: Results, folder: Path) -> bool:
+    """An earlier release drew other findings from the same games. Its record is known by those in the folder."""
+    if figures == _figures(now := results.findings_frame, results):
+        return True
+    then = pd.read_csv(folder / "findings.csv", dtype={"variant": str, "subject": str}, float_precision="round_trip")
+    old, new = (each.loc[each["metric"].isin(AVERAGES), ["estimate", "games"]].to_numpy(float) for each in (then, now))
+    return figures == _figures(then, results) and old.shape == new.shape and np.allclose(old, new, rtol=1e-9)
+
+
+def _figures(findings: pd.DataFrame, results: Results) -> str:
+    figures = findings[~findings["metric"].isin(NOT_IN_THE_FORMAT)].reset_index(drop=True)
+    return digest(figures.to_csv(float_format="%.9g"), [each.options for each in results.study.variants])
