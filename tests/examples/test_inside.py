@@ -252,3 +252,13 @@ def test_a_game_of_secret_roles_is_decided_alike_on_the_core_and_in_the_language
     for metric in ("decided_round", "hopeless_rounds"):
         one, other = row_of(core, metric), row_of(language, metric)
         assert max(one.low, other.low) <= min(one.high, other.high)
+
+
+def test_each_variant_is_set_against_its_own_baseline():
+    path = Path(decided_by(choice=""))
+    path.write_text(path.read_text("utf-8").replace("(Seat, 2)", "(Seat, 2, between=(2, 3))"), encoding="utf-8")
+    study = "game = 'trial.py'\n[variants.three]\nplayers = 3\n[vary]\ndecisive = [4, 7]"
+    Path("study.toml").write_text(study, encoding="utf-8")
+    run("report", "study.toml", *FEW, "--name", "this")
+    page = Path("reports/this/index.html").read_text(encoding="utf-8")
+    assert page.count('decides the game</td><td class="n">4</td><td class="n">7') == 1  # not for "three" as well

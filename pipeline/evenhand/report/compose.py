@@ -66,7 +66,7 @@ def compose(results: Results, extras: Extras) -> Document:
         *map(ties.section, contests),
         length.section(everything),
         playtests.section(everything),
-        *inside.sections(results.insides),
+        *inside.sections(results.insides, {each.name: each.baseline for each in results.study.variants}),
         course.section(main),
         *map(skill.section, contests),
         learning.section(main),
@@ -149,15 +149,15 @@ def _headlines(everything: Facts, facts: Facts, extras: Extras) -> list[Sentence
         usual = replace(usual, text=f"{usual.text} {ties.headline(facts)}", tag="Length, ties")
     about_skill = facts.line_ups == facts.mixed_line_ups and not facts.one_side  # then that is what was asked
     capped, drawn = length.capped(everything), draws.headlines(facts)
-    for rare in (sentence for sentence in drawn if sentence.tone == "plain"):
-        usual = replace(usual, text=f"{usual.text} {rare.text}")
+    if not facts.one_side and (draws.are_ties(facts, facts.lead) or not drawn):
+        usual = replace(usual, text=f"{usual.text} {draws.after_ties(facts, facts.lead)}".strip())
     on_learning = [*challenge.headlines(facts), *settling.headlines(facts)]  # these take no other finding's place
     found = chain(
         unjudged.headlines(everything, of_baseline=True),
         skill.headlines(facts) if about_skill else (),
         (one_side if facts.one_side else balance).headlines(facts),
         on_learning,
-        (sentence for sentence in drawn if sentence.tone != "plain"),
+        drawn,
         unjudged.headlines(everything, of_baseline=False),
         (sentence for sentence in capped if sentence.tone == "bad"),
         cards.headlines(facts),

@@ -50,7 +50,7 @@ class Extras:
     def contents(self) -> dict[str, bytes]:
         """Every file by its path. A replay starts with a byte order mark, or a browser would guess its encoding.
 
-        None shows a path of this machine. The game's copy and a replay's page see to that themselves, so that they work.
+        None shows a path of this machine. The game's copy and a replay's page see to that themselves.
         """
         files = {path: text.encode() if isinstance(text, str) else text for path, text in self.files.items()}
         files |= {VERSION_FILE: self.history.current.as_file()} if self.history else {}

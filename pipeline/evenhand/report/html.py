@@ -81,8 +81,8 @@ def _with_cards(text: str, cards: Mapping[str, tuple[str, str]]) -> Markup:
     return Markup().join(parts)
 
 
-def _embedded(svg: bytes) -> str:
-    return f"data:image/svg+xml;base64,{b64encode(svg).decode()}"
+def _embedded(content: bytes, kind: str = "image/svg+xml") -> str:
+    return f"data:{kind};base64,{b64encode(content).decode()}"
 
 
 def _render(template: str, **values: object) -> bytes:
@@ -100,4 +100,5 @@ def _templates() -> Environment:
         lstrip_blocks=True,
     )
     templates.filters |= {"slug": slug, "with_cards": _with_cards, "kind": lambda block: type(block).__name__.lower()}
+    templates.filters["numbers"] = lambda chart: _embedded(csv(chart.rows), "text/csv")
     return templates

@@ -32,6 +32,9 @@ def inside_as_html(project: Project, changes: Mapping[str, object], bots: str) -
             if match.layout.seat_counters:
                 frames = (frame for _, frame in play_unstored([(match, range(games))], workers))
                 rates[name] = findings(Totals.of_batches(frames, match.layout), study, name, match.line_up)
-    sections = [*inside.sections(insides), Section("Counters", list(counters.charts(rates, study.game.counters)))]
+    sections = [
+        *inside.sections(insides, {CHANGED: AS_IT_IS}),
+        Section("Counters", list(counters.charts(rates, study.game.counters))),
+    ]
     document = Document(study.title, "", [], [each for each in sections if each.blocks])
     return WebPage(replace(document, cards=faces_of(study))).sections()

@@ -67,7 +67,7 @@ def test_a_comparison_names_the_fairest_variant_and_what_moved():
     assert "“Even” comes closest to fair: its worst win rate is 0.0 points off, against 10.0 points in the base" in text
     assert "Against the baseline, “Even” lowers the largest gap from fair by 10.0 points." in text
     table = comparison(found)
-    assert table.rows[0][:7] == ["1", "Even", "largest gap from fair", "random", "10.0", "0.0 fair", "−10.0"]
+    assert table.rows[0][:7] == ["1", "Even", "largest gap from fair", "random", "10.0", "0.0 seat 1, fair", "−10.0"]
     assert table.rows[0][8:] == ["matters", "10,000"]
     assert [row[1] for row in table.rows if row[0]] == ["Even", "baseline"]
 

@@ -265,6 +265,7 @@ def verdict_table(facts: Facts) -> Table:
     rows = []
     for variant in sorted(facts.notable, key=facts.variants.index):
         for bots in facts.line_ups:
+            heading = [variant, str(bots)]
             for row in facts.win_rates(variant, bots):
                 needed = facts.about("games_to_settle", row)
                 fair = facts.fair_for(row)
@@ -274,11 +275,10 @@ def verdict_table(facts: Facts) -> Table:
                 verdict += " (the learners differ)" * facts.hangs_on_habits(row)
                 verdict += " (the bots can be beaten)" * facts.hangs_on_skill(row)
                 figures = [words.percent(row.estimate), words.interval(row), words.percent(fair) if fair else ""]
-                rows.append(
-                    [variant, str(bots), words.label(row.metric, row.subject), *figures, verdict, f"{row.games:,}"]
-                )
+                rows.append([*heading, words.label(row.metric, row.subject), *figures, verdict, f"{row.games:,}"])
+                heading = ["", ""]
     header = ["Variant", "Bots", "Who", "Wins", "95% interval", "Target" if facts.one_side else "Fair", "Verdict"]
     notes = ["Beside an undecided rate is about how many games in all would settle it."]
     notes *= any(row[-2].startswith("undecided (needs") for row in rows)
     notes += ["The other variants are in findings.csv."] * (len(facts.notable) < len(facts.variants))
-    return Table("Win rates and verdicts, in figures", [*header, "Games"], rows, " ".join(notes), folded=True)
+    return Table("Win rates and verdicts, in figures", [*header, "Games"], rows, " ".join(notes), True, 2)

@@ -31,6 +31,8 @@ NAMES = {
 ROWS_IN_CHART, VARIANTS_IN_CHART = 16, 8
 MORE_IN_TABLE = 12  # measures besides the usual ones, shared out among the variants
 LONGEST_OPEN_TABLE = 30
+LONGEST_NAME = 12  # of whoever has the largest gap
+BORDERLINE = "borderline"
 FEW = 4  # variants, among which even what did not move is news
 
 
@@ -114,10 +116,12 @@ def table(facts: Facts) -> Table:
     header = ["Rank", "Variant", "Measure", "Bots", "Before", "Value", "Change", "95% interval", "Verdict", "Games"]
     note = (
         "Change is Value less Before, but for rounding. Before is the baseline in the games that both played, so it "
-        "may differ a little from the baseline's own row. Gaps, and changes in rates, "
-        "are in percentage points. Verdicts allow for how many changes are judged at once, over all variants and "
-        "line-ups. differences.csv has them all."
+        "may differ a little from the baseline's own row. Gaps, and changes in rates, are in percentage points. "
+        f"A change matters if it is shown to exceed {words.exact_points(facts.tolerance)}, or for a mean "
+        f"{facts.tolerance * 100:.6g}% of it. differences.csv has them all."
     )
+    if any(BORDERLINE in row for row in rows):
+        note += " A borderline change is undecided: among so many, luck could carry one that far across the limit."
     if alike:
         note += " No variant's gap is shown to differ from the baseline's, so they share one rank."
     if len(facts.notable) < len(facts.variants):
@@ -151,6 +155,9 @@ def _figures(facts: Facts, variant: str, bots: LineUp, metric: str, subject: str
     figure = _gap if is_gap else words.number if metric == "mean" else words.percent
     is_judged = not facts.is_weaker(bots)
     verdict = f" {words.verdict(found.verdict)}" * (is_gap and is_judged)
+    if metric == "imbalance":
+        furthest = max(facts.win_rates(variant, bots), key=lambda row: (round(facts.distance(row), 9), row.estimate))
+        verdict = f" {_short(words.label(furthest.metric, furthest.subject))}{',' * bool(verdict)}{verdict}"
     row = next((row for row in _changes(facts, variant, bots) if row.measure == (metric, subject)), None)
     if not row:
         return ["", figure(found.estimate) + verdict, "", "", "", f"{found.games:,}"]
@@ -158,9 +165,29 @@ def _figures(facts: Facts, variant: str, bots: LineUp, metric: str, subject: str
     value, old = found.estimate, facts.get(metric, subject, row.baseline, bots)
     if old and facts.played(variant, bots) > facts.played(row.baseline, bots):
         value = old.estimate + row.difference
-    show = words.signed if metric == "mean" else words.signed_points
-    change = [show(row.difference), words.interval(row, show), words.verdict(row.verdict) * is_judged]
+    show = {"mean": words.signed, RELATIVE_GAP: _signed_share}.get(metric, words.signed_points)
+    change = [show(row.difference), words.interval(row, show), _verdict(facts, row) * is_judged]
     return [figure(round(value - row.difference, 12)), figure(value) + verdict, *change, f"{row.games:,}"]
+
+
+def _verdict(facts: Facts, row: Difference) -> str:
+    """With whatever a reader needs to square it with the interval beside it."""
+    limit, in_words = facts.tolerance, ""
+    if row.metric == "mean":
+        limit *= abs(facts.all("mean", row.baseline, row.bots)[row.subject].estimate)
+    elif row.metric == RELATIVE_GAP:
+        limit /= facts.fair(row.baseline, row.bots) or 1
+        in_words = f" (within {limit * 100:.3g}%)" * (row.verdict == "negligible")
+    is_clear = max(row.low, -row.high) > limit or max(row.high, -row.low) <= limit
+    return BORDERLINE if row.verdict == "undecided" and is_clear else words.verdict(row.verdict) + in_words
+
+
+def _short(name: str) -> str:
+    return name if len(name) <= LONGEST_NAME else f"{name[: LONGEST_NAME - 1]}…"
+
+
+def _signed_share(share: float) -> str:
+    return f"{words.signed_points(share)}%"
 
 
 def _gap(gap: float) -> str:

@@ -1,5 +1,6 @@
 """Which variant to prefer: the closest to fair, whether it really beats the baseline, and at what cost."""
 
+import math
 from collections import defaultdict
 from collections.abc import Iterator
 
@@ -124,13 +125,18 @@ def _side_effects(facts: Facts, variant: str, subject: str) -> Iterator[str]:
     effects = [f"makes games {up_to}{abs(growth):.0%} {'longer' if growth > 0 else 'shorter'}"]
     if abs(growth) < NOTICEABLE:
         effects = ["leaves the length of a game as it is"]
-    rates: dict[float, str] = {}  # by the change, as draws may be the very games that tie
-    for metric in ("tie_rate", "draw_rate"):
-        moves = [row.difference for row in rows if row.metric == metric and row.verdict == "matters"]
-        if move := max(moves, key=abs, default=0):
-            way = "raises" if move > 0 else "lowers"
-            rates.setdefault(move, f"{way} the {words.spelt(metric)} by {up_to}{words.points(move)}")
-    yield f"{subject} {words.listed([*effects, *rates.values()])}."
+    ties, draws = (
+        max((row.difference for row in rows if (row.metric, row.verdict) == (metric, "matters")), key=abs, default=0)
+        for metric in ("tie_rate", "draw_rate")
+    )
+    are_ties = 0 < draws / (ties or math.inf) <= 1 and not any(
+        row.estimate for row in facts.everywhere("no_winner_rate") if row.variant in (variant, facts.baseline)
+    )
+    for name, move in (("tie", ties), ("draw", 0 if are_ties else draws)):
+        if move:
+            effects.append(f"{'raises' if move > 0 else 'lowers'} the {name} rate by {up_to}{words.points(move)}")
+    among = f", of which {abs(draws) * 100:.1f} are draws" * (are_ties and draws != ties)
+    yield f"{subject} {words.listed(effects)}{among}."
 
 
 def _at_each_count(facts: Facts) -> Iterator[Sentence]:

@@ -16,9 +16,9 @@ from evenhand_kernels.facade import SHARED, LineUp
 
 def section(facts: Facts) -> Section:
     blocks: list[Block] = [_sentence(facts, bots) for bots in facts.baseline_line_ups]
-    blocks += draws.blocks(facts)
     if any(row.estimate for row in facts.everywhere("tie_rate")):
         blocks += _rates_chart(facts).charts(facts)
+    blocks += draws.charts(facts)
     for step in facts.subjects("tie_break_rate"):
         blocks += _favour_chart(facts, step)
     return Section("Ties", blocks)
@@ -54,7 +54,7 @@ def _sentence(facts: Facts, bots: LineUp) -> Sentence:
         ]
         shared = next((words.percent(row.estimate) for row in steps if row.subject == SHARED), "none")
         text += f" Of all games, {words.listed([*parts, f'{shared} end in a shared win'])}."
-    return Sentence(text, words.basis([tied]))
+    return Sentence(f"{text} {draws.after_ties(facts, bots)}".strip(), words.basis([tied]))
 
 
 def _steps(facts: Facts, variant: str, bots: LineUp) -> list[Finding]:
@@ -110,10 +110,14 @@ def _favour_chart(facts: Facts, step: str) -> Iterator[Chart]:
 def _favour_title(facts: Facts, step: str, rows: list[Finding]) -> str:
     name = f"The tie-break {words.term(step)}"
     if unfair := [row for row in rows if row.verdict == "unfair"]:
-        row = max(unfair, key=lambda row: (row.estimate > 0, abs(row.estimate)))
-        who = words.who(row.metric, row.parts.name)
-        effect = "favours" if row.estimate > 0 else "works against"
-        return f"{name} {effect} {who} by {words.points(row.estimate)} ({words.line_up(row.bots)})"
+        bots = max(unfair, key=lambda row: abs(row.estimate)).bots
+        by_size = sorted((row for row in unfair if row.bots == bots), key=lambda row: abs(row.estimate))
+        furthest = {"favours" if row.estimate > 0 else "works against": row for row in by_size}
+        effects = [
+            f"{effect} {words.who(row.metric, row.parts.name)} by {words.points(row.estimate)}"
+            for effect, row in sorted(furthest.items())
+        ]
+        return f"{name} {', and '.join(effects)} ({words.line_up(bots)})"
     if all(row.verdict == "fair" for row in rows):
         return f"{name} favours nobody by more than {words.exact_points(facts.tolerance)}"
     if not any(row.verdict for row in rows):

@@ -29,7 +29,7 @@ def section(facts: Facts) -> Section:
     if len(facts.ranked) > 1:
         blocks += [*fairest.sentences(facts), _tally(facts)]
         if not facts.one_side:  # whose chart of wins shows the same
-            blocks += _ranking_chart(facts).charts(facts, [row.variant for row in facts.ranked])
+            blocks += _ranking_chart(facts).charts(facts, [row.variant for row in _by_gap(facts)])
     if len(facts.ranked) > MOST_VARIANTS:
         blocks += _sweep_charts(facts)
     return Section("Variants compared", [*blocks, *changes.chart(facts), changes.table(facts), *decks.blocks(facts)])
@@ -51,12 +51,16 @@ def headlines(facts: Facts) -> Iterator[Sentence]:
 
 
 def _is_relative(facts: Facts) -> bool:
-    return not facts.one_side and len({row.players for row in facts.ranked}) > 1
+    """Gaps are in points, unless it is numbers of players that are set against each other."""
+    return not facts.one_side and len({row.players for row in facts.standings.rivals}) > 1
 
 
 def _plotted(facts: Facts, row: Finding) -> Finding:
-    """An imbalance in the measure that the variants are ranked by."""
     return facts.standings.relative(row) if _is_relative(facts) else row
+
+
+def _by_gap(facts: Facts) -> list[Finding]:
+    return sorted(facts.ranked, key=lambda row: _plotted(facts, row).estimate)
 
 
 def _judged_by(facts: Facts) -> str:
@@ -88,7 +92,7 @@ def _ranking_chart(facts: Facts) -> ByVariant:
 
     def title(entries: list[ChartEntry]) -> str:
         shown = {entry.lead.variant for entry in entries}
-        first, *_, last = [row for row in facts.ranked if row.variant in shown] * 2
+        first, *_, last = [row for row in _by_gap(facts) if row.variant in shown] * 2
         if not (facts.standings.is_smaller(first, last) or facts.standings.advice):
             least, most = (fairest.size(_plotted(facts, row)) for row in (first, last))
             return f"The largest gap from fair runs from {least} to {most}, but the order may be luck"
@@ -111,7 +115,7 @@ def _ranking_chart(facts: Facts) -> ByVariant:
 
 def _sweep_charts(facts: Facts) -> Iterator[Chart]:
     """Every variant by its rank, then by each of the options that take the most values."""
-    ranks = {row.variant: rank for rank, row in enumerate(facts.ranked, 1)}
+    ranks = {row.variant: rank for rank, row in enumerate(_by_gap(facts), 1)}
     title = f"Of {len(ranks):,} variants, none is confirmed to beat the baseline"
     if advice := facts.standings.advice:
         title = f"Of {len(ranks):,} variants, {facts.name(advice[0].variant)} is shown to beat the baseline"
