@@ -1,3 +1,5 @@
+import gc
+import multiprocessing
 import os
 from pathlib import Path
 
@@ -5,7 +7,9 @@ import pytest
 from hypothesis import settings
 from hypothesis.internal.conjecture import providers
 
+from evenhand_kernels.checks import client
 from evenhand_kernels.lowering import scope
+from tests import forking
 
 # Inherited by every command that a test runs.
 os.environ.setdefault("EVENHAND_CACHE", str(Path(__file__).parents[1] / ".pytest_cache" / "evenhand"))
@@ -16,6 +20,10 @@ settings.load_profile("seeded")
 # Hypothesis also draws the constants of whichever of our modules are loaded, which would undo the seed.
 assert hasattr(providers, "_get_local_constants")
 providers._get_local_constants = providers.Constants
+
+gc.set_threshold(50_000, 20, 50)  # Numba keeps millions of objects, and each full collection looks at them all
+if "forkserver" in multiprocessing.get_all_start_methods():
+    client.process_pool = forking.process_pool
 
 
 def _let_out(crash):

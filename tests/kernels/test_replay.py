@@ -18,7 +18,6 @@ def heeding_ctrl_c():
     signal.signal(signal.SIGINT, before)
 
 
-@pytest.mark.xdist_group("savana")
 def test_ctrl_c_stops_the_replay_of_a_search_game(monkeypatch, heeding_ctrl_c):
     match, moves, stopped = match_of("savana", bots="search:sims=1000000"), Match.moves, threading.Event()
     match.compile()

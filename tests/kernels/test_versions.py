@@ -20,7 +20,6 @@ from tests.examples.commands import EXAMPLES
 from tests.kernels.bots.learning import learnt, taught
 from tests.kernels.games.harness import match_of
 
-pytestmark = pytest.mark.xdist_group("savana")
 RECORD = Path(__file__).with_name("recorded_rows.json")
 SAVANA, HEARTS, IRONVALE, PIG = "savana", *(EXAMPLES / f"{name}.py" for name in ("hearts", "ironvale", "pig"))
 

@@ -8,8 +8,6 @@ from evenhand_kernels.loading import load_game
 from evenhand_kernels.model import versions
 from tests.kernels.games.harness import match_of, rows_of
 
-pytestmark = pytest.mark.xdist_group("savana")
-
 
 @pytest.mark.parametrize(
     ("typed", "canonical"),

@@ -6,7 +6,6 @@ import pytest
 from evenhand_kernels.engine.stopping import Stop, Stopped
 from tests.kernels.games.harness import match_of, rows_of
 
-pytestmark = pytest.mark.xdist_group("savana")
 PUZZLES = Path(__file__).with_name("puzzles.py")
 SETTLE = 2
 

@@ -5,7 +5,6 @@ from evenhand_kernels.errors import InputError
 from evenhand_kernels.games.savana import Animal, End
 from tests.kernels.games.harness import SharedChecks, copy_of, match_of, positions, resampled, rows_of, start
 
-pytestmark = pytest.mark.xdist_group("savana")
 ANTELOPE, GIRAFFE, ELEPHANT, LION = map(one_of, range(4))
 
 

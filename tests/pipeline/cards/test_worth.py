@@ -61,7 +61,7 @@ def test_a_planted_pair_is_found_with_its_bonus():
     _, pairs = cards("--bots", "random", "--set", "bonus=30", "--set", "in_set.Axe=true", "--set", "in_set.Hat=true")
     [pair] = pairs
     assert sorted(pair["cards"]) == ["Axe", "Hat"]
-    assert pair["low"] < 0.3 < pair["high"] < pair["low"] + 0.15
+    assert pair["low"] < 0.3 < pair["high"] < 0.36
 
 
 def test_a_dealt_card_is_set_against_another_in_its_place():

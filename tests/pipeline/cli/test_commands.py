@@ -12,7 +12,7 @@ from matplotlib.figure import Figure
 import evenhand
 from tests.examples.commands import as_typed, run
 
-pytestmark = [pytest.mark.xdist_group("savana"), pytest.mark.usefixtures("in_a_scratch_folder")]
+pytestmark = pytest.mark.usefixtures("in_a_scratch_folder")
 HEAVY = ("numba", "pandas", "matplotlib")
 LIST_IMPORTS = "import atexit, sys; atexit.register(lambda: print(*sys.modules)); from evenhand.cli import main; main()"
 

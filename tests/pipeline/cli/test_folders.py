@@ -10,7 +10,7 @@ from evenhand.study import shipped_studies
 from tests.examples.commands import run
 from tests.pipeline.study.samples import write
 
-pytestmark = [pytest.mark.xdist_group("savana"), pytest.mark.usefixtures("in_a_scratch_folder")]
+pytestmark = pytest.mark.usefixtures("in_a_scratch_folder")
 SECOND = "s-81675b"  # the folder of b/s.toml
 
 

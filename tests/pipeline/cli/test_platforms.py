@@ -12,7 +12,7 @@ from evenhand.cli import wildcards
 from evenhand_kernels.system import locks, shell
 from tests.examples.commands import run
 
-pytestmark = [pytest.mark.xdist_group("savana"), pytest.mark.usefixtures("in_a_scratch_folder")]
+pytestmark = pytest.mark.usefixtures("in_a_scratch_folder")
 
 
 @pytest.mark.parametrize(

@@ -9,7 +9,7 @@ import pytest
 import evenhand
 from evenhand.api import Settings
 
-pytestmark = [pytest.mark.xdist_group("savana"), pytest.mark.usefixtures("in_a_scratch_folder")]
+pytestmark = pytest.mark.usefixtures("in_a_scratch_folder")
 ENDLESS = {}
 ENDLESS["deck"] = ENDLESS
 ODD = [-5, 2.5, float("nan"), 10**5000, b"x", "\0", [None], [[1]], {1: 2}, object(), np.array(-1), np.ones(2), ENDLESS]

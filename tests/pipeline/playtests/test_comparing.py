@@ -20,7 +20,7 @@ from tests.examples.commands import run
 from tests.kernels.games.harness import match_of, rows_of
 from tests.pipeline.playtests.logs import GAMES, in_short, read
 
-pytestmark = [pytest.mark.xdist_group("savana"), pytest.mark.usefixtures("in_a_scratch_folder")]
+pytestmark = pytest.mark.usefixtures("in_a_scratch_folder")
 
 
 @cache

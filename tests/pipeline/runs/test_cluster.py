@@ -27,7 +27,7 @@ from tests.pipeline.runs.stores import (
     write_race,
 )
 
-pytestmark = pytest.mark.xdist_group("savana")
+pytestmark = pytest.mark.xdist_group("runs cluster")
 
 
 @pytest.fixture(scope="module")

@@ -11,8 +11,6 @@ from evenhand.runs.folder import RunFolder
 from evenhand_kernels.errors import InputError, RunError
 from tests.pipeline.runs.stores import assert_true_rows, contents, match_of, parts_in, stored
 
-pytestmark = pytest.mark.xdist_group("savana")
-
 
 def three_parts(data, **more):
     """Of 100 games each."""

@@ -22,7 +22,6 @@ from tests.pipeline.runs.stores import (
     write_race,
 )
 
-pytestmark = pytest.mark.xdist_group("savana")
 posix_only = pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX signals and limits")
 
 ENDLESS = 50_000_000

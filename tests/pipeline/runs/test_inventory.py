@@ -16,8 +16,6 @@ from evenhand_kernels.errors import InputError
 from tests.pipeline.runs.stores import RACE, contents, match_of, parts_in, stored, write_race
 from tests.pipeline.runs.test_store import DECK_BUILDER
 
-pytestmark = pytest.mark.xdist_group("savana")
-
 
 def runs(data, *flags, answer=None):
     return CliRunner().invoke(app, ["runs", "--data", str(data), *flags], input=answer)

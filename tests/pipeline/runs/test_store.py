@@ -32,7 +32,7 @@ from tests.pipeline.runs.stores import (
     write_race,
 )
 
-pytestmark = pytest.mark.xdist_group("savana")
+pytestmark = pytest.mark.xdist_group("runs store")
 
 GAMES = 300_000
 DECK_BUILDER = Path(__file__).parents[2] / "examples" / "core" / "deck_builder.py"

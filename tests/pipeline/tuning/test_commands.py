@@ -26,7 +26,7 @@ from evenhand_kernels.errors import InputError
 from tests.examples.commands import CORE_GAMES
 from tests.pipeline.runs.clusters import LoopbackCluster
 
-pytestmark = pytest.mark.xdist_group("savana")
+pytestmark = pytest.mark.xdist_group("tuning commands")
 
 LIFEBOAT = CORE_GAMES / "lifeboat.py"
 DECK_BUILDER = LIFEBOAT.with_name("deck_builder.py")

@@ -71,7 +71,7 @@ class Weights:
     sharpness: int = 1  # ratings are multiplied by this, which makes the best move likelier
 
     def fits_in(self, words: int) -> bool:
-        """Compiled play does not check its look-ups, and takes NO_ROW to be zeros, so this must hold before it starts."""
+        """This must hold before compiled play, which does not check its look-ups, and takes NO_ROW to be zeros."""
         rows = np.concatenate([self.wiring.inputs + 1, self.wiring.moves[:, 1]])
         are_there = bool(((rows >= 0) & (rows < self.rows.shape[1])).all())
         return self.wiring.fits_in(words) and are_there and not self.rows[:, NO_ROW:BIAS].any()
