@@ -314,7 +314,7 @@ class Definition:
                 value = (
                     0
                     if isinstance(value, declarations.Counter)
-                    else copy.deepcopy(getattr(value, "start", value) if isinstance(value, Secret) else value)
+                    else copy.deepcopy(value.start if isinstance(value, Secret) else value)
                 )
             vars(made)[name] = value
         return made

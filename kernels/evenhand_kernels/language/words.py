@@ -89,21 +89,17 @@ class WordFlow:
                 self._note_call(node, name_of(function), arguments)
 
     def _note_call(self, call: ast.Call, name: str, arguments: list[ast.expr]) -> None:
-        if name in self._functions:
-            parameters = [each.arg for each in self._functions[name].args.args if each.arg != "self"]
+        if name in self._functions or name in self._fields:
+            if name in self._functions:
+                parameters = [each.arg for each in self._functions[name].args.args if each.arg != "self"]
+            else:
+                parameters = self._fields[name]
             pairs = [
                 *zip(parameters, arguments, strict=False),
                 *((each.arg or "", each.value) for each in call.keywords),
             ]
             for parameter, value in pairs:
                 self._given[parameter].append(value)
-        elif name in self._fields:
-            pairs = [
-                *zip(self._fields[name], arguments, strict=False),
-                *((e.arg or "", e.value) for e in call.keywords),
-            ]
-            for field, value in pairs:
-                self._given[field].append(value)
         elif name == "deal_roles" and (roles := argument(call, 0, "roles")):
             self._given["role"].append(roles)
         elif name in ADD_TO and isinstance(call.func, ast.Attribute):

@@ -1,1 +1,1 @@
-"""From a game in the language to the rules of the core contract."""
+"""From a game in the language to typed code, and the runtime that this code calls."""

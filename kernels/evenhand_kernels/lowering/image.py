@@ -40,7 +40,7 @@ class Image:
         self.piles: list[Pile] = []
         self._cards: list[int] = []
         self._card_fields_end = slots.CARD_FIELDS + len(layout.card_fields)
-        self._watchers = _watchers(game, self.players)
+        self._watchers = _watchers(self.players)
         self._rows = {id(kind): self._add_row(number, kind) for number, kind in enumerate(kinds)}
 
     def rules_words(self, kinds_of_move: Sequence[str]) -> list[int]:
@@ -247,7 +247,7 @@ def keywords_of(kinds: Sequence[Card]) -> list[str]:
     return found
 
 
-def _watchers(game: Game, players: Sequence[Any]) -> Any:
+def _watchers(players: Sequence[Any]) -> Any:
     owners = {id(pile): player.seat for player in players for pile in piles_in(list(vars(player).values()))}
 
     def watchers(pile: Pile) -> int:

@@ -70,7 +70,6 @@ RUNTIME = (
 NAMES = {name: value for module in RUNTIME for name, value in vars(module).items()}  # that lowered code may use
 NAMES |= {
     "math": math,
-    "draw": piles.draw,
     "goto": machine.goto,
     "label": machine.label,
     "count_work": machine.count_work,

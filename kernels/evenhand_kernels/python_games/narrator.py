@@ -267,7 +267,7 @@ class Narrator(Referee):
 @lru_cache(maxsize=64)
 def _declared_by(owner: type) -> tuple[dict[str, Any], dict[str, str], set[str]]:
     """Its fields with their defaults; the words of its counters; and the names that are no part of a position."""
-    declared = {name: value for base in reversed(owner.__mro__[:-1]) for name, value in vars(base).items()}
+    declared = declarations.declared(owner, object)
     fields = {name: value for name, value in declared.items() if name[0] != "_" and not hasattr(value, "__get__")}
     counters = {name: value.words for name, value in fields.items() if isinstance(value, declarations.Counter)}
     fixed = {name for name, value in fields.items() if isinstance(value, Deck | DeckLists | Logger)}
