@@ -10,7 +10,7 @@ import numpy as np
 
 from evenhand.analysis.intervals import HABITS, critical, reach_of_mean
 from evenhand.analysis.results import Finding, Results
-from evenhand.analysis.summaries import widened
+from evenhand.analysis.summaries import are_apart, widened
 from evenhand.study.line_ups import stages_of
 from evenhand_kernels.facade import ALL_RANDOM, LineUp
 
@@ -101,7 +101,7 @@ def contrasts(results: Results, bots: LineUp, metric: str) -> list[tuple[Finding
     def size(pair: tuple[Finding, Finding]) -> float:
         return abs(pair[1].estimate - pair[0].estimate) / max(abs(row.estimate) for row in pair)
 
-    apart = (pair for pair in pairs if _are_apart(*pair, len(pairs)))
+    apart = (pair for pair in pairs if are_apart(*pair, len(pairs)))
     return sorted((pair for pair in apart if size(pair) >= NOTABLE), key=size, reverse=True)
 
 
@@ -150,8 +150,3 @@ def _differ(learners: Sequence[Finding], tolerance: float, claims: int) -> bool:
     """Whether two learners' rates are shown to lie further apart than the tolerance."""
     ends = [widened(row, claims * len(learners)) for row in learners]
     return bool(ends) and max(low for low, _ in ends) - min(high for _, high in ends) > tolerance
-
-
-def _are_apart(one: Finding, other: Finding, claims: int) -> bool:
-    (low, high), (other_low, other_high) = widened(one, claims), widened(other, claims)
-    return low > other_high or other_low > high

@@ -43,6 +43,12 @@ def widening(row: Finding | Difference, claims: int) -> float:
     return float(student(freedom, claims) / student(freedom))
 
 
+def are_apart(one: Finding, other: Finding, claims: int) -> bool:
+    """Two errors added make at least the error of the gap, however the runs share their luck."""
+    (low, high), (other_low, other_high) = widened(one, claims), widened(other, claims)
+    return low > other_high or other_low > high
+
+
 def disagreements(findings: Iterable[Finding]) -> list[tuple[Finding, Finding]]:
     """Win rates whose intervals under two line-ups do not meet, once widened for all that are compared."""
     rates = defaultdict(list)
@@ -50,13 +56,8 @@ def disagreements(findings: Iterable[Finding]) -> list[tuple[Finding, Finding]]:
         if row.metric in BALANCE_METRICS and not row.bots.is_mixed:
             rates[row.variant, row.metric, row.subject].append(row)
     pairs = [pair for rows in rates.values() for pair in combinations(rows, 2)]
-
-    def are_apart(pair: tuple[Finding, Finding]) -> bool:
-        # Two errors added make at least the error of the gap, however the runs share their luck.
-        lower, upper = sorted(pair, key=lambda row: row.estimate)
-        return widened(upper, len(pairs))[0] > widened(lower, len(pairs))[1]
-
-    return sorted(filter(are_apart, pairs), key=lambda pair: -abs(pair[1].estimate - pair[0].estimate))
+    apart = (pair for pair in pairs if are_apart(*pair, len(pairs)))
+    return sorted(apart, key=lambda pair: -abs(pair[1].estimate - pair[0].estimate))
 
 
 def unfair_runs(findings: Sequence[Finding]) -> list[Finding]:

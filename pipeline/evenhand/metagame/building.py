@@ -60,10 +60,10 @@ class Builder:
             counts[card] = min(sets[card], max(old.sum() // len(keeping), 1))
         while counts.sum() > old.sum():
             counts[luck.choice(np.setdiff1d(np.flatnonzero(counts), keeping))] -= 1
-        room, most = int(old.sum() - counts.sum()), sets
+        room = int(old.sum() - counts.sum())
         while room:
-            for card in luck.permutation(np.flatnonzero(counts < most)).tolist():
-                free = int(most[card] - counts[card])
+            for card in luck.permutation(np.flatnonzero(counts < sets)).tolist():
+                free = int(sets[card] - counts[card])
                 added = min(free if luck.random() < FULL_SETS else int(luck.integers(1, free + 1)), room)
                 counts[card], room = counts[card] + added, room - added
                 if not room:

@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 
 import pandas as pd
 
+from evenhand.analysis.cards.frames import figures
 from evenhand.analysis.cards.records import Estimate, RunawayChain, Synergy
 from evenhand.study import Study
 from evenhand_kernels.facade import LineUp
@@ -67,11 +68,16 @@ class Metagame:
     def as_json(self) -> dict[str, Any]:
         return {
             "matchups": [
-                {"deck": each.deck, "against": each.against, "first": each.first, **_figures(each.win_rate)}
+                {"deck": each.deck, "against": each.against, "first": each.first, **figures("win_rate", each.win_rate)}
                 for each in self.matchups
             ],
             "decks": [
-                {"name": each.name, "cards": dict(each.cards), "share": each.share, **_figures(each.win_rate)}
+                {
+                    "name": each.name,
+                    "cards": dict(each.cards),
+                    "share": each.share,
+                    **figures("win_rate", each.win_rate),
+                }
                 | {"grown_from": each.grown_from}
                 for each in self.decks
             ],
@@ -80,11 +86,11 @@ class Metagame:
             "in_no_good_deck": self.in_no_good_deck,
             "swaps": [
                 {"deck": deck.name, "out": each.out, "in": each.into, "copies": each.copies}
-                | _figures(each.gain, "gain")
+                | figures("gain", each.gain)
                 for deck in self.decks
                 for each in deck.swaps
             ],
-            "combos": [{"cards": list(each.cards), **_figures(each.gain, "gain")} for each in self.combos],
+            "combos": [{"cards": list(each.cards), **figures("gain", each.gain)} for each in self.combos],
             "settled": self.is_settled,
         }
 
@@ -99,7 +105,3 @@ class Metagame:
         decks = pd.DataFrame(found["decks"]).drop(columns="cards")
         swaps = pd.DataFrame(found["swaps"], columns=["deck", "out", "in", "copies", "gain", "low", "high"])
         return {"decks.csv": decks, "matchups.csv": pd.DataFrame(found["matchups"]), "swaps.csv": swaps}
-
-
-def _figures(estimate: Estimate, name: str = "win_rate") -> dict[str, float]:
-    return {name: estimate.value, "low": estimate.low, "high": estimate.high}

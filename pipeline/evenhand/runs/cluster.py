@@ -1,4 +1,4 @@
-"""Playing on a Dask cluster. Only this module needs the `cluster` extra."""
+"""Playing on a Dask cluster. Only this module and `remote` need the `cluster` extra."""
 
 import asyncio
 import logging

@@ -1,4 +1,4 @@
-"""Appraisals as tables: `cards.csv` and `pairs.csv`."""
+"""Appraisals as tables: `cards.csv`, `card-parts.csv` and `pairs.csv`."""
 
 import math
 from collections.abc import Mapping
