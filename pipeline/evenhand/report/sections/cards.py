@@ -32,7 +32,7 @@ def section(facts: Facts, target: str, replays: Mapping[str, str]) -> Section:
         _method(facts, lead),
         *verdicts(facts),
         *_suggestions(facts, lead),
-        *_disagreements(facts, found),
+        *_disagreements(found),
     ]
     blocks += _named(facts, lead)
     if not facts.study.is_about_cards:
@@ -66,7 +66,7 @@ def answers(facts: Facts) -> list[Sentence]:
     """For one who asked about the cards alone."""
     found = appraisals(facts)
     return (
-        [*verdicts(facts), *_suggestions(facts, found[0]), *_disagreements(facts, found), *combos.sentences(found[0])]
+        [*verdicts(facts), *_suggestions(facts, found[0]), *_disagreements(found), *combos.sentences(found[0])]
         if found
         else []
     )
@@ -159,7 +159,7 @@ def _suggestions(facts: Facts, lead: Appraisal) -> Iterator[Sentence]:
             yield Sentence(text, "", "good" if found.verdict == FINE else "unsure", "Suggested cost")
 
 
-def _disagreements(facts: Facts, found: list[Appraisal]) -> Iterator[Sentence]:
+def _disagreements(found: list[Appraisal]) -> Iterator[Sentence]:
     def differ(one: CardWorth, other: CardWorth) -> bool:
         apart = one.excess.low > other.excess.high or other.excess.low > one.excess.high
         return apart and one.verdict != other.verdict and (one.is_outlier or other.is_outlier)

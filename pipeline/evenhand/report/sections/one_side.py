@@ -6,7 +6,6 @@ from evenhand.analysis import Finding, widened
 from evenhand.report import words
 from evenhand.report.document import Block, Section, Sentence
 from evenhand.report.drawing.rows import Bars, Cell
-from evenhand.report.drawing.style import PLAIN
 from evenhand.report.facts import Facts
 from evenhand.report.sections import balance
 from evenhand.report.sections.common import (
@@ -104,7 +103,7 @@ def _wins_chart(facts: Facts) -> ByVariant:
     def entry(variant: str, bots: LineUp) -> ChartEntry:
         row = _win_rate(facts, variant, bots)
         note = f"{words.percent(row.estimate)}\n{_judgement(facts, row)}".strip()
-        marks = [mark(row, VERDICT_KEYS.get(row.verdict, PLAIN))]
+        marks = [mark(row, VERDICT_KEYS[row.verdict])]
         return ChartEntry(Cell(marks, note, row.verdict == "unfair", target, facts.tolerance), row, row.estimate)
 
     title = range_title("The players win {} of their games", words.percent)

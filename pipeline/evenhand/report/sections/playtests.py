@@ -32,7 +32,7 @@ def section(facts: Facts) -> Section:
         blocks.append(
             Sentence(f"Your playtests ran at {words.number(pace)} seconds a turn. Playing times use that pace.")
         )
-    blocks += _rates_chart(facts, {measure: each for measure, each in by_measure.items() if measure.is_rate})
+    blocks += _rates_chart({measure: each for measure, each in by_measure.items() if measure.is_rate})
     blocks += [_histogram(each) for measure, each in by_measure.items() if not measure.is_rate]
     return Section(
         "Playtests", [*blocks, *_table(by_measure), Bullets("What was read", _read(sheet.games, by_measure))]
@@ -154,7 +154,7 @@ def _table(by_measure: dict[Measure, list[Check]]) -> Iterator[Table]:
     yield from [Table("Each measure, against the bots", header, rows, note)] * bool(rows)
 
 
-def _rates_chart(facts: Facts, by_measure: dict[Measure, list[Check]]) -> Iterator[Chart]:
+def _rates_chart(by_measure: dict[Measure, list[Check]]) -> Iterator[Chart]:
     def cell(check: Check) -> Cell:
         marks = [Mark(check.expected, check.low, check.high, LIKELY), Mark(check.mean, check.mean, check.mean, REAL)]
         return Cell(marks, f"{check.mean:.0%} of {len(check.real)}", check.surprising)

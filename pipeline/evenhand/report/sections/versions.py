@@ -6,7 +6,6 @@ from typing import Any, NamedTuple
 
 import pandas as pd
 
-from evenhand.analysis import BALANCE_METRICS
 from evenhand.analysis.intervals import critical
 from evenhand.report import words
 from evenhand.report.document import Block, Chart, Links, Section, Sentence, Table
@@ -113,11 +112,10 @@ def _in_words(edit: Edit) -> str:
 def _effects(facts: Facts, old: Version, new: Version) -> list[Effect]:
     """The two runs are taken as independent, which shared luck only helps."""
     both = old.baseline.merge(new.baseline, on=["bots", "metric", "subject"], suffixes=("_old", "_new"))
-    metrics = set(facts.balance_metrics) & set(BALANCE_METRICS)
     rows = [
         row
         for row in both.to_dict("records")
-        if (row["metric"], row["subject"]) in COMPARED or row["metric"] in metrics
+        if (row["metric"], row["subject"]) in COMPARED or row["metric"] in facts.balance_metrics
     ]
     rows = [row for row in rows if row["bots"] in set(map(str, facts.line_ups))]
     widening, found = critical(len(rows)) / critical(), []
