@@ -33,8 +33,7 @@ class Plan(Record):
     positions_left: int
     met_horizon: bool  # whether looking further could show more
 
-    # Running totals, for the benchmarks.
-    simulations: int
+    # A running total, for the benchmarks.
     turns: int
 
 

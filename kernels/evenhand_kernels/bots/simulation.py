@@ -78,7 +78,6 @@ def make_simulate(entries: EntryPoints) -> Rule:
             node.reward += reward(state, rules, path[step, 1], plan.margin_weight)
         plan.last_length, plan.last_won = steps, share_of_win(state, rules, searcher) == 1
         plan.upsets += int(not is_won_on_score(state, rules))
-        plan.simulations += 1
         plan.turns += state.turns - real.turns
         return reward(state, rules, searcher, plan.margin_weight)
 

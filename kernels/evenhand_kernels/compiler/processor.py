@@ -45,12 +45,11 @@ def without_guessing() -> Iterator[None]:
 
 
 class Loaded:
-    """Object files, linked in memory for as long as this lasts."""
+    """An object file, linked in memory for as long as this lasts."""
 
-    def __init__(self, *objects: bytes) -> None:
+    def __init__(self, code: bytes) -> None:
         self._engine = llvm.create_mcjit_compiler(llvm.parse_assembly(""), this_processor().target_machine())
-        for each in objects:
-            self._engine.add_object_file(llvm.ObjectFileRef.from_data(each))
+        self._engine.add_object_file(llvm.ObjectFileRef.from_data(code))
         self._engine.finalize_object()
 
     def address_of(self, function: str) -> int:

@@ -9,12 +9,12 @@ from typing import Any
 import numpy as np
 
 from evenhand_kernels.core.contract import MAX_ACTIONS, NOTHING, Actions, GameRules, GameState
-from evenhand_kernels.core.memory import copy_into
 from evenhand_kernels.core.mistakes import EMPTY_DECISION, LONG_DECISION, NO_SUCH_SEAT
 from evenhand_kernels.core.records import words_in
 from evenhand_kernels.core.toolkit.actions import card_kind
 from evenhand_kernels.core.toolkit.chance import Chance
 from evenhand_kernels.core_games.game import CoreGame
+from evenhand_kernels.core_games.telling import copy_of
 from evenhand_kernels.core_games.tripwires import read_only
 from evenhand_kernels.engine.fault import Breach
 from evenhand_kernels.model.source import place_of
@@ -29,9 +29,7 @@ class Position:
     rules: GameRules
 
     def copy(self) -> "Position":
-        state = self.game.state_class()
-        copy_into(state, self.state)
-        return replace(self, state=state)
+        return replace(self, state=copy_of(self.game, self.state))
 
     def ask(self, name: str, *arguments: object) -> Any:
         """Call one of the game's functions that may only read the state."""

@@ -57,7 +57,7 @@ from evenhand_kernels.language.sheets import (
     without_brackets,
 )
 from evenhand_kernels.learning.planning import carried, resembles
-from evenhand_kernels.learning.record import Challenge, Checkpoint, DamagedWeights, Habit, Learning
+from evenhand_kernels.learning.record import Challenge, DamagedWeights, Habit, Learning
 from evenhand_kernels.learning.training import Training
 from evenhand_kernels.loading import builtin_ids, game_of_class, load_game
 from evenhand_kernels.model.description import DeclaredSheet

@@ -17,9 +17,10 @@ from types import FrameType
 from typing import Any, NamedTuple
 
 from evenhand_kernels.core.mistakes import RulesMistake
+from evenhand_kernels.core.rule import KERNELS
 from evenhand_kernels.model.game_copy import GameCopy, digest_of
 from evenhand_kernels.model.imports import LIBRARY_FOLDERS
-from evenhand_kernels.model.source import KERNELS, NOT_AUTHORS
+from evenhand_kernels.model.source import NOT_AUTHORS
 
 TAG = "__evenhand_files__"
 LARGEST_KEPT = 50_000_000  # bytes

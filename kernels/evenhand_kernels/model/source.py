@@ -9,10 +9,9 @@ from pathlib import Path
 from traceback import FrameSummary
 from types import FunctionType
 
-from evenhand_kernels.core.rule import Rule, is_rule
+from evenhand_kernels.core.rule import KERNELS, Rule, is_rule
 from evenhand_kernels.model.fingerprint import reached_from
 
-KERNELS = Path(__file__).parents[1]
 NOT_AUTHORS = (KERNELS, *(Path(sysconfig.get_path(name)) for name in ("stdlib", "purelib", "platlib")))
 
 
@@ -32,9 +31,9 @@ def is_authors(file: str) -> bool:
     return path.is_relative_to(KERNELS / "games") or (path.is_file() and not any(map(path.is_relative_to, NOT_AUTHORS)))
 
 
-def authors_rules(*roots: Rule) -> list[FunctionType]:
-    """The author's rules that these functions can reach, each once."""
-    reached = (each for root in roots for each in reached_from(root) if isinstance(each, FunctionType))
+def authors_rules(root: Rule) -> list[FunctionType]:
+    """The author's rules that this function can reach, each once."""
+    reached = (each for each in reached_from(root) if isinstance(each, FunctionType))
     return [each for each in dict.fromkeys(reached) if is_rule(each) and is_authors(each.__code__.co_filename)]
 
 
