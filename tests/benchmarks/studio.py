@@ -8,7 +8,7 @@ from tempfile import TemporaryDirectory
 
 from evenhand.studio.project import Project
 from evenhand.studio.server import Studio
-from evenhand.study import load_study
+from evenhand.study import Request
 from tests.benchmarks.figures import show
 from tests.pipeline.studio.test_server import asking
 
@@ -29,7 +29,7 @@ def main():
     print("The studio with Savana, once compiled: the median of 9 changes, each of which cancels the last")
     met = []
     with TemporaryDirectory() as folder:
-        studio = Studio(Project(lambda: load_study("savana"), Path(folder), Path(folder)), 0)
+        studio = Studio(Project(Request("savana"), Path(folder), Path(folder)), 0)
         threading.Thread(target=studio.run, daemon=True).start()
         for bots in ("random", "heuristic"):
             _, *times = (waits(asking(studio.address), lions, bots) for lions in range(10, 20))

@@ -98,7 +98,6 @@ def _entry_points(game: "CoreGame", is_open: bool) -> EntryPoints:
         return 1
 
     return EntryPoints(
-        rules_class=game.rules_class,
         state_class=game.state_class,
         setup=game.setup,
         legal=game.legal,

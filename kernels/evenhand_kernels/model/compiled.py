@@ -15,7 +15,6 @@ from evenhand_kernels.model.source import Place
 class EntryPoints:
     """A kernel is made from these alone, so games that have the same share it. Each takes `state, rules` first."""
 
-    rules_class: type[GameRules]
     state_class: type[GameState]
 
     setup: Rule  # chance

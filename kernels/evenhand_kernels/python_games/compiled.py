@@ -21,7 +21,6 @@ from evenhand_kernels.model.layout import LONGEST_MOVE
 from evenhand_kernels.model.source import Place
 
 ENTRY_POINTS = EntryPoints(
-    rules_class=LoweredRules,
     state_class=LoweredState,
     setup=boundary.setup,
     legal=decisions.legal,

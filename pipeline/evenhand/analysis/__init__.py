@@ -7,5 +7,5 @@ from evenhand.analysis.reading import add_up
 from evenhand.analysis.results import Difference, Finding, Results, frame
 from evenhand.analysis.standings import Standings
 from evenhand.analysis.studies import analyse
-from evenhand.analysis.summaries import disagreements, ranking, unfair_runs, widened
+from evenhand.analysis.summaries import disagreements, unfair_runs, widened
 from evenhand.analysis.totals import Totals

@@ -3,11 +3,10 @@
 from pathlib import Path
 from typing import Annotated
 
-import typer
 from typer import Argument, Option
 
 from evenhand.cli.flags import Json
-from evenhand.cli.terminal import print_json, print_table, tell
+from evenhand.cli.terminal import agrees_to_prune, print_json, print_table, tell
 
 
 def history(
@@ -31,11 +30,7 @@ def history(
     make_whole(report)
     versions = kept.versions_in(report)
     unwanted = versions[: max(len(versions) - keep, 0)] if prune else []
-    if (
-        unwanted
-        and not yes
-        and not typer.confirm(f"Remove {len(unwanted)} of {len(versions)} earlier versions?", err=True)
-    ):
+    if unwanted and not yes and not agrees_to_prune(f"Remove {len(unwanted)} of {len(versions)} earlier versions?"):
         unwanted = []
     kept.prune(report, unwanted)
     rows = [(each.number, each.made, str(report / HISTORY / str(each.number))) for each in versions[len(unwanted) :]]

@@ -4,12 +4,11 @@ import textwrap
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Annotated, Any
 
-import typer
 from rich.filesize import decimal
 from typer import Option
 
 from evenhand.cli.flags import Data, Json
-from evenhand.cli.terminal import output_kept_clean, print_json, print_table, tell
+from evenhand.cli.terminal import agrees_to_prune, output_kept_clean, print_json, print_table, tell
 from evenhand.defaults import DEFAULT_DATA
 
 if TYPE_CHECKING:
@@ -59,12 +58,8 @@ def _prune(useless: Sequence["StoredRun"], ask: bool) -> list["StoredRun"]:
         return []
     if ask:
         tell("\n".join(f"{run.path}: {run.games:,} games, {decimal(run.size)}, {run.status}" for run in useless))
-        try:
-            if not typer.confirm(f"Remove {_amount(useless)}?", err=True):
-                return []
-        except typer.Abort:
-            tell("\nNothing was removed. To prune without being asked, add --yes.")
-            raise typer.Exit(1) from None
+        if not agrees_to_prune(f"Remove {_amount(useless)}?"):
+            return []
     removed = []
     for run in useless:
         if remove(run):

@@ -8,8 +8,12 @@ import sys
 import textwrap
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, redirect_stdout
+from itertools import zip_longest
+
+import typer
 
 WIDTH_IN_A_FILE, WIDEST_TEXT = 160, 100
+INDENT = "    "
 
 
 class _Messages(logging.Handler):
@@ -39,6 +43,14 @@ def prepare_streams() -> None:
 
 def tell(message: str) -> None:
     print(message, file=sys.stderr, flush=True)
+
+
+def agrees_to_prune(question: str) -> bool:
+    try:
+        return typer.confirm(question, err=True)
+    except typer.Abort:
+        tell("\nNothing was removed. To prune without being asked, add --yes.")
+        raise typer.Exit(1) from None
 
 
 def print_json(result: object) -> None:
@@ -73,11 +85,17 @@ def print_nested(header: Sequence[str], rows: Sequence[Sequence[str]], numeric: 
         print_table(header, rows, numeric)
         return
 
+    widths, numeric = widths[outer:], numeric[outer:]
+    widest, excess = widths.index(max(widths)), len(INDENT) + sum(widths) + len(widths) - 1 - _width()
+    widths[widest] -= min(max(excess, 0), widths[widest] // 2)  # its longest cells take two lines
+
     def line(cells: Sequence[str]) -> str:
+        parts = zip_longest(*map(textwrap.wrap, cells[outer:], widths), fillvalue="")
         aligned = (
-            cell.rjust(n) if right else cell.ljust(n) for cell, n, right in zip(cells, widths, numeric, strict=True)
+            [cell.rjust(n) if right else cell.ljust(n) for cell, n, right in zip(part, widths, numeric, strict=True)]
+            for part in parts
         )
-        return "    " + " ".join(list(aligned)[outer:]).rstrip()
+        return "\n".join(INDENT + " ".join(part).rstrip() for part in aligned)
 
     print(line(header))
     for row in rows:

@@ -9,7 +9,8 @@ from evenhand.analysis.metrics import UNLEARNT
 from evenhand.report import words
 from evenhand.study import Study
 
-OTHERS = {("tie_rate", ""): "Games that tie", ("mean", "turns"): "Turns", ("mean", "rounds"): "Rounds"}
+TIES, DRAWS = ("tie_rate", ""), ("draw_rate", "")
+OTHERS = {TIES: "Games that tie", DRAWS: "Games left drawn", ("mean", "turns"): "Turns", ("mean", "rounds"): "Rounds"}
 DOUBTS = {
     "distinct_games": "These bots only repeat a few games.",
     UNLEARNT: "The bot is not shown to beat random play.",
@@ -25,6 +26,8 @@ def figures_of(before: Sequence[Finding], after: Sequence[Finding], study: Study
     metrics = [each for each in BALANCE_METRICS if each != "win_rate_order" or seats != orders]
     rates = [key for metric in metrics for key in dict.fromkeys([*new, *old]) if key[0] == metric]
     others = [key for key in OTHERS if key in new and (new[key].estimate or key[0] != "mean")]
+    if DRAWS in others and all(each[DRAWS].estimate == each[TIES].estimate for each in (old, new) if DRAWS in each):
+        others.remove(DRAWS)
     rows = [
         {
             "name": OTHERS.get(key) or f"Wins: {words.label(*key)}",

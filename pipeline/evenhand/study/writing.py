@@ -43,7 +43,8 @@ def study_files(study: Study, folder: Path, copies: bool = True) -> dict[str, by
     if study.stored:
         run = discreet_path_from(folder, study.stored)
         keys: dict[str, Any] = {"game": run, "games": sum(study.baseline.games.values())}
-        keys |= {name: value for name in ("title", "tolerance", "target_win_rate") if (value := getattr(study, name))}
+        given = {name: getattr(study, name) for name in ("title", "tolerance", "target_win_rate")}
+        keys |= {name: value for name, value in given.items() if value not in (None, "")}
         return {STUDY_FILE: tomli_w.dumps(keys).encode()}
     assert study.recipe, "only a study that was loaded can be written"
     recipe, seating = study.recipe, study.recipe.seating

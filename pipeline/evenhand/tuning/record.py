@@ -60,7 +60,8 @@ def _is_about(figures: str, results: Results, folder: Path) -> bool:
     """An earlier release drew other findings from the same games. Its record is known by those in the folder."""
     if figures == _figures(now := results.findings_frame, results):
         return True
-    then = pd.read_csv(folder / "findings.csv", dtype={"variant": str, "subject": str}, float_precision="round_trip")
+    exact = dict.fromkeys(("estimate", "low", "high"), float)  # read as text, since pandas may drop the last digit
+    then = pd.read_csv(folder / "findings.csv", dtype=dict.fromkeys(("variant", "subject", *exact), str)).astype(exact)
     old, new = (each.loc[each["metric"].isin(AVERAGES), ["estimate", "games"]].to_numpy(float) for each in (then, now))
     return figures == _figures(then, results) and old.shape == new.shape and np.allclose(old, new, rtol=1e-9)
 

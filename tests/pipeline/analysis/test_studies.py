@@ -7,8 +7,9 @@ import pandas as pd
 import pytest
 from pytest import approx
 
-from evenhand.analysis import Totals, blocks, disagreements, frame, ranking
+from evenhand.analysis import Totals, blocks, disagreements, frame
 from evenhand.analysis.samples import Groups
+from evenhand.analysis.summaries import ranking
 from evenhand.study.model import Study
 from evenhand_kernels.errors import RunError
 from tests.pipeline.analysis.tables import (

@@ -9,6 +9,7 @@ from evenhand.report import Extras, charts, comparison, headlines
 from evenhand.report.compose import compose
 from evenhand.report.facts import Facts
 from evenhand.report.sections import changes, ties
+from evenhand.studio.figures import figures_of
 from tests.pipeline.analysis.tables import Stored, line_up, table
 from tests.pipeline.report import studies
 from tests.pipeline.report.studies import won_by
@@ -77,3 +78,22 @@ def test_a_tie_breaks_title_names_both_ends():
 def test_what_to_try_next_can_be_done_at_a_table():
     last = compose(one_line_up(won_by(2000, 3900, 4100)), Extras(command="evenhand report it")).headlines[-1]
     assert last.text.startswith("For your next playtest, give seat 1 a small bonus.")
+
+
+@pytest.mark.parametrize(("wins", "is_explained"), [((304, 232, 232, 232), True), ((280, 240, 240, 240), False)])
+def test_an_undecided_rate_whose_interval_clears_the_tolerance_is_explained(wins, is_explained):
+    first = headlines(one_line_up(won_by(*wins)))[0]
+    assert "too few games to tell" in first and ("luck could carry one that far" in first) == is_explained
+
+
+def test_the_studio_shows_draws_where_they_are_not_simply_the_ties():
+    def rates(before, after):
+        before, after = one_line_up(before), one_line_up(after)
+        rows = figures_of(before.findings, after.findings, after.study)["rows"]
+        return {row["name"]: row["after"]["value"] for row in rows if row["name"].startswith("Games")}
+
+    assert rates(with_shared_wins(0, 300), with_shared_wins(0, 150)) == {"Games that tie": 0.05}
+    assert rates(with_shared_wins(0, 300), with_shared_wins(300, 150)) == {
+        "Games that tie": 0.15,
+        "Games left drawn": 0.05,
+    }

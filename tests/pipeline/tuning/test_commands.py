@@ -122,7 +122,8 @@ def test_an_export_or_report_of_the_folder_loses_nothing_of_the_tuning(planted, 
     assert b"To meet every goal" in before[0]
     assert b"To meet every goal" not in (report / "index.html").read_bytes()
     links = re.findall(r'href="([^"#]*before-and-after[^"]*)"', before[0].decode())
-    assert [(report / link).is_file() for link in links] == [True, True]
+    assert [(report / link).is_file() for link in links] == [True]
+    assert re.search(r'href="data:text/csv[^"]*" download="[^"]*before-and-after-role.csv"', before[0].decode())
 
 
 def test_the_pdf_and_the_workbook_of_the_folder_hold_the_tuning(planted, tmp_path):

@@ -285,6 +285,12 @@ def test_a_stored_run_far_away_is_found_again_without_its_path(project):
     assert b"results" not in copied(stored)["study.toml"] and load_study(FOLDER).stored == stored.resolve()
 
 
+def test_a_stored_runs_folder_keeps_a_tolerance_of_zero(project):
+    run("simulate", game(), "--games", 100, "--data", "results")
+    [stored] = (each.parent for each in Path("results").rglob("_run.json"))
+    assert b"tolerance = 0" in study_files(load_study(stored, Overrides(tolerance=0)), FOLDER)["study.toml"]
+
+
 def test_a_folder_whose_game_rests_on_something_unseen_stops_and_keeps_its_figures(monkeypatch):
     monkeypatch.setenv("BONUS", "0")
     run("report", game(above='BONUS = int(os.environ["BONUS"])', start="BONUS"), "--games", 500)

@@ -5,8 +5,10 @@ from pathlib import Path
 
 import pandas as pd
 import pytest
+from typer.testing import CliRunner
 
 import evenhand
+from evenhand.cli import app
 from evenhand_kernels.compiler import build
 from evenhand_kernels.errors import InputError
 from tests.examples.commands import CORE_GAMES, EXAMPLES, run
@@ -110,6 +112,8 @@ def test_a_report_after_a_change_keeps_the_last_and_says_what_the_change_did(rac
     assert "Since version 2" in headline(race, *FEW)
     (FOLDER / "history/1/notes.txt").write_text("mine")
     assert [each["version"] for each in run("history", FOLDER, "--json")["versions"]] == [1, 2]
+    unanswered = CliRunner().invoke(app, ["history", str(FOLDER), "--prune"], input="")
+    assert (unanswered.exit_code, "add --yes" in unanswered.stderr) == (1, True)
     assert run("history", FOLDER, "--prune", "--keep", 1, "--yes", "--json")["removed"] == [1]
     assert [each.name for each in (FOLDER / "history/1").iterdir()] == ["notes.txt"]
     assert "Since version 2" in headline(race, *FEW)

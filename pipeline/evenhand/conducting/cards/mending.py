@@ -99,10 +99,11 @@ def with_suggestions(plan: TrialPlan, appraisal: Appraisal, appraiser: Appraiser
     mended = plan.runner.weights.ready(replace(changed(match, together), seed=fresh_seed))
     as_many = replace(appraiser, effort=Effort(appraiser.effort.precision, games=appraisal.games))
     after = as_many.appraise(TrialPlan.of(mended, plan.runner))
-    cards = [
-        replace(old, suggestion=Suggestion(wanted[old.card], new.cost, new.excess, new.verdict))
-        if old.card in wanted
-        else old
-        for old, new in zip(appraisal.cards, after.cards, strict=True)
-    ]
+    # By name, as a new cost may change which tokens come into play.
+    suggestions = {
+        new.card: Suggestion(wanted[new.card], new.cost, new.excess, new.verdict)
+        for new in after.cards
+        if new.card in wanted
+    }
+    cards = [replace(old, suggestion=suggestions.get(old.card)) for old in appraisal.cards]
     return replace(appraisal, cards=cards)

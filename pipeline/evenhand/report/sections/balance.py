@@ -172,10 +172,13 @@ def _verdict(facts: Facts, bots: LineUp) -> Sentence:
         worst = facts.worst(list(filter(facts.hangs_on_habits, rows)) or rows)
         is_for_good = facts.hangs_on_habits(worst) or any(map(facts.hangs_on_skill, rows))
         cannot = "these games cannot" if is_for_good else "there are too few games to"
+        fair = facts.fair_for(worst)
+        seems_clear = max(worst.low - fair, fair - worst.high) > facts.tolerance
+        luck = " Among so many rates, luck could carry one that far." * (seems_clear and not is_for_good)
         text = (
             f"{opening}, {cannot} tell whether every {_kinds(rows)} is within "
             f"{words.exact_points(facts.tolerance)} of its fair share: {wins(facts, worst)}, with an interval of "
-            f"{words.interval(worst)}.{to_settle(facts, facts.baseline, bots)}"
+            f"{words.interval(worst)}.{luck}{to_settle(facts, facts.baseline, bots)}"
         )
     return Sentence(text, words.basis([worst]), TONES[worst.verdict], worst.verdict.capitalize())
 
