@@ -17,7 +17,7 @@ import pytest
 from typer.main import get_command
 
 from evenhand.cli import app
-from tests.examples.commands import as_typed, run
+from tests.examples.commands import run
 from tests.release.surface import python_names
 
 ROOT = Path(__file__).parents[1]
@@ -53,9 +53,7 @@ def test_the_commands_work(page):
         elif step["tests"]:
             subprocess.run([sys.executable, "-m", "pytest", step["tests"]], check=True)
         else:
-            (as_typed if page.name == "tutorial.md" else run)(
-                *with_few_games(shlex.split(step["words"], comments=True))
-            )
+            run(*with_few_games(shlex.split(step["words"], comments=True)))
 
 
 @pytest.mark.usefixtures("in_a_scratch_folder")
