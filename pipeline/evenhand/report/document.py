@@ -16,6 +16,8 @@ from evenhand.report.drawing.numbers import numbers_of
 
 Tone = Literal["bad", "unsure", "good", "plain"]
 
+TRY_NEXT = "Try next"
+
 
 @dataclass(frozen=True)
 class Sentence:
@@ -145,3 +147,11 @@ class Document:
     @property
     def charts(self) -> list[Chart]:
         return [chart for section in self.sections for chart in section.charts]
+
+    @property
+    def headlines_with_advice_early(self) -> list[Sentence]:
+        """What to try follows the first finding, so that a screen shows both."""
+        advice = [each for each in self.headlines if each.tag == TRY_NEXT]
+        others = [each for each in self.headlines if each.tag != TRY_NEXT]
+        place = next((place for place, each in enumerate(others, 1) if not each.is_aside), 0)
+        return [*others[:place], *advice, *others[place:]]

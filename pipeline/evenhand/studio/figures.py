@@ -16,6 +16,7 @@ DOUBTS = {
     UNLEARNT: "The bot is not shown to beat random play.",
 }
 MOST_NAMED = 2
+FEWEST_DRAWS = 0.005  # of the games
 
 Findings = Mapping[tuple[str, str], Finding]  # by metric and subject
 
@@ -26,7 +27,7 @@ def figures_of(before: Sequence[Finding], after: Sequence[Finding], study: Study
     metrics = [each for each in BALANCE_METRICS if each != "win_rate_order" or seats != orders]
     rates = [key for metric in metrics for key in dict.fromkeys([*new, *old]) if key[0] == metric]
     others = [key for key in OTHERS if key in new and (new[key].estimate or key[0] != "mean")]
-    if DRAWS in others and all(each[DRAWS].estimate == each[TIES].estimate for each in (old, new) if DRAWS in each):
+    if DRAWS in others and not any(map(_has_draws_to_tell, (old, new))):
         others.remove(DRAWS)
     rows = [
         {
@@ -41,6 +42,10 @@ def figures_of(before: Sequence[Finding], after: Sequence[Finding], study: Study
     ]
     verdicts = {side: _verdict(each, rates, study) for side, each in (("before", old), ("after", new))}
     return {"rows": rows, "verdicts": verdicts}
+
+
+def _has_draws_to_tell(found: Findings) -> bool:
+    return DRAWS in found and FEWEST_DRAWS <= found[DRAWS].estimate != found[TIES].estimate
 
 
 def _figure(row: Finding | None) -> dict[str, Any] | None:

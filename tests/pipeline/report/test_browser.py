@@ -98,6 +98,12 @@ def test_a_narrow_print_has_the_wide_charts(page):
     assert {width for width, _ in pictures} == {WIDE * 4 // 3} and max(height for _, height in pictures) < 800
 
 
+def test_what_to_try_can_be_read_on_a_laptop_without_scrolling(browser, report):
+    page = browser.new_page(viewport={"width": 1366, "height": 680})
+    page.goto(report.as_uri())
+    expect(page.locator("#headlines .sentence", has_text="Try next").locator("p").first).to_be_in_viewport(ratio=1)
+
+
 def test_sent_alone_it_has_no_dead_link_and_its_downloads_name_the_game(browser, report, tmp_path):
     page = browser.new_page()
     page.goto(Path(shutil.copy(report, tmp_path / "sent.html")).as_uri())

@@ -3,7 +3,7 @@
 from evenhand.analysis.cards.records import FINE, TOO_STRONG, Appraisal
 from evenhand.report import words
 from evenhand.report.card_faces import changes_in_words
-from evenhand.report.document import Sentence
+from evenhand.report.document import TRY_NEXT, Sentence
 from evenhand.report.extras import Extras
 from evenhand.report.facts import Facts
 from evenhand.report.sections import cards
@@ -17,7 +17,7 @@ def headlines(facts: Facts, extras: Extras) -> list[Sentence]:
     if not extras.command or facts.study.stored:
         return []
     text, command = _step(facts, extras)
-    return [Sentence(text, tag="Try next", command=command, is_aside=True)] * bool(text)
+    return [Sentence(text, tag=TRY_NEXT, command=command, is_aside=True)] * bool(text)
 
 
 def _step(facts: Facts, extras: Extras) -> tuple[str, str]:
