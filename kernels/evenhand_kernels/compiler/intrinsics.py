@@ -188,6 +188,12 @@ def is_raised(context: Any, builder: Any, flag: Any) -> Any:
     return builder.icmp_unsigned("!=", builder.load_atomic(flag, "monotonic", 8), WORD(0))
 
 
+@compiles(memory.seldom, [types.Boolean], types.boolean)
+def seldom(context: Any, builder: Any, condition: Any) -> Any:
+    expect = cgutils.get_or_insert_function(builder.module, ir.FunctionType(FLAG, [FLAG, FLAG]), "llvm.expect.i1")
+    return builder.call(expect, [condition, FLAG(0)])
+
+
 @compiles(memory.loops_are_short, [], types.none)
 def loops_are_short(context: Any, builder: Any) -> None:
     builder.function.attributes.add("optsize")

@@ -56,6 +56,11 @@ def is_raised(flag: Ints) -> bool:
     return bool(flag[0])
 
 
+def seldom(condition: bool) -> bool:
+    """The condition, with a hint that keeps what it guards from taking registers that the usual path needs."""
+    return condition
+
+
 def loops_are_short() -> None:
     """Say this of the calling function, so that they are not unrolled or vectorised, which would only cost time."""
 

@@ -3,7 +3,7 @@
 from typing import Any, NamedTuple
 
 from evenhand_kernels.core.contract import NOTHING, GameRules, GameState
-from evenhand_kernels.core.memory import clear, word_at
+from evenhand_kernels.core.memory import clear, seldom, word_at
 from evenhand_kernels.core.mistakes import HUGE_NUMBER, ROUNDS_AT_ONCE, ROUNDS_BY_HAND, UNNAMED_STEP, RulesMistake
 from evenhand_kernels.core.records import Ints, Record
 from evenhand_kernels.core.rule import Rule, rule
@@ -22,7 +22,7 @@ class Progress(Record):
 
     rounds: int  # whose leaders are noted
     decisions: int  # if its moves are kept
-    is_past_notice: bool  # whether no more of its decisions need be noted
+    is_watched: bool  # whether more of its decisions may need to be noted
 
 
 class Output(NamedTuple):
@@ -53,7 +53,7 @@ def make_driver(entries: EntryPoints, choose: Rule, note_result: Rule, probes: b
         state, rules = context.state, context.rules
         while True:
             action: int = choose(state, rules, context.actions, context.lucks[seat], bot, context.memory)
-            if output.progress.is_past_notice:  # one test for all that is seldom so
+            if not seldom(bool(output.progress.is_watched)):  # one test for all that is seldom so
                 return action
             action = probe(context, output.probe, output.number_places, action, decisions)
             if not probes or action != NOTHING:
@@ -64,7 +64,7 @@ def make_driver(entries: EntryPoints, choose: Rule, note_result: Rule, probes: b
         if decisions < len(output.moves):
             output.moves[decisions], output.progress.decisions = action, decisions + 1
         else:
-            output.progress.is_past_notice = not (is_opening or output.probe.cursor.awaits_fork)
+            output.progress.is_watched = is_opening or output.probe.cursor.awaits_fork
         return action
 
     play = make_play(entries, observe, decide)
@@ -75,6 +75,7 @@ def make_driver(entries: EntryPoints, choose: Rule, note_result: Rule, probes: b
         for row in range(job.games):
             clear(output.opening)
             clear(output.progress)
+            output.progress.is_watched = True
             if not play(context, output, begin(context, output.probe, row)):
                 return
             settle_tie_break(state, rules, job.shared)

@@ -3,7 +3,7 @@
 from typing import Any, NamedTuple
 
 from evenhand_kernels.core.contract import Actions, GameRules, GameState
-from evenhand_kernels.core.memory import clear, is_raised
+from evenhand_kernels.core.memory import clear, is_raised, seldom
 from evenhand_kernels.core.mistakes import NO_SUCH_SEAT, RulesMistake
 from evenhand_kernels.core.records import Ints, Record
 from evenhand_kernels.core.rule import Rule, rule
@@ -82,7 +82,7 @@ def make_play(entries: EntryPoints, observe: Rule, decide: Rule) -> Rule:
             seat = state.seat
             if seat < 0 or seat >= seats:
                 raise RulesMistake(NO_SUCH_SEAT)
-            if decisions == next_look:  # one test for all that is seldom so
+            if seldom(decisions == next_look):  # one test for all that is seldom so
                 if decisions == job.most_decisions or is_raised(context.stop):
                     break
                 next_look = min(decisions + DECISIONS_BETWEEN_LOOKS, job.most_decisions)
