@@ -2,6 +2,7 @@
 
 import threading
 import time
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from statistics import median
 from tempfile import TemporaryDirectory
@@ -12,21 +13,27 @@ from evenhand.study import Request
 from tests.benchmarks.figures import show
 from tests.pipeline.studio.test_server import asking
 
+SECONDS_BETWEEN_LOOKS = 0.02
+
 
 def waits(ask, lions, bots):
     """Seconds to the first figures, and to win rates that are good to half a point."""
-    start, first = time.perf_counter(), None
-    figures = ask("tweak", changes={"deck.lion": lions}, bots=bots)
-    while True:
-        if rates := [row["after"] for row in figures.get("rows", ()) if row["is_win_rate"]]:
-            first = first or time.perf_counter() - start
-            if all(each["high"] - each["low"] <= 0.01 for each in rates):
-                return first, time.perf_counter() - start
-        figures = ask("figures", job=figures["job"], step=figures["step"])
+    start, first, task = time.perf_counter(), None, f"{bots}-{lions}"
+    with ThreadPoolExecutor(1) as pool:
+        answer = pool.submit(ask, f"tweak?task={task}", changes={"deck.lion": lions}, bots=bots)
+        while True:
+            figures = answer.result() if answer.done() else ask("progress", task=task)["so_far"]
+            if figures:
+                seconds = time.perf_counter() - start
+                first, rates = first or seconds, [row["after"] for row in figures["rows"] if row["fair"]]
+                if all(each["high"] - each["low"] <= 0.01 for each in rates):
+                    ask("cancel", task=task)
+                    return first, seconds
+            time.sleep(SECONDS_BETWEEN_LOOKS)
 
 
 def main():
-    print("The studio with Savana, once compiled: the median of 9 changes, each of which cancels the last")
+    print("The studio with Savana, once compiled: the median of 9 changes")
     met = []
     with TemporaryDirectory() as folder:
         studio = Studio(Project(Request("savana"), Path(folder), Path(folder)), 0)
