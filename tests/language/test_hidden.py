@@ -19,6 +19,7 @@ from evenhand_kernels.bots.choosing import BotsMemory, make_choose, needs_of
 from evenhand_kernels.bots.line_up import HEURISTIC, read_line_up
 from evenhand_kernels.bots.memory import new_search_memory
 from evenhand_kernels.core.memory import memory_of
+from evenhand_kernels.core.mistakes import RulesMistake
 from evenhand_kernels.engine.failures import GameFailure
 from evenhand_kernels.engine.playthrough import Playthrough
 from evenhand_kernels.engine.stopping import Stop
@@ -603,6 +604,8 @@ def test_a_secret_outside_its_values_is_a_mistake():
     match = match_of(file_of("you.bid = 7; self.think()"), debug=True)
     with pytest.raises(GameFailure, match="The secret `bid` is 7, which is not among its values"):
         match.play(0, 1)
+    with pytest.raises(RulesMistake, match="The secret `bid` is 7"):  # as when a person plays
+        match.plain.walk(0, None).run(lambda moment: 0)
 
 
 @pytest.mark.parametrize("name", ["hearts", "savana", "ironvale"])

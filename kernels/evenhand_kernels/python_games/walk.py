@@ -40,6 +40,7 @@ class PythonWalk(PlainGame):
         )
 
     def _decide(self, decision: Decision) -> int:
+        self._check_secrets()
         self._note_mover(decision)
         if len(self.moves) == MAX_DECISIONS:
             raise Capped

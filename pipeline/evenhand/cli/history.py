@@ -19,11 +19,11 @@ def history(
     """List the earlier versions of a report, or remove them."""
     from evenhand.journal import make_whole
     from evenhand.report import history as kept
-    from evenhand.report.folder import MANIFEST
+    from evenhand.study.naming import REPORT_MANIFEST
     from evenhand.study.targets import HISTORY
     from evenhand_kernels.errors import InputError
 
-    if not (report / MANIFEST).is_file():
+    if not (report / REPORT_MANIFEST).is_file():
         raise InputError(f"{report} is not a report's folder. Give one such as reports/my_game.")
     if (yes or keep) and not prune:
         raise InputError("--keep and --yes go with --prune.")

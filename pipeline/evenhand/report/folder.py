@@ -15,7 +15,6 @@ from typing import Any
 from evenhand.journal import NOT_A_FILE, Step, checksum, stays_inside
 from evenhand_kernels.errors import InputError
 
-MANIFEST = ".evenhand.json"
 EXPORT, EXPORT_MANIFEST = "export", ".evenhand-export.json"
 log = logging.getLogger("evenhand")
 

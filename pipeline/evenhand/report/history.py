@@ -15,11 +15,12 @@ from evenhand.analysis import Results
 from evenhand.analysis.inside.frames import FIGURE_COLUMNS, FIGURES, figures_frame
 from evenhand.journal import Step, swap, writing_in
 from evenhand.remembering import code_digest
-from evenhand.report.folder import MANIFEST, Folder, log
+from evenhand.report.folder import Folder, log
 from evenhand.report.sheets import csv
 from evenhand.study import Study
 from evenhand.study.card_texts import CardTexts
 from evenhand.study.edits import RuleSet, code_edits, data_edits, edits
+from evenhand.study.naming import REPORT_MANIFEST
 from evenhand.study.targets import HISTORY, STUDY_FILE
 from evenhand.study.writing import GAME_FOLDER
 from evenhand_kernels.errors import InputError
@@ -55,7 +56,7 @@ class Version:
             raise InputError(f"{folder} is from a newer evenhand. Upgrade, or choose another folder with --out.")
         with suppress(OSError, LookupError, TypeError):
             home = f"{GAME_FOLDER}/"
-            names = [name for name in Folder(folder, MANIFEST).names() if name.startswith(home)]
+            names = [name for name in Folder(folder, REPORT_MANIFEST).names() if name.startswith(home)]
             files = {name.removeprefix(home): (folder / name).read_bytes() for name in names}
             texts = CardTexts(**about.get("texts", {}))
             rules = RuleSet(about["options"], about["cards"], about["main"], files, about.get("data", {}), texts)
@@ -92,7 +93,7 @@ def history_of(folder: Path, results: Results) -> History:
     study = results.study
     kept = versions_in(folder)
     following = kept[-1].number + 1 if kept else 1
-    last = Version.in_folder(folder, following) if Folder(folder, MANIFEST).names() else None
+    last = Version.in_folder(folder, following) if Folder(folder, REPORT_MANIFEST).names() else None
     findings, rules = _findings_in(csv(results.findings_frame)), RuleSet.of(study.baseline, study.sheets)
     inside = _findings_in(csv(figures_frame(results.insides)), FIGURE_COLUMNS)
     now = Version(following, _time(datetime.now()), rules, findings, code_digest(), inside)
@@ -127,7 +128,7 @@ def _check_made_again(study: Study, now: Version) -> None:
         return
     unlearnt = old.baseline[~old.baseline["bots"].str.contains(LEARNED)]
     if _has_other_figures(folder, unlearnt, now.baseline, study.seed):
-        if old.made_by == now.made_by and Folder(folder, MANIFEST).is_intact():
+        if old.made_by == now.made_by and Folder(folder, REPORT_MANIFEST).is_intact():
             raise InputError(
                 f"The game in {folder} no longer gives the figures there, so nothing was changed. It must depend on "
                 "something that the folder does not hold, such as a database, a list of files or the date. "
@@ -168,21 +169,26 @@ def steps_to_keep(report: Path, history: History) -> list[Step]:
     if not history.is_new:
         return []
     home = report / HISTORY / str(history.versions[-2].number)
-    if Folder(home, MANIFEST).names():  # another command has kept it meanwhile, and has written the next here
+    if Folder(home, REPORT_MANIFEST).names():  # another command has kept it meanwhile, and has written the next here
         return []
-    files = {name: _read(report / name) for name in Folder(report, MANIFEST).names() if (report / name).is_file()}
+    files = {
+        name: _read(report / name) for name in Folder(report, REPORT_MANIFEST).names() if (report / name).is_file()
+    }
     if page := files.get("index.html"):
         page = page.replace(HOME, b'href="../../index.html">This is an earlier version. Go to the latest')
         files["index.html"] = page.replace(f'<a href="{HISTORY}/'.encode(), b'<a href="../')
-    return Folder(home, MANIFEST).steps(files, {})
+    return Folder(home, REPORT_MANIFEST).steps(files, {})
 
 
 def prune(report: Path, versions: Sequence[Version]) -> None:
     """Files that evenhand did not write, or that have been edited, stay."""
     homes = [report / HISTORY / str(each.number) for each in versions]
     with writing_in(report.resolve().parent):
-        steps = [step for home in homes for step in Folder(home, MANIFEST).steps_to_clear()]
-        swap([*steps, *(Step(home / MANIFEST, None) for home in homes if (home / MANIFEST).exists())], report)
+        steps = [step for home in homes for step in Folder(home, REPORT_MANIFEST).steps_to_clear()]
+        swap(
+            [*steps, *(Step(home / REPORT_MANIFEST, None) for home in homes if (home / REPORT_MANIFEST).exists())],
+            report,
+        )
         for home in homes:
             for cache in home.rglob("__pycache__"):
                 shutil.rmtree(cache, ignore_errors=True)

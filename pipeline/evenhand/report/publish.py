@@ -11,11 +11,12 @@ from evenhand.remembering import code_digest
 from evenhand.report.document import Answer, Chart, Document
 from evenhand.report.drawing.canvas import picture
 from evenhand.report.extras import REPLAYS
-from evenhand.report.folder import EXPORT, EXPORT_MANIFEST, MANIFEST, Folder, log
+from evenhand.report.folder import EXPORT, EXPORT_MANIFEST, Folder, log
 from evenhand.report.history import VERSION_FILE, History, steps_to_keep
 from evenhand.report.html import SIGNATURE, WebPage, overview
 from evenhand.report.place import Place
 from evenhand.report.sheets import csv
+from evenhand.study.naming import REPORT_MANIFEST
 
 CHART_FORMATS: tuple[Literal["png", "svg", "csv"], ...] = ("png", "svg", "csv")
 DEFAULT_DPI = 200
@@ -23,7 +24,7 @@ DEFAULT_DPI = 200
 
 def publish(document: Document, files: Mapping[str, bytes], place: Place, history: History | None = None) -> Path:
     """Write the page, its charts and `files`, all or none, unless they are there already. Gives the page's path."""
-    folder, out, answer = Folder(place.folder, MANIFEST), place.folder.parent, document.answer
+    folder, out, answer = Folder(place.folder, REPORT_MANIFEST), place.folder.parent, document.answer
     findings = [each for each in document.headlines if not each.is_aside]
     first_and_last = [*findings[:1], *findings[1:][-1:]]
     summary = {"title": document.title, "subtitle": document.subtitle, "headlines": list(map(asdict, first_and_last))}
@@ -83,7 +84,7 @@ def _overview_steps(report: Path, its_summary: object) -> list[Step]:
     summaries = {
         path.name: summary
         for path in out.iterdir()
-        if (summary := Folder(path, MANIFEST).notes().get("summary"))
+        if (summary := Folder(path, REPORT_MANIFEST).notes().get("summary"))
         and (path / "index.html").is_file()
         and not (report.exists() and path.samefile(report))  # a disk may ignore case
     }

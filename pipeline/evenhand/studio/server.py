@@ -18,12 +18,12 @@ from starlette.routing import Mount, Route
 from starlette.staticfiles import StaticFiles
 
 from evenhand import report
-from evenhand.report.folder import MANIFEST
 from evenhand.studio.actions import Actions
 from evenhand.studio.guard import Guard
 from evenhand.studio.pictures import pictures_of
 from evenhand.studio.project import Project
 from evenhand.studio.tasks import Task, Tasks
+from evenhand.study.naming import REPORT_MANIFEST
 from evenhand_kernels.errors import InputError, RunError
 
 HOST = "127.0.0.1"
@@ -124,6 +124,8 @@ class _Reports(StaticFiles):
 
     def lookup_path(self, path: str) -> tuple[str, os.stat_result | None]:
         is_ours = (
-            path == "index.html" or (self.out / Path(path).parts[0] / MANIFEST).is_file() if Path(path).parts else False
+            path == "index.html" or (self.out / Path(path).parts[0] / REPORT_MANIFEST).is_file()
+            if Path(path).parts
+            else False
         )
         return super().lookup_path(path) if is_ours else ("", None)

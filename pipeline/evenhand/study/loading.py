@@ -13,7 +13,7 @@ from evenhand.study.changes import check_size, read_set, read_vary
 from evenhand.study.costs import cost_columns
 from evenhand.study.decks import Decks, Placed
 from evenhand.study.model import BASELINE, Origin, Study, Tune, Variant
-from evenhand.study.naming import folder_name, unused_name
+from evenhand.study.naming import REPORT_MANIFEST, folder_name, unused_name
 from evenhand.study.overrides import DECK, NO_FLAGS, Overrides, tab_choices, with_settings
 from evenhand.study.pairs import read_pair
 from evenhand.study.paths import beside
@@ -36,7 +36,6 @@ from evenhand_kernels.facade import (
 
 LONGEST_TITLE_NOTE = 80
 LARGEST_WEIGHTS = 500 * MEGABYTE
-IN_A_REPORT = ".evenhand.json"  # a file that only a report's folder has
 FOR_STORED_ROWS = ("games", "tolerance", "target_win_rate", "name")
 ONLY_ROWS = "needs a game to play, and a run's folder holds only rows. Report or export it as it is."
 
@@ -185,7 +184,7 @@ class Loader:
         meanings = by_heading(flags.playtest_column)
         if flags.playtests:
             return read_playtests(Path(flags.playtests), self.game, meanings, players)
-        path, is_kept = beside(folder, keys.playtests or ""), (folder / IN_A_REPORT).exists()
+        path, is_kept = beside(folder, keys.playtests or ""), (folder / REPORT_MANIFEST).exists()
         return read_playtests(path, self.game, by_heading(keys.playtest_column) | meanings, players, is_kept)
 
     def _vary(self) -> dict[str, list[Value]]:

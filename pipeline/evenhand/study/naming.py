@@ -8,6 +8,7 @@ from itertools import chain, count
 from pathlib import Path
 
 LONGEST_NAME = 80  # in bytes; Windows allows 260 letters for a whole path
+REPORT_MANIFEST = ".evenhand.json"  # a file that only a report's folder has
 UNSAFE = re.compile(r"[^\w .,=+()-]+")
 RESERVED = re.compile(r"(con|prn|aux|nul|com\w|lpt\w) *(\..*)?|index\.html|readme\.md", re.IGNORECASE)
 
