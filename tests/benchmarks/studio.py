@@ -25,7 +25,7 @@ def waits(ask, lions, bots):
             figures = answer.result() if answer.done() else ask("progress", task=task)["so_far"]
             if figures:
                 seconds = time.perf_counter() - start
-                first, rates = first or seconds, [row["after"] for row in figures["rows"] if row["fair"]]
+                first, rates = first or seconds, [row["after"] for row in figures["rows"] if row["after"]["fair"]]
                 if all(each["high"] - each["low"] <= 0.01 for each in rates):
                     ask("cancel", task=task)
                     return first, seconds

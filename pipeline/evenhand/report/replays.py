@@ -36,7 +36,7 @@ def filmed(table: Table) -> tuple[str, Film]:
     return story, {
         "game": match.game.about.title,
         "goal": goal_of(match.game, match.options),
-        "about": f"Game {table.index:,} of seed {match.seed}, played by {match.line_up}",
+        "about": f"Game {table.index:,} of seed {match.seed}, played by {words.line_up(match.line_up)}",
         "frames": frames,
         "seatings": as_json(list(seatings)),
         "zones": [as_json(zone) | {"pieces": numbers} for zone, numbers in zones],

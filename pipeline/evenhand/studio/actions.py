@@ -2,7 +2,7 @@
 
 import secrets
 import threading
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Annotated, Any, Literal
 from urllib.parse import quote
@@ -14,14 +14,15 @@ from evenhand.studio import saving, watching
 from evenhand.studio.controls import controls_of, sheets_of
 from evenhand.studio.looking_inside import inside_as_html
 from evenhand.studio.pictures import full_fronts
-from evenhand.studio.project import Project
+from evenhand.studio.project import Project, match_with, study_with
 from evenhand.studio.sitting import PERSON, Sitting
 from evenhand.studio.tasks import Tasks, current_task
 from evenhand.studio.tweaking import Tweaker
+from evenhand.study import Variant
 from evenhand.study.bots import can_learn
 from evenhand.study.schema import LARGEST_SEED
 from evenhand_kernels.errors import InputError
-from evenhand_kernels.facade import LEARNED, SEARCH, SHORT_COURSE, Game, LineUp, has_cards
+from evenhand_kernels.facade import LEARNED, RANDOM, SEARCH, SHORT_COURSE, Game, LineUp, has_cards
 
 MOST_SITTINGS, MOST_PINS = 32, 32
 
@@ -55,14 +56,13 @@ class Actions:
         return {
             "version": version,
             "title": study.title,
-            "goal": goal_of(game, baseline.options),
-            "fronts": {card: as_json(front) for card, front in full_fronts(study, baseline).items()},
             "players": baseline.players,
             "tolerance": study.tolerance,
             "bots": list(dict.fromkeys(bots)),
             "line_ups": list(dict.fromkeys([*map(str, baseline.games), *bots])),
             "skilled": str(max((each for each in baseline.games if not each.is_mixed), key=_skill, default=bots[0])),
-            "variants": {each.name: list(watching.searches(each.game.layout(each.players))) for each in study.variants},
+            "variants": {each.name: list(watching.searches(each.game, each.players)) for each in study.variants},
+            "searches": {players: list(watching.searches(game, players)) for players in game.player_counts},
             "options": controls_of(study),
             "sheets": sheets_of(study),
             "has_rounds": game.marks_rounds,
@@ -70,17 +70,20 @@ class Actions:
             "has_scenarios": game.has_scenarios,
         }
 
-    def begin(self, seats: list[str], seed: Index | None = None) -> Answer:
-        return self.look(self._begun(seats, seed))
+    def begin(self, seats: list[str], seed: Index | None = None, changes: Changes | None = None) -> Answer:
+        return self._opened(self._begun(seats, seed, changes or {}))
 
     def resume(self, sitting: str) -> Answer:
         """The same moves under the present rules, as far as they go. It is empty if that game cannot be taken up."""
         old, study = self._sittings.get(sitting, [None])[0], self._project.study
-        if not old or len(old.seats) != study.baseline.players or not {*old.seats} <= {PERSON, *_bots_of(study.game)}:
+        if not old or not {*old.seats} <= {PERSON, *_bots_of(study.game)}:
             return {}
-        name = self._begun(old.seats, old.table.match.seed)
+        changes = {name: value for name, value in old.changes.items() if name in study.game.options}
+        if len(old.seats) != study_with(study, changes).baseline.players:
+            return {}
+        name = self._begun(old.seats, old.table.match.seed, changes)
         self._sitting(name)[0].repeat(old)
-        return self.look(name) | {"moves_lost": len(old.said) - len(self._sitting(name)[0].said)}
+        return self._opened(name)
 
     def look(self, sitting: str, reveal: bool = False) -> Answer:
         found, _ = self._sitting(sitting)
@@ -116,16 +119,17 @@ class Actions:
                 found.playtests[game] = saving.playtest(found)
             return self._listed([found.playtests[game]])
 
-    def find(self, variant: str, bots: str, wanted: str, after: int = -1) -> Answer:
-        index, count = watching.find(self._project, variant, bots, wanted, after)
+    def find(self, variant: str, changes: Changes, bots: str, wanted: str, after: int = -1) -> Answer:
+        index, count = watching.find(self._project, self._variant(variant, changes), bots, wanted, after)
         return {"index": index, "count": count}
 
-    def film(self, variant: str, bots: str, index: Index) -> Answer:
-        study, (_, film) = self._project.study, filmed(watching.table_of(self._project, variant, bots, index))
-        return with_fronts(film, full_fronts(study, study.variant_named(variant)))
+    def film(self, variant: str, changes: Changes, bots: str, index: Index) -> Answer:
+        watched = self._variant(variant, changes)
+        _, film = filmed(watching.table_of(self._project, watched, bots, index))
+        return with_fronts(film, full_fronts(self._project.study, watched))
 
-    def chances(self, variant: str, bots: str, index: Index) -> Answer:
-        return watching.chances(watching.table_of(self._project, variant, bots, index))
+    def chances(self, variant: str, changes: Changes, bots: str, index: Index) -> Answer:
+        return watching.chances(watching.table_of(self._project, self._variant(variant, changes), bots, index))
 
     def tweak(self, changes: Changes, bots: str) -> Answer:
         """Figures carry the settings that they are for."""
@@ -158,10 +162,27 @@ class Actions:
         self._saved |= dict.fromkeys(map(str, files), link)
         return {"files": list(map(str, files)), "link": link}
 
-    def _begun(self, seats: Sequence[str], seed: int | None) -> str:
+    def _variant(self, name: str, changes: Changes) -> Variant:
+        return study_with(self._project.study, changes).variant_named(name)
+
+    def _opened(self, name: str) -> Answer:
+        """With what stays the same throughout the game."""
+        sitting, _ = self._sitting(name)
+        study = study_with(self._project.study, sitting.changes)
+        return self.look(name) | {
+            "changes": sitting.changes,
+            "goal": goal_of(study.game, study.baseline.options),
+            "fronts": {card: as_json(front) for card, front in full_fronts(study, study.baseline).items()},
+            "rewound": [each.words for each in sitting.rewound],
+        }
+
+    def _begun(self, seats: Sequence[str], seed: int | None, changes: Mapping[str, object]) -> str:
         project, name = self._project, secrets.token_hex(8)
+        if changes:
+            project.check([match_with(project.study, changes, RANDOM)])
         with project.workers() as workers:
-            sitting = Sitting.begin(project.study, seats, seed, project.data, workers)
+            sitting = Sitting.begin(study_with(project.study, changes), seats, seed, project.data, workers)
+        sitting.changes = changes
         self._sittings = dict(list(self._sittings.items())[-MOST_SITTINGS:]) | {name: (sitting, threading.Lock())}
         return name
 

@@ -9,14 +9,20 @@ from evenhand.analysis.metrics import UNLEARNT
 from evenhand.report import words
 from evenhand.study import Study
 
-TIES, DRAWS = ("tie_rate", ""), ("draw_rate", "")
-OTHERS = {TIES: "Games that tie", DRAWS: "Games left drawn", ("mean", "turns"): "Turns", ("mean", "rounds"): "Rounds"}
+TIES, SHARED_WINS, DRAWS = ("tie_rate", ""), ("tie_break_rate", "shared"), ("draw_rate", "")
+OTHERS = {
+    TIES: "Games that tie",
+    SHARED_WINS: "Games with a shared win",
+    DRAWS: "Games left drawn",
+    ("mean", "turns"): "Turns",
+    ("mean", "rounds"): "Rounds",
+}
 DOUBTS = {
     "distinct_games": "These bots only repeat a few games.",
     UNLEARNT: "The bot is not shown to beat random play.",
 }
 MOST_NAMED = 2
-FEWEST_DRAWS = 0.005  # of the games
+FEWEST_TOLD = 0.005  # of the games
 
 Findings = Mapping[tuple[str, str], Finding]  # by metric and subject
 
@@ -27,32 +33,37 @@ def figures_of(before: Sequence[Finding], after: Sequence[Finding], study: Study
     metrics = [each for each in BALANCE_METRICS if each != "win_rate_order" or seats != orders]
     rates = [key for metric in metrics for key in dict.fromkeys([*new, *old]) if key[0] == metric]
     others = [key for key in OTHERS if key in new and (new[key].estimate or key[0] != "mean")]
-    if DRAWS in others and not any(map(_has_draws_to_tell, (old, new))):
-        others.remove(DRAWS)
-    rows = [
-        {
-            "name": OTHERS.get(key) or f"Wins: {words.label(*key)}",
-            "is_rate": key[0] != "mean",
-            "fair": _fair_for(new[key], new, study) if key in rates and key in new else None,
-            "before": _figure(old.get(key)),
-            "after": _figure(new.get(key)),
-            "difference": _difference(old.get(key), new.get(key)),
-        }
-        for key in rates + others
-    ]
+    for key, like in ((DRAWS, [TIES]), (SHARED_WINS, [TIES, DRAWS])):
+        if key in others and not any(_adds_to(like, key, each) for each in (old, new)):
+            others.remove(key)
+    # With another number of rivals, every win rate moves, and that tells nothing.
+    has_other_sides = ("fair_share", "") in new and any((key in old) != (key in new) for key in rates)
+    rows = []
+    for key in rates + others:
+        fair = [_fair_for(each[key], each, study) if key in rates and key in each else None for each in (old, new)]
+        rows.append(
+            {
+                "name": OTHERS.get(key) or f"Wins: {words.label(*key)}",
+                "is_rate": key[0] != "mean",
+                "before": _figure(old.get(key), fair[0]),
+                "after": _figure(new.get(key), fair[1]),
+                "difference": None if key in rates and has_other_sides else _difference(old.get(key), new.get(key)),
+            }
+        )
     verdicts = {side: _verdict(each, rates, study) for side, each in (("before", old), ("after", new))}
     return {"rows": rows, "verdicts": verdicts}
 
 
-def _has_draws_to_tell(found: Findings) -> bool:
-    return DRAWS in found and FEWEST_DRAWS <= found[DRAWS].estimate != found[TIES].estimate
+def _adds_to(others: Sequence[tuple[str, str]], key: tuple[str, str], found: Findings) -> bool:
+    rate = found[key].estimate if key in found else 0
+    return rate >= FEWEST_TOLD and all(found[each].estimate != rate for each in others if each in found)
 
 
-def _figure(row: Finding | None) -> dict[str, Any] | None:
+def _figure(row: Finding | None, fair: float | None = None) -> dict[str, Any] | None:
     if row is None:
         return None
     low, high = (row.low, row.high) if row.low <= row.high else (None, None)
-    return {"value": row.estimate, "low": low, "high": high, "verdict": row.verdict}
+    return {"value": row.estimate, "low": low, "high": high, "verdict": row.verdict, "fair": fair}
 
 
 def _difference(old: Finding | None, new: Finding | None) -> dict[str, Any] | None:
@@ -81,6 +92,8 @@ def _verdict(found: Findings, keys: Sequence[tuple[str, str]], study: Study) -> 
     doubts = [doubt for metric, doubt in DOUBTS.items() if (metric, "") in found]
     if not word and not doubts and ("imbalance", "") in found:
         doubts = ["That gives no verdict, as too many games are drawn or capped, or these bots play at random."]
+    if word == "undecided" and not doubts:
+        doubts = [f"These games cannot tell whether all are within {words.exact_points(study.tolerance)} of it."]
     return {"word": words.verdict(word), "text": " ".join([text, *doubts])}
 
 

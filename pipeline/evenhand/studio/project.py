@@ -4,6 +4,7 @@ import threading
 import time
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
@@ -61,8 +62,16 @@ class Project:
                 self.study, self.version, self.problem = study, self.version + 1, ""
 
 
-def match_with(study: Study, changes: Mapping[str, object], bots: str) -> Match:
+def study_with(study: Study, changes: Mapping[str, object]) -> Study:
+    """With changes, its only variant is the changed baseline."""
+    if not changes:
+        return study
     options = study.game.resolve(study.stated_options | read_set(changes, study.game))
+    return replace(study, variants=(replace(study.baseline, options=options),))
+
+
+def match_with(study: Study, changes: Mapping[str, object], bots: str) -> Match:
+    options = study_with(study, changes).baseline.options
     return Match(study.game, options, read_line_up(bots, study.game, players_in(options)), study.seed)
 
 

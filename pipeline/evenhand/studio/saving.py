@@ -17,6 +17,7 @@ from evenhand.study.changes import read_set
 from evenhand.study.naming import folder_name
 from evenhand.study.paths import path_from
 from evenhand_kernels.errors import InputError
+from evenhand_kernels.facade import assignments
 
 FOLDER = Path("studio")
 PLAYTEST_HEADER = ["Date", "Players", "Winner", "Scores", "Roles", "Rounds", "Turns", "Result", "Notes"]
@@ -87,7 +88,9 @@ def playtest(sitting: Sitting) -> Path:
         ("won" if winners else "lost") if one_side else "",
         f"Studio, seed {sitting.table.match.seed}" + (f", against {bots}" if bots else ""),
     ]
-    header, name = csv_text([PLAYTEST_HEADER]).encode("utf-8-sig"), folder_name(game.id)
+    # Games under other rules go in a sheet of their own, as they are no test of these.
+    changes = read_set({name: each for name, each in sitting.changes.items() if name != "players"}, game)
+    header, name = csv_text([PLAYTEST_HEADER]).encode("utf-8-sig"), folder_name(game.id, assignments(changes))
     for file in sorted(FOLDER.glob("*-playtests-*.csv")):
         is_ours = file.name.startswith(f"{name}-playtests-") and not file.is_symlink()
         if is_ours and (kept := file.read_bytes()).startswith(header) and kept.endswith(b"\n"):
@@ -129,6 +132,9 @@ def _pinned(study: Study, pins: Pins, bots: str) -> Study:
     assert study.recipe
     if not pins:
         raise InputError("Change something, or pin a variant, first.")
+    for name, changes in pins.items():
+        if gone := changes.keys() - study.game.options.keys():
+            raise InputError(f"The pin “{name}” changes {min(gone)}, which the game no longer has. Remove that pin.")
     seating = replace(study.recipe.seating, bots=[bots], strongest_decides=lacks_skill(study))
     alone = replace(study.recipe, vary={}, baseline=study.stated_options, seating=seating)
     return with_variants(replace(study, recipe=alone), pins)

@@ -1,9 +1,10 @@
 """A game in which people take some of the seats. The terminal and the studio both play it."""
 
 import secrets
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
+from typing import NamedTuple
 
 from evenhand.conducting.playing import Runner
 from evenhand.runs import Workers
@@ -15,6 +16,13 @@ PERSON = "you"
 HINT_PLAYOUTS, FEWEST_PLAYOUTS, MOST_PLAYOUTS = 16_000, 30, 2500  # in all, and for each move
 
 
+class Made(NamedTuple):
+    """A person's choice."""
+
+    words: str
+    place: int  # among the moves, as two may have the same words
+
+
 @dataclass
 class Sitting:
     table: Table
@@ -22,7 +30,9 @@ class Sitting:
     script: list[int] = field(default_factory=list)
     to_move: int | None = None  # None once it is over
     earlier: list[int] = field(default_factory=list)  # the length of the script at each choice of a person's
-    said: list[str] = field(default_factory=list)  # each of those choices, in words
+    made: list[Made] = field(default_factory=list)  # each of those choices
+    rewound: Sequence[Made] = ()  # those that an edit took back, kept for the next edit until a person plays on
+    changes: Mapping[str, object] = field(default_factory=dict)  # to the study's options
     playtests: dict[tuple[int, ...], Path] = field(default_factory=dict)  # where each finished script was saved
 
     @classmethod
@@ -50,23 +60,25 @@ class Sitting:
         before = len(self.script)
         self._go_on([*self.script, move])
         self.earlier.append(before)
-        self.said.append(moves[move].words)
+        self.made.append(Made(moves[move].words, move))
+        self.rewound = ()
 
     def repeat(self, old: "Sitting") -> None:
         """The choices that people made there, for as long as they are on offer."""
-        self.playtests = old.playtests
-        for words, made in zip(old.said, old.earlier, strict=True):
+        self.playtests, wanted = old.playtests, [*old.made, *old.rewound]
+        for words, place in wanted:
             offered = [move.words for move in self.scene().moves] if self.to_move is not None else []
             if words not in offered:
                 break
-            same = old.script[made]  # two moves may have the same words
-            self.choose(same if offered[same : same + 1] == [words] else offered.index(words))
+            self.choose(place if offered[place : place + 1] == [words] else offered.index(words))
+        self.rewound = wanted[len(self.made) :]
 
     def undo(self) -> None:
         if not self.earlier:
             raise InputError("There is no move to take back.")
         self._go_on(self.script[: self.earlier.pop()])
-        self.said.pop()
+        self.made.pop()
+        self.rewound = ()
 
     def hint(self) -> tuple[list[float], str]:
         """The chance of winning after each move, and how it was found."""

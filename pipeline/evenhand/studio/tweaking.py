@@ -12,6 +12,7 @@ from evenhand.conducting.cards.studies import appraiser_for
 from evenhand.conducting.cards.trial_plan import TrialPlan
 from evenhand.conducting.playing import Runner
 from evenhand.conducting.results import lacks_skill, repeats
+from evenhand.report import words
 from evenhand.runs import play_unstored
 from evenhand.studio.figures import figures_of
 from evenhand.studio.project import Project, match_with
@@ -57,9 +58,9 @@ class Tweaker:
         with self.project.workers() as workers:
             runner = Runner(study, self.project.data, workers)
             plan = TrialPlan.of(runner.weights.ready(match), runner)
-            cards = appraiser_for(study, variant, match.line_up).appraise(plan).cards
+            found = appraiser_for(study, variant, match.line_up).appraise(plan)
             is_judged = runner.weights.has_learnt(match) and not _is_unasked(study, match)
-        return {each.card: _worth(each, is_judged) for each in cards if each.worth.is_known}
+        return {each.card: _worth(each, is_judged, found.peers) for each in found.cards if each.worth.is_known}
 
     def _totals(self, match: Match, games: int, runner: Runner) -> Totals:
         """Of at least so many games."""
@@ -90,6 +91,7 @@ def _findings(study: Study, match: Match, totals: Totals, runner: Runner) -> lis
     return [row._replace(verdict="") for row in found] if _is_unasked(study, match) else found
 
 
-def _worth(card: CardWorth, is_judged: bool) -> dict[str, object]:
-    verdict = card.verdict if card.is_outlier and is_judged else ""
+def _worth(card: CardWorth, is_judged: bool, peers: str) -> dict[str, object]:
+    excess = f"{words.points(card.excess.value)} {'above' if card.excess.value > 0 else 'below'} {peers}"
+    verdict = f"{card.verdict}: {excess}" if card.is_outlier and is_judged else ""
     return {"value": card.worth.value, "low": card.worth.low, "high": card.worth.high, "verdict": verdict}

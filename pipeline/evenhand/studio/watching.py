@@ -11,9 +11,9 @@ from evenhand.conducting.playing import Runner
 from evenhand.runs import Run
 from evenhand.studio.project import Project
 from evenhand.studio.tasks import current_task
-from evenhand.study import Study, Variant
+from evenhand.study import Variant
 from evenhand_kernels.errors import InputError
-from evenhand_kernels.facade import Layout, LineUp, Match, Table, read_line_up
+from evenhand_kernels.facade import Game, Match, Table, read_line_up
 
 GAMES, SLOW_GAMES = 20_000, 200  # for a line-up that the study does not play
 POSITIONS, PLAYOUTS = 60, 400
@@ -21,8 +21,9 @@ POSITIONS, PLAYOUTS = 60, 400
 Test = Callable[[pd.DataFrame], Any]
 
 
-def searches(layout: Layout) -> dict[str, Test]:
+def searches(game: Game, players: int) -> dict[str, Test]:
     """Each gives a number for each game, and those with the highest are found."""
+    layout = game.layout(players)
     won = layout.by_seat("won")
 
     def won_by(stem: str, name: str) -> Test:
@@ -48,30 +49,30 @@ def searches(layout: Layout) -> dict[str, Test]:
     found |= {f"a win by the {name} team": won_by("team", name) for name in layout.teams}
     found |= {f"a win by seat {seat}": equal(column, True) for seat, column in enumerate(won, 1)}
     found["a game that nobody wins"] = lambda rows: ~rows[won].any(axis=1)
-    return found | {f"an ending by {name.replace('_', ' ')}": equal("end", name) for name in layout.ends}
+    return found | {f"an ending: {told}": equal("end", name) for name, told in game.ends.items()}
 
 
-def table_of(project: Project, variant_name: str, bots: str, index: int) -> Table:
+def table_of(project: Project, variant: Variant, bots: str, index: int) -> Table:
     study = project.study
-    variant, line_up = _chosen(study, variant_name, bots)
+    line_up = read_line_up(bots, variant.game, variant.players)
     project.check([Match(variant.game, variant.options, line_up, study.seed)])
     with project.workers() as workers:
         return Table(Runner(study, project.data, workers).match(study, variant, line_up), index)
 
 
-def find(project: Project, variant_name: str, bots: str, wanted: str, after: int) -> tuple[int, str]:
+def find(project: Project, variant: Variant, bots: str, wanted: str, after: int) -> tuple[int | None, str]:
     """The next such game after this index, going round; and how many there are, in words."""
     study = project.study
-    variant, line_up = _chosen(study, variant_name, bots)
+    line_up = read_line_up(bots, variant.game, variant.players)
     games = variant.games.get(line_up) or (SLOW_GAMES if line_up.searches or not variant.game.is_compiled else GAMES)
     one = replace(study, variants=(replace(variant, games={line_up: games}),), precision=None)
     with project.workers() as workers:
         [run] = Runner(study, project.data, workers).play(one).values()
-    if (test := searches(run.layout).get(wanted)) is None:
+    if (test := searches(variant.game, variant.players).get(wanted)) is None:
         raise InputError(f"This variant cannot be searched for {wanted}.")
     first, following, count = _best(run, test, after)
     if not count:
-        raise InputError(f"None of the {games:,} stored games is {wanted}.")
+        return None, f"None of the {games:,} stored games fits."
     return first if following is None else following, f"{count:,} of the {games:,} stored games fit."
 
 
@@ -86,11 +87,6 @@ def chances(table: Table) -> dict[str, Any]:
         current_task().tell("Working out each seat's chances", len(found) / len(places))
         found.append(table.chances(script[:made], PLAYOUTS))
     return {"made": places, "chances": found, "method": method}
-
-
-def _chosen(study: Study, name: str, bots: str) -> tuple[Variant, LineUp]:
-    variant = study.variant_named(name)
-    return variant, read_line_up(bots, variant.game, variant.players)
 
 
 def _best(run: Run, test: Test, after: int) -> tuple[int, int | None, int]:

@@ -58,7 +58,7 @@ def test_bots_disagree_only_beyond_their_intervals(scale, disagree):
     found = results(game(), {("baseline", bots): stored for bots, stored in runs.items()})
     claim = "seat 1 wins 50.0% with random bots, but 60.0% with heuristic bots"
     assert (claim in " ".join(headlines(found))) == disagree
-    assert ("not shown to disagree" in said(found, "Who wins")) != disagree
+    assert ("None of these win rates is shown to depend" in said(found, "Who wins")) != disagree
 
 
 def test_a_comparison_names_the_fairest_variant_and_what_moved():
@@ -142,7 +142,7 @@ def test_the_broken_card_ranks_first_among_500():
     blocks, text = sections(studies.many_cards())["Cards"], said(studies.many_cards(), "Cards")
     ranking = next(chart for chart in charts(studies.many_cards()) if chart.name == "card-worth")
     assert [row.label for row in ranking.plot.rows if row.cells][::19] == ["card 0", studies.LONG]
-    assert "“card 0” (30.0 points above cards of like cost) is too strong" in text
+    assert "“card 0” (30.0 points of win rate above cards of like cost) is too strong" in text
     assert "seldom taken when offered: “card 498” (0.1%)." in text and "or drew them: “card 499”." in text
     [command] = [shlex.split(block.text) for block in blocks if isinstance(block, Command)]
     assert command[:2] == ["evenhand", "cards"]

@@ -113,6 +113,8 @@ def test_a_stored_game_is_found_and_stepped_through(page, studio):
     expect(page.locator("output")).to_contain_text("Move 2 of")
     page.get_by_role("button", name="End").click()
     expect(page.locator(".seat", has_text="giraffe · wins")).to_be_visible()
+    page.get_by_label("Find").select_option("a game that nobody wins")
+    expect(page.locator("#found")).to_have_text("None of the 4,000 stored games fits.")
 
 
 def test_changing_a_count_moves_the_verdict(page, studio, coin):
@@ -147,7 +149,8 @@ def test_a_reports_replay_is_a_page_that_says_why_things_happen(page, in_a_scrat
     page.set_viewport_size({"width": 390, "height": 700})
     page.get_by_role("button", name="Forward").click()
     expect(page.locator(".story .latest:not(.detail)")).to_have_count(1)
-    for part in (page.locator(".story .latest").first, page.get_by_role("button", name="Forward")):
+    mover = page.locator(".seat", has_text=page.locator(".story .latest").first.inner_text().split(". ")[1][:6])
+    for part in (page.locator(".story .latest").first, page.get_by_role("button", name="Forward"), mover):
         expect(part).to_be_in_viewport()
     page.get_by_role("button", name="End").click()
     expect(page.locator(".story")).to_contain_text("Strengths: ")
@@ -253,6 +256,8 @@ def test_a_value_that_is_typed_key_by_key_or_reached_by_a_held_arrow_is_the_one_
     page.get_by_role("button", name="Save as a study").click()
     expect(page.locator("#message")).to_contain_text("Not saved")
     assert not Path("studio").exists()
+    page.reload()
+    expect(lions).to_have_value("9")
 
 
 def test_a_saved_study_gives_the_figures_that_were_on_the_screen(page, studio, coin):
@@ -321,3 +326,30 @@ def test_the_table_and_every_move_fit_a_laptop_and_a_card_and_its_target_are_two
     card.click()
     page.locator(".target", has_text="Arm 2").click()
     expect(page.locator("#sitting .story")).to_contain_text(f"Seat 1 lays {suit} on arm 2.")
+
+
+def test_a_change_in_tweak_is_played_and_watched_and_is_no_playtest_of_the_unchanged_game(page, studio, coin):
+    page.goto(studio(coin))
+    expect(page.locator("button.piece", has_text="Gold")).to_contain_text("9")
+    page.get_by_label("Seat 2").select_option("you")
+    expect(page.locator("#new-game")).to_have_text("New game, with these seats")
+    page.get_by_label("Seat 2").select_option("random")
+    page.get_by_role("link", name="Tweak").click()
+    box(page, "players").fill("3")
+    box(page, "points.Gold").fill("50")
+    page.get_by_role("link", name="Play").click()
+    page.get_by_role("button", name="New game, with your changes").click()
+    expect(page.locator("#sitting .seat")).to_have_count(3)
+    page.locator("button.piece", has_text="GoldPoints 50").click()
+    expect(page.locator("#sitting .seat").first).to_contain_text("Score 50")
+    page.reload()
+    expect(page.locator("#sitting .situation")).to_contain_text("players=3, points.Gold=50")
+    page.locator("button.piece", has_text="Tin").click()
+    page.get_by_role("button", name="Save as a playtest").click()
+    expect(page.locator("#message")).to_contain_text("coin+points.gold=50")
+    page.get_by_role("link", name="Watch").click()
+    page.get_by_label("Find").select_option("a win by seat 3")
+    expect(page.locator("#found")).to_contain_text("stored games fit.")
+    expect(page.locator("#film .seat")).to_have_count(3)
+    page.get_by_label("Rules").select_option("baseline")
+    expect(page.locator("#film .seat")).to_have_count(2)

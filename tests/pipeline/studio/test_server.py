@@ -1,5 +1,6 @@
 import json
 import os
+import re
 import runpy
 import shlex
 import signal
@@ -84,7 +85,7 @@ def test_a_setting_that_a_report_refuses_gets_no_figures(studio, coin):
 
 def test_a_game_is_played_taken_back_and_saved_as_a_test_and_a_playtest(studio, coin):
     ask = asking(studio(coin))
-    scene = ask("begin", seats=["you", "you"], seed=3)
+    scene = ask("look", sitting=ask("begin", seats=["you", "you"], seed=3)["sitting"])
     game = {"sitting": scene["sitting"]}
     words = [move["words"] for move in scene["moves"]]
     chances = dict(zip(words, ask("hint", **game)["chances"], strict=True))
@@ -178,3 +179,39 @@ def test_the_terminal_plays_by_number_with_undo_and_a_hint(coin):
     assert all(each in result.stdout for each in told)
     unfinished = CliRunner().invoke(app, ["play", "savana", "--seat", "2"], input="1\n").stdout
     assert "left unfinished" in unfinished and "Hand: face down ×5" in unfinished
+
+
+def test_moves_that_a_slip_in_the_sheet_took_back_are_played_again_once_it_is_mended(studio, coin):
+    ask, sheet = asking(studio(coin)), Path("prizes.csv").read_text(encoding="utf-8")
+    scene = ask("begin", seats=["you", "random"], seed=3)
+    scene = ask("move", sitting=scene["sitting"], turn=0, move=0)
+
+    def saved(text):
+        Path("prizes.csv").write_text(text, encoding="utf-8")
+        ask("status")
+        return ask("resume", sitting=scene["sitting"])
+
+    played, scene = scene["lines"], saved(sheet.replace("Gold", "Gould"))
+    assert (scene["turn"], scene["rewound"]) == (0, ["take: Gold"])
+    scene = saved(sheet)
+    assert (scene["lines"], scene["rewound"]) == (played, [])
+
+
+def test_with_another_number_of_players_each_rate_has_its_own_fair_share_and_shared_wins_are_told(studio, coin):
+    ask = asking(studio(coin))
+    seat, *_ = ask("tweak", changes={"players": 3}, bots="random")["rows"]
+    assert (seat["before"]["fair"], seat["after"]["fair"]) == pytest.approx((1 / 2, 1 / 3))
+    assert seat["difference"] is None
+    tie_break = 'taken", tie_breaks={"not first": lambda player: player.seat > 0})'
+    coin.write_text(coin.read_text().replace('taken")', tie_break))
+    ask("status")
+    rows = {row["name"]: row["after"]["value"] for row in ask("tweak", changes={"players": 3}, bots="random")["rows"]}
+    assert 0 < rows["Games with a shared win"] < rows["Games that tie"] and "Games left drawn" not in rows
+
+
+def test_a_cards_verdict_says_what_it_is_set_against_and_a_stale_pin_is_named(studio, coin):
+    ask = asking(studio(coin))
+    verdict = ask("worths", changes={}, bots="random")["worths"]["Gold"]["verdict"]
+    assert re.fullmatch(r"too strong: [\d.]+ points above the usual card", verdict)
+    refusal = ask("save", what="study", pins={"cheap": {"points.Lead": 1}}, bots="random")["error"]
+    assert "The pin “cheap” changes points.Lead" in refusal

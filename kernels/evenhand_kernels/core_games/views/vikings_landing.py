@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import Any
 
+from evenhand_kernels.games.vikings_landing.about import End
 from evenhand_kernels.games.vikings_landing.cards import ACE, JOKER, ROYAL, Land, beats, suit_of, value_of
 from evenhand_kernels.games.vikings_landing.land import flip
 from evenhand_kernels.games.vikings_landing.state import Step
@@ -45,6 +46,8 @@ def zones(state: Any, rules: Any) -> Iterator[Zone]:
     yield Zone("Land discards", None, tuple(discards))
     yield value("Cards in the resource deck", state.resources_left)
     yield value("Boats wrecked", state.wrecks)
+    if state.over and state._end == End.no_action:
+        yield value("Could not act", f"seat {state.seat + 1}")
     for seat in range(rules.players):
         yield Zone("Supply", seat, tuple(resource(card, seat) for card in cards_of(state.supply[seat])))
 
@@ -97,7 +100,7 @@ def _arrival(state: Any, square: int, after: Any, rules: Any) -> Iterator[str]:
     elif Land.nobles in hazards and (is_invading or rules.hazards_on_move):
         yield f"The {hazards[Land.nobles]} is higher than {name}, and sends it back to the supply."
         if square in squares_in(state.showing[Land.rivers]):
-            yield f"The {_named(state, square, rules)} goes to the land discards."
+            yield f"The noble also sends the {_named(state, square, rules)}, where the boat was, to the land discards."
     elif square in squares_in(state.showing[Land.shores]):
         yield f"A boat cannot stay on a shore, so {name} goes back to the supply."
     elif gone:

@@ -87,6 +87,11 @@ class Appraisal:
     spoilt: int = 0  # games left out, as the rules failed with another deal
 
     @property
+    def peers(self) -> str:
+        """What a card's excess is over."""
+        return "cards of like cost" if self.cost_columns else "the usual card"
+
+    @property
     def judged(self) -> list[CardWorth]:
         """The furthest out of line first."""
         return sorted((each for each in self.cards if each.excess.is_known), key=lambda each: -abs(each.excess.value))

@@ -85,11 +85,10 @@ def ranking(facts: Facts, found: Sequence[Appraisal]) -> Chart:
             known = {each.bots: card for each in found if (card := each.of(name)) and card.excess.is_known}
             rows.append(PlotRow(name, {words.line_up(bots): _excess(facts, card) for bots, card in known.items()}))
             shown += known.values()
-    peers = "cards of like cost" if lead.cost_columns else "the usual card"
     return Chart(
         "card-worth",
         _worst(facts, lead) + words.at(lead.bots, [each.bots for each in found]),
-        f"How much more each card is worth than {peers}. The green band is the tolerance of "
+        f"How much more each card is worth than {lead.peers}. The green band is the tolerance of "
         f"{words.exact_points(facts.tolerance)}. The intervals hold for all cards at once, 95 times in 100.",
         Dots([words.line_up(each.bots) for each in found], rows, "Excess worth, in points", "points", _keys(shown)),
         basis(*found),

@@ -74,11 +74,10 @@ def answers(facts: Facts) -> list[Sentence]:
 
 def verdicts(facts: Facts) -> Iterator[Sentence]:
     lead, limit = appraisals(facts)[0], words.exact_points(facts.tolerance)
-    peers = "cards of like cost" if lead.cost_columns else "the usual card"
     for verdict, side in ((TOO_STRONG, "above"), (TOO_WEAK, "below")):
         if cards := [card for card in lead.outliers if card.verdict == verdict]:
             named = [f"{words.quoted(card.card)} ({words.points(card.excess.value)})" for card in cards]
-            named[0] = f"{named[0][:-1]} {side} {peers})"
+            named[0] = f"{named[0][:-1]} of win rate {side} {lead.peers})"
             text = f"{words.listed(named, MOST_NAMED)} {'is' if len(cards) == 1 else 'are'} {verdict}."
             yield Sentence(text, basis(lead), "bad", words.capital(verdict))
     fine = sum(card.verdict == FINE for card in lead.cards)
@@ -87,7 +86,7 @@ def verdicts(facts: Facts) -> Iterator[Sentence]:
         text += f"Of {words.counted(len(lead.cards), 'card')}, {fine} {'is' if fine == 1 else 'are'} shown to be fine, "
         yield Sentence(f"{text}and these games cannot tell for {left}.", basis(lead), "unsure", "Undecided")
     elif not lead.outliers:
-        yield Sentence(f"Every card is within {limit} of {peers}.", basis(lead), "good", "Fine")
+        yield Sentence(f"Every card is within {limit} of {lead.peers}.", basis(lead), "good", "Fine")
 
 
 def table(lead: Appraisal) -> Table:
@@ -128,9 +127,9 @@ def _method(facts: Facts, lead: Appraisal) -> Sentence:
         )
     if WHEN_DRAWN in measures:
         other = "a card from any of the decks" if facts.game.decks else "another card"
-        parts.append(f"A card that is only dealt was played against the same deal with {other} in its place.")
+        parts.append(f"Where a card is dealt and not chosen, the same deal was also played with {other} in its place.")
     if lead.cost_columns:
-        parts.append(f"Its cost is {' plus '.join(map(words.quoted, lead.cost_columns))}.")
+        parts.append(f"A card's cost is read from {' plus '.join(map(words.quoted, lead.cost_columns))}.")
     elif facts.game.card_columns:
         parts.append("No column is plainly a cost, so all cards are taken to cost the same. Name one with --cost.")
     if lead.tokens:

@@ -26,6 +26,7 @@ export function showFilm(parent, film, onShow = () => {}) {
     account.replaceChildren(drawStory(film.lines, before?.lines ?? 0, scene.lines));
     slider.value = number;
     place.textContent = `Move ${number} of ${last}`;
+    if (before) (felt.querySelector(".board .new") ?? felt.querySelectorAll(".seat")[before.to_move])?.scrollIntoView({ block: "nearest" });
     onShow(number);
   };
   const step = (moves) => go(Number(slider.value) + moves);

@@ -8,7 +8,7 @@ const MOST_SHOWN = 18, MOST_IN_A_CROWD = 6; // different cards of one pile
 const MOST_LINES = 400;
 // Ways to make room, in the order in which they are tried: how much is left out, and the scale.
 const SQUEEZES = [[0, 1], [0, 0.9], [1, 1], [1, 0.9], [2, 0.9], [2, 0.8], [3, 0.8], [3, 0.7], [3, 0.6]];
-const hues = new Map();
+export const hues = new Map();
 
 export function element(tag, properties = {}, ...children) {
   const made = document.createElement(tag);
@@ -153,7 +153,7 @@ export function fit(stage, from = 0) {
 function drawEnding(scene) {
   const winners = scene.seats.flatMap((seat, number) => (seat.won ? [number + 1] : []));
   const result = winners.length > 1 ? `Seats ${new Intl.ListFormat("en-GB").format(winners.map(String))} win` : winners.length ? `Seat ${winners[0]} wins` : "Nobody wins";
-  const text = element("p", {}, `${result}: ${scene.ending}. ${scene.tie}`);
+  const text = element("p", {}, `${result}. ${scene.tie} How it ended: ${scene.ending}.`);
   return element("div", { className: "tagged good ending" }, element("span", { className: "tag" }, "Game over"), text);
 }
 

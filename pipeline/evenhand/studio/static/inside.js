@@ -1,18 +1,18 @@
 // What happens inside the game, with the changes of the Tweak screen beside it.
 import { byId, drawProgress, offer, start } from "./server.js";
-import { changesInForce, inWords } from "./settings.js";
+import { changesFor, inWords } from "./settings.js";
 import { element } from "./table.js";
 
-let names, shown, work;
+let about, shown, work;
 
-export function setUp(about) {
+export function setUp(given) {
+  about = given;
   offer(byId("inside-bots"), about.line_ups, about.skilled);
-  names = new Set(about.options.map((option) => option.name));
   shown = null;
 }
 
 export async function enter() {
-  const changes = Object.fromEntries(Object.entries(changesInForce()).filter(([name]) => names.has(name)));
+  const changes = changesFor(about);
   const wanted = { changes, bots: byId("inside-bots").value }, note = byId("inside-note");
   if (JSON.stringify(wanted) === shown) return;
   shown = JSON.stringify(wanted);

@@ -1,8 +1,8 @@
 // Switches between the screens, and sets each up again when the game's files are saved.
 import * as inside from "./inside.js";
 import * as play from "./play.js";
-import { ask, byId, post, say } from "./server.js";
-import { element } from "./table.js";
+import { ask, byId, keep, post, recall, say } from "./server.js";
+import { element, hues } from "./table.js";
 import * as tweak from "./tweak.js";
 import * as watch from "./watch.js";
 
@@ -48,5 +48,7 @@ async function keepUp() {
   setTimeout(keepUp, 600);
 }
 
+for (const [suit, hue] of recall("hues") ?? []) hues.set(suit, hue); // so that a reload keeps each card's colour
+addEventListener("pagehide", () => keep("hues", [...hues]));
 addEventListener("hashchange", show);
 keepUp();

@@ -1,6 +1,6 @@
 // Variants that the designer wants to keep, each with the figures that it had.
 import { figureInWords } from "./figures.js";
-import { byId, keep, recall } from "./server.js";
+import { botsInWords, byId, keep, recall } from "./server.js";
 import { inWords, load } from "./settings.js";
 import { element } from "./table.js";
 
@@ -18,7 +18,7 @@ export function noteFigures(figures) {
 
 function summary({ rows, verdicts, games, bots, rules: theirs }) {
   const others = rows.filter((row) => !row.name.startsWith("Wins")).map((row) => `${row.name} ${figureInWords(row, { ...row.after, low: null })}`);
-  const basis = `${bots}, ${games.toLocaleString("en")} games${rules && theirs !== rules ? ", before your files changed" : ""}`;
+  const basis = `${botsInWords(bots)}, ${games.toLocaleString("en")} games${rules && theirs !== rules ? ", before your files changed" : ""}`;
   return [element("b", {}, `${verdicts.after.word}. `), `${verdicts.after.text} ${others.join(" · ")} (${basis})`];
 }
 

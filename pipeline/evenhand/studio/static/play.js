@@ -1,29 +1,45 @@
 // Playing by hand.
 import { drawMoves, fitting, light } from "./moves.js";
-import { ask, byId, keep, offer, recall, say, saySaved } from "./server.js";
+import { ask, botsInWords, byId, keep, offer, recall, say, saySaved } from "./server.js";
+import { changesFor, inWords } from "./settings.js";
 import { drawSituation, drawStory, drawTable, element, fit } from "./table.js";
 
 const PERSON = "you";
 let about, scene, before, hint, picked, latest, squeeze;
+let rules; // of the game on the table: its `changes`, `goal` and `fronts`
 let holder; // the seat whose person has the screen
 const lastSeen = new Map(); // by seat
 
 const seatBoxes = () => [...byId("seats").querySelectorAll("select")];
+const seated = () => seatBoxes().map((select) => select.value);
 
 export function setUp(given) {
   about = given;
-  const labels = Array.from({ length: about.players }, (_, seat) => {
-    const select = element("select", { id: `seat-${seat + 1}` });
-    offer(select, [PERSON, ...about.bots], seat ? about.bots[0] : PERSON);
-    return element("label", {}, `Seat ${seat + 1} `, select);
-  });
-  byId("seats").replaceChildren(...labels);
+  drawSeats();
   byId("keep-scenario").hidden = !about.has_scenarios;
   resume();
 }
 
 export function enter() {
+  if (seatBoxes().length !== (changesFor(about).players ?? about.players)) drawSeats();
   if (scene) draw();
+}
+
+function drawSeats() {
+  const labels = Array.from({ length: changesFor(about).players ?? about.players }, (_, seat) => {
+    const select = element("select", { id: `seat-${seat + 1}`, onchange: drawNewGame });
+    offer(select, [PERSON, ...about.bots], seat ? about.bots[0] : PERSON);
+    return element("label", {}, `Seat ${seat + 1} `, select);
+  });
+  byId("seats").replaceChildren(...labels);
+}
+
+// A game keeps the seats and the rules that it began with.
+function drawNewGame() {
+  if (!scene) return;
+  const changes = inWords(changesFor(about));
+  const news = changes !== inWords(rules.changes) ? (changes ? ", with your changes" : ", with no changes") : `${seated()}` !== `${scene.names}` ? ", with these seats" : "";
+  Object.assign(byId("new-game"), { textContent: `New game${news}`, className: news && "changed" });
 }
 
 // After a reload of the page, or of the rules.
@@ -32,14 +48,15 @@ async function resume() {
   const answer = sitting ? await inOrder("resume", { sitting }) : {};
   if (!answer) return; // the game stays kept, for rules that can play it
   if (!answer.sitting) return begin();
-  seatBoxes().forEach((select, seat) => (select.value = answer.names[seat]));
-  if (answer.moves_lost) say("unsure", "Rewound", `The rules no longer allow one of your moves, so the last ${answer.moves_lost} were taken back.`);
+  seatBoxes().forEach((select, seat) => (select.value = answer.names[seat] ?? select.value));
+  const [first, ...later] = answer.rewound;
+  if (first) say("unsure", "Rewound", `The rules no longer allow “${first}”, so your game stops before that${later.length ? ` and your ${later.length} later moves` : ""}. If you mend the rules before you play on, it is played again.`);
   start(answer);
 }
 
 async function begin() {
   const seed = byId("seed").value.trim() || null;
-  start(await inOrder("begin", { seats: seatBoxes().map((select) => select.value), seed }));
+  start(await inOrder("begin", { seats: seated(), seed, changes: changesFor(about) }));
 }
 
 // An answer that arrives after a later request was made is dropped.
@@ -52,7 +69,7 @@ async function inOrder(action, given) {
 function start(answer) {
   if (!answer) return;
   scene = holder = undefined;
-  squeeze = 0;
+  [rules, squeeze] = [answer, 0];
   lastSeen.clear();
   keep("sitting", answer.sitting);
   take(answer);
@@ -95,6 +112,7 @@ function drawHandOver() {
 }
 
 function draw() {
+  drawNewGame();
   byId("undo").disabled = !scene.can_undo;
   byId("keep-playtest").disabled = !scene.ending;
   if (awaitsHandOver()) return drawHandOver();
@@ -107,10 +125,10 @@ function draw() {
     hint && element("p", { className: "note" }, hint.method),
   );
   const picking = { keys: new Set(moves.flatMap((move) => move.keys)), picked, pick };
-  const stage = drawTable(scene, { before, fronts: about.fronts, names: scene.names, viewer: scene.to_move, picking });
-  const story = drawStory(scene.lines, Math.min(before?.lines?.length ?? 0, scene.lines.length));
+  const stage = drawTable(scene, { before, fronts: rules.fronts, names: scene.names.map(botsInWords), viewer: scene.to_move, picking });
+  const story = drawStory(scene.lines, Math.min(before?.lines?.length ?? (scene.turn ? Infinity : 0), scene.lines.length));
   byId("sitting").replaceChildren(
-    drawSituation({ ...scene, has_rounds: about.has_rounds }, about.goal, `Seed ${scene.seed}`),
+    drawSituation({ ...scene, has_rounds: about.has_rounds }, rules.goal, `Seed ${scene.seed}`, inWords(rules.changes)),
     element("div", { className: "felt" }, stage, !scene.ending && choices),
     element("div", { className: "player" }, element("div", { className: "account" }, story)),
   );

@@ -76,9 +76,11 @@ export function saySaved(answer) {
 export const recall = (name) => JSON.parse(sessionStorage.getItem(name));
 export const keep = (name, value) => sessionStorage.setItem(name, JSON.stringify(value));
 
+export const botsInWords = (name) => name.replaceAll("learned:course=short", "learned (short course)");
+
 // Keeps what was chosen, if that is still on offer.
 export function offer(select, choices, usual = choices[0]) {
-  select.replaceChildren(...choices.map((choice) => element("option", { value: choice }, choice)));
+  select.replaceChildren(...choices.map((choice) => element("option", { value: choice }, botsInWords(choice))));
   select.value = choices.includes(recall(select.id)) ? recall(select.id) : usual;
 }
 

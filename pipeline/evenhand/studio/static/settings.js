@@ -9,6 +9,7 @@ let changes = recall("changes") ?? {};
 
 export const plain = (name) => name.replaceAll("_", " ");
 export const changesInForce = () => Object.fromEntries(Object.entries(changes).sort(([a], [b]) => (a < b ? -1 : 1)));
+export const changesFor = (about) => Object.fromEntries(Object.entries(changesInForce()).filter(([name]) => about.options.some((option) => option.name === name)));
 export const inWords = (each) => Object.entries(each).map(([name, value]) => `${name}=${value}`).join(", ");
 export const optionNamed = (name) => options.get(name);
 export const isChanged = (name) => Object.hasOwn(changes, name);
@@ -56,13 +57,15 @@ export function control(option, hasSlider) {
     box.classList.toggle("changed", isChanged(option.name));
     was.textContent = isChanged(option.name) ? `was ${valueInWords(usual(option))}` : "";
   };
+  let settled; // the value before the typing began, so that a refused 12 does not leave a 1 in force
+  const settle = () => (settled = isChanged(option.name) ? changes[option.name] : usual(option));
   const take = () => {
-    const now = option.kind === "number" ? Number(box.value) : box[property];
-    if (box.validity.valid) now === usual(option) ? delete changes[option.name] : (changes[option.name] = now);
+    const now = !box.validity.valid ? settled : option.kind === "number" ? Number(box.value) : box[property];
+    now === usual(option) ? delete changes[option.name] : (changes[option.name] = now);
     changed(box);
   };
-  box.oninput = take;
-  if (option.kind === "number") box.onchange = () => box.reportValidity();
+  settle();
+  Object.assign(box, { oninput: take, onfocus: settle, onchange: () => box.reportValidity() && settle() });
   if (slider) slider.oninput = () => ((box.value = slider.value), take());
   shown.set(option.name, { box, show });
   show(true);

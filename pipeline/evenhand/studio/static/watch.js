@@ -1,35 +1,48 @@
 // Stepping through stored games.
 import { showFilm } from "./film.js";
 import { ask, byId, drawProgress, keep, offer, recall, start } from "./server.js";
+import { changesFor, inWords } from "./settings.js";
 import { SEAT_COLOURS, drawing, element } from "./table.js";
 
 const [HEIGHT, LEFT, RIGHT, TOP, BOTTOM] = [84, 42, 14, 8, 18];
-let variants, latest, work;
+let about, changes, latest, search, work;
 
-const run = () => ({ variant: byId("variant").value, bots: byId("watched-bots").value });
+// The menu of rules begins with the changes of the Tweak screen, if there are any.
+const isChanged = () => inWords(changes) !== "" && byId("variant").selectedIndex === 0;
+const run = () => ({ variant: isChanged() ? Object.keys(about.variants)[0] : byId("variant").value, changes: isChanged() ? changes : {}, bots: byId("watched-bots").value });
 
-export function setUp(about) {
-  variants = about.variants;
-  offer(byId("variant"), Object.keys(variants));
-  byId("variant-label").hidden = Object.keys(variants).length === 1;
+export function setUp(given) {
+  [about, changes] = [given, null];
   offer(byId("watched-bots"), about.line_ups);
+}
+
+export function enter() {
+  const now = changesFor(about), isFirst = !changes;
+  if (changes && inWords(changes) === inWords(now)) return;
+  changes = now;
+  const rules = [...(inWords(changes) ? [`with your changes: ${inWords(changes)}`] : []), ...Object.keys(about.variants)];
+  if (!isFirst && inWords(changes)) keep("variant", rules[0]);
+  offer(byId("variant"), rules);
+  byId("variant-label").hidden = rules.length === 1;
   const { index = 0, made = 0 } = recall("watched") ?? {};
   byId("index").value = index;
-  changeRun(made);
+  changeRun(isFirst ? made : 0);
 }
 
 function changeRun(made) {
-  offer(byId("wanted"), variants[run().variant]);
+  offer(byId("wanted"), about.searches[run().changes.players] ?? about.variants[run().variant]);
   byId("found").textContent = "";
   load(made);
 }
 
 async function find(after) {
-  const mine = (latest = {});
+  const mine = (search = {}), shown = latest;
+  byId("found").textContent = "";
   const found = await ask("find", { ...run(), wanted: byId("wanted").value, after });
-  if (!found || mine !== latest) return;
-  byId("index").value = found.index;
+  if (!found || mine !== search || shown !== latest) return;
   byId("found").textContent = found.count;
+  if (found.index === null) return;
+  byId("index").value = found.index;
   load();
 }
 
@@ -52,6 +65,7 @@ async function load(first = 0) {
   if (!odds.chances) return note.replaceChildren(odds.error ?? "");
   if (game !== latest) return;
   moveCursor = drawChances(odds, go);
+  moveCursor(made); // its key takes room, which the table must then leave
   go(made);
 }
 

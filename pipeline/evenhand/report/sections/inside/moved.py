@@ -40,7 +40,7 @@ def table(title: str, pairs: Mapping[str, tuple[pd.DataFrame, pd.DataFrame]], un
             rows.append([name * (place == 0), NAMES[metric].format(unit=unit, subject=subject), *figures])
     if not rows:
         return Sentence("Nothing inside the game is shown to have moved: no curve, choice, card or square.")
-    note = f"These are the {MOST_ROWS} clearest changes at most, of those that luck cannot explain. inside.csv has all."
+    note = f"These are at most {MOST_ROWS} of the changes that luck cannot explain. A report's inside.csv has them all."
     return Table(title, ["Variant", "Measure", "Before", "Now"], rows, note, len(rows) > 2 * MOST_ROWS, 1)
 
 

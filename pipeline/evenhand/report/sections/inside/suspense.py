@@ -42,7 +42,8 @@ def blocks(insides: Insides) -> Iterator[Block]:
         "winners-chance",
         _decided(inside, inside.suspense),
         f"{whose} as each {inside.unit} ends, from playing on with other luck. A game that has ended counts as 100%. "
-        "The line is the mean, and any shading covers the middle half of the games. The level line is at 80%.",
+        "Any shading covers the middle half of the games. The line is the mean, which late upsets pull down, "
+        "so it can still be below the level line at 80% when a typical game is decided.",
         Bands({"": lines}, words.capital(inside.unit), "percent", SURE),
         basis(inside, inside.suspense.decided.trials),
     )
