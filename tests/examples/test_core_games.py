@@ -84,7 +84,7 @@ def test_a_broken_card_ranks_first_and_twins_rank_alike(planted):
     cards = findings[findings.metric == "win_rate_tally"]
     best = cards.loc[cards.estimate.idxmax()]
     assert (best.subject, best.verdict) == ("bought.golden_goose", "")
-    assert re.search(r"“golden_goose” \([\d.]+ points above cards of like cost\)", as_read(page))
+    assert re.search(r"“golden_goose” \([\d.]+ points of win rate above cards of like cost\)", as_read(page))
     for metric in ("win_rate_tally", "tally_rate"):
         assert_fits(row_of(findings, metric, "bought.castor"), row_of(findings, metric, "bought.pollux").estimate)
 

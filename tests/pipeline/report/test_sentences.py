@@ -58,7 +58,7 @@ def test_bots_disagree_only_beyond_their_intervals(scale, disagree):
     found = results(game(), {("baseline", bots): stored for bots, stored in runs.items()})
     claim = "seat 1 wins 50.0% with random bots, but 60.0% with heuristic bots"
     assert (claim in " ".join(headlines(found))) == disagree
-    assert ("None of these win rates is shown to depend" in said(found, "Who wins")) != disagree
+    assert ("No win rate here is shown to depend" in said(found, "Who wins")) != disagree
 
 
 def test_a_comparison_names_the_fairest_variant_and_what_moved():

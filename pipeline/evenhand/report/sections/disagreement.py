@@ -13,7 +13,7 @@ def sentences(facts: Facts) -> list[Sentence]:
     found = [pair for pair in disagreements(facts.results.findings) if pair[0].metric in facts.balance_metrics]
     found = [pair for pair in found if not all(facts.is_weaker(row.bots) for row in pair)]
     if not found:
-        text = "None of these win rates is shown to depend on which bots play."
+        text = "No win rate here is shown to depend on which bots play."
         return [Sentence(text, words.basis(facts.everywhere("imbalance")))]
     found.sort(key=lambda pair: (_size(pair), pair[1].estimate - pair[0].estimate), reverse=True)  # a gain, then a loss
     wide = [pair for pair in found if _size(pair) > facts.tolerance]
