@@ -135,15 +135,19 @@ class _Function(Builder):
                 "%work.after = add i64 %work.before, %work.own",
                 "store i64 %work.after, ptr %work.place",
             ]
-        if self.can_fail:
+        if self.can_fail:  # with two returns, LLVM would merge the pairs, and then test each inlined call's again
             pair = signature.returned
             ending += [
-                f"%fine = insertvalue {pair} zeroinitializer, {self.result} %value, 0",
-                f"ret {pair} %fine",
+                "br label %return",
                 "failed:",
                 "%number = load i64, ptr %failure",
-                f"%faulty = insertvalue {pair} zeroinitializer, i64 %number, 1",
-                f"ret {pair} %faulty",
+                "br label %return",
+                "return:",
+                f"%first = phi {self.result} [%value, %done], [zeroinitializer, %failed]",
+                "%second = phi i64 [0, %done], [%number, %failed]",
+                f"%half = insertvalue {pair} poison, {self.result} %first, 0",
+                f"%pair = insertvalue {pair} %half, i64 %second, 1",
+                f"ret {pair} %pair",
             ]
         else:
             ending.append(f"ret {self.result} %value")

@@ -15,8 +15,8 @@ from evenhand_kernels.bots.learned.weights import (
     PRECISION,
     ROLE_PLACE,
 )
-from evenhand_kernels.core.contract import GameRules, GameState
-from evenhand_kernels.core.memory import word_at
+from evenhand_kernels.core.contract import NOTHING, GameRules, GameState
+from evenhand_kernels.core.memory import seldom, word_at
 from evenhand_kernels.core.records import Ints
 from evenhand_kernels.core.rule import Rule, rule
 from evenhand_kernels.core.toolkit.chance import Chance, below, mix
@@ -32,8 +32,8 @@ NOTED = 0  # the network whose moves are noted
 
 
 def make_learned(entries: EntryPoints) -> Rule:
-    look, parts_of, advise = entries.look, make_parts_of(entries), entries.advise
-    survey = make_survey(entries, parts_of)
+    look, parts_of, advise = entries.look, entries.parts_of, entries.advise
+    survey = make_survey(entries, make_parts_of(entries))
 
     @rule
     def learned(
@@ -49,14 +49,18 @@ def make_learned(entries: EntryPoints) -> Rule:
         mask = about[KEY_MASK]
         context = context_of(word_or_0(state, about[ROLE_PLACE]), word_or_0(state, about[PHASE_PLACE]))
         best, sharpness = -(1 << 62), networks.listed[network, SHARPNESS]
+        advised = row_of_part(moves, mask, context, ADVISED) if advice != NOTHING else NO_ROW
+        bonus = dot(picture, row(rows, advised)) >> PRECISION
         for place in range(len(listed)):
-            rating = 0
-            for part in range(parts_of(state, rules, listed[place], advice, memory.parts)):
+            rating = bonus * int(listed[place] == advice)
+            for part in range(parts_of(state, rules, listed[place], memory.parts)):
                 found = row_of_part(moves, mask, context, memory.parts[part])
                 rating += dot(picture, row(rows, found)) >> PRECISION
-                if noting:
+                if seldom(noting):
                     note_part(memory, found)
-            if noting:
+            if seldom(noting):
+                if listed[place] == advice:
+                    note_part(memory, advised)
                 note_rating(memory, rating)
             best = max(best, rating * sharpness + int(GUMBEL[below(luck, DRAWS)]) << 12 | place)
         chosen = best & 4095

@@ -10,7 +10,7 @@ from evenhand_kernels.core.memory import arguments_never_overlap, loops_are_shor
 from evenhand_kernels.core.rule import rule
 from evenhand_kernels.core.toolkit.chance import mix
 from evenhand_kernels.core.toolkit.sets import first, has, members, only
-from evenhand_kernels.lowering.runtime.heap import append, copied, find, insert, is_card, new_list, pop
+from evenhand_kernels.lowering.runtime.heap import append, copied, either, find, insert, is_card, new_list, pop
 from evenhand_kernels.lowering.runtime.piles import kind_of
 from evenhand_kernels.lowering.runtime.slots import (
     ALTERATION,
@@ -93,15 +93,22 @@ def merge(mem: Memory, table: Memory, seat: int, cards: int, row: int) -> None:
         card = mem[mem[cards + ITEMS] + place]
         if not _in_play(mem, table, card):
             continue
-        group, wanted = mem[card + field], row == 0
-        if group == 0 and wanted:
+        group = mem[card + field]
+        if group == 0 and row == 0:
             mem[card + field] = 0 if has(watchers_of(mem, mem[card + PILE]), seat) else merged
-        elif group != 0 and group != merged:
+        elif group != 0 and group != merged and (row == 0 or _may_be(mem, field, group, row)):
             for other in range(start, end):
-                wanted |= mem[mem[other] + field] == group and mem[mem[other] + ROW] == row
-            for other in range(start, end if wanted else start):
-                if mem[mem[other] + field] == group:
-                    mem[mem[other] + field] = merged
+                mem[mem[other] + field] = either(mem[mem[other] + field] == group, merged, mem[mem[other] + field])
+
+
+@rule
+def _may_be(mem: Memory, field: int, group: int, row: int) -> bool:
+    """Whether the group has a card of this kind."""
+    start = mem[mem[CARDS] + ITEMS]
+    for place in range(start, start + mem[mem[CARDS] + LENGTH]):
+        if (mem[mem[place] + field] == group) & (mem[mem[place] + ROW] == row):
+            return True
+    return False
 
 
 @rule
