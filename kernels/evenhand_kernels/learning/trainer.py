@@ -11,8 +11,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from evenhand_kernels.bots.learned.memory import LearnedMemory, Networks, Survey, Trace
-from evenhand_kernels.bots.learned.network import ADVISED
-from evenhand_kernels.bots.learned.weights import BIAS, LEARNERS, ONE, UNTAUGHT, Weights
+from evenhand_kernels.bots.learned.weights import ADVISED, BIAS, LEARNERS, ONE, UNTAUGHT, Weights
 from evenhand_kernels.bots.line_up import LEARNED, Bot, LineUp
 from evenhand_kernels.compiler.kernel import Kernel
 from evenhand_kernels.core.options import Value, players_in

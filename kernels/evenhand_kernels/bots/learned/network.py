@@ -8,6 +8,7 @@ from evenhand_kernels.bots.learned.memory import FIRST_ROW, SHARPNESS, WIRING, L
 from evenhand_kernels.bots.learned.notes import has_room, make_survey, note_part, note_rating, note_step
 from evenhand_kernels.bots.learned.seeing import picture_of, row_of_key
 from evenhand_kernels.bots.learned.weights import (
+    ADVISED,
     KEY_MASK,
     NO_ROW,
     ONE,
@@ -26,14 +27,13 @@ from evenhand_kernels.model.compiled import EntryPoints
 # The best of the ratings, each plus a draw from Gumbel's distribution, falls on a move with odds of e to its rating.
 DRAWS = 1024
 GUMBEL = np.array([round(-ONE * math.log(-math.log((each + 0.5) / DRAWS))) for each in range(DRAWS)], np.int16)
-ADVISED = -(1 << 62)  # a part of the move that the game's heuristic would make
 ANY_CONTEXT = 0
 NOTED = 0  # the network whose moves are noted
 
 
 def make_learned(entries: EntryPoints) -> Rule:
     look, parts_of, advise = entries.look, entries.parts_of, entries.advise
-    survey = make_survey(entries, make_parts_of(entries))
+    survey = make_survey(entries)
 
     @rule
     def learned(
@@ -72,18 +72,6 @@ def make_learned(entries: EntryPoints) -> Rule:
         return int(listed[chosen])
 
     return learned
-
-
-def make_parts_of(entries: EntryPoints) -> Rule:
-    own_parts_of = entries.parts_of
-
-    @rule
-    def parts_of(state: GameState, rules: GameRules, move: int, advice: int, parts: Ints) -> int:
-        count: int = own_parts_of(state, rules, move, parts)
-        parts[count] = ADVISED
-        return count + int(move == advice)
-
-    return parts_of
 
 
 @rule

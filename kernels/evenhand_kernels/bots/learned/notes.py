@@ -14,6 +14,7 @@ from evenhand_kernels.bots.learned.memory import (
     WIN,
     LearnedMemory,
 )
+from evenhand_kernels.bots.learned.weights import ADVISED
 from evenhand_kernels.bots.reward import is_won_on_score, share_of_win
 from evenhand_kernels.core.contract import GameRules, GameState
 from evenhand_kernels.core.memory import copy_into, word_at
@@ -94,8 +95,8 @@ def _no_redeal(state: GameState, rules: GameRules, seat: int, chance: Chance) ->
     """Spares compiling the game's own."""
 
 
-def make_survey(entries: EntryPoints, parts_of: Rule) -> Rule:
-    is_of_kind, look = entries.is_of_kind, entries.look
+def make_survey(entries: EntryPoints) -> Rule:
+    is_of_kind, look, parts_of = entries.is_of_kind, entries.look, entries.parts_of
     resample, redeals = (_no_redeal, 0) if entries.writes_its_view else (entries.resample, REDEALS)
 
     @rule
@@ -118,7 +119,9 @@ def make_survey(entries: EntryPoints, parts_of: Rule) -> Rule:
                     word_at(notes.twin, places[feature]) != notes.values[position, feature]
                 )
         for place in range(len(listed)):
-            count = parts_of(state, rules, listed[place], advice, memory.parts)
+            count = parts_of(state, rules, listed[place], memory.parts)
+            memory.parts[count] = ADVISED
+            count += int(listed[place] == advice)
             for part in range(min(count, len(notes.keys) - filled.keys)):
                 key = notes.keys[filled.keys]
                 key[0], key[1], key[2] = memory.parts[part], position, place == chosen

@@ -25,6 +25,7 @@ LIMIT = 4 * ONE - 1  # of each sum, so that their product fits
 NO_ROW, BIAS, CRITIC, FIRST_INPUT = 0, 2, 4, 6  # places among the rows; the critic's foretells the result
 ROLE_PLACE, PHASE_PLACE, BLOCKS, GUARDS, KEY_MASK, VIEWS = range(6)  # the columns of `Wiring.seats`
 DROPPED, LOW, POWER, TOP, FIRST, BLANK, SALT, SLOT = range(8)  # the columns of `Wiring.slots`, and their number
+ADVISED = -(1 << 62)  # one more part of the move that the game's heuristic would make
 BIT, BYTE, WHOLE = 0, 3, 6  # the widths of lanes, as powers of 2
 
 
